@@ -1,0 +1,73 @@
+cmake_minimum_required(VERSION 3.26)
+project(analogon LANGUAGES CXX)
+
+option(ANALOGON_PYTHON "Build the Python extension" ${SKBUILD})
+option(ANALOGON_TESTS "Build the core's own tests" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+find_package(Threads REQUIRED)
+
+# What every file that includes our headers needs.
+add_library(analogon_headers INTERFACE)
+target_compile_features(analogon_headers INTERFACE cxx_std_20)
+target_include_directories(analogon_headers INTERFACE cpp)
+target_include_directories(analogon_headers SYSTEM INTERFACE
+  cpp/third_party/eigen cpp/third_party/xsimd cpp/third_party/nanoflann)
+
+# A multiply and an add are fused only where the source says so, so that ties fall the same way on
+# every processor.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/analogon/*.cpp)
+file(GLOB loop_sources CONFIGURE_DEPENDS cpp/analogon/simd/*_loops.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/simd/[^/]*_loops\\.cpp$")
+
+add_library(analogon_core STATIC ${core_sources})
+add_library(analogon::core ALIAS analogon_core)
+target_link_libraries(analogon_core PUBLIC analogon_headers Threads::Threads)
+
+# The hot loops are compiled once per instruction set. They stay out of link-time optimisation,
+# which could inline wide instructions into code that every processor runs.
+function(analogon_add_loops isa)
+  add_library(analogon_${isa} OBJECT ${loop_sources})
+  target_link_libraries(analogon_${isa} PRIVATE analogon_headers)
+  target_compile_definitions(analogon_${isa} PRIVATE ANALOGON_ISA=${isa})
+  target_compile_options(analogon_${isa} PRIVATE ${ARGN})
+  set_target_properties(analogon_${isa} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_sources(analogon_core PRIVATE $<TARGET_OBJECTS:analogon_${isa}>)
+endfunction()
+
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" ANALOGON_X86)
+analogon_add_loops(baseline)
+if(ANALOGON_X86)
+  analogon_add_loops(avx2 -mavx2 -mfma -mbmi2 -mpopcnt)
+  analogon_add_loops(avx512 -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl -mfma -mbmi2 -mpopcnt)
+  # GCC 12 warns about its own AVX-512 intrinsics.
+  target_compile_options(analogon_avx512 PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
+endif()
+
+if(ANALOGON_PYTHON)
+  set(PYBIND11_FINDPYTHON ON)
+  find_package(pybind11 CONFIG REQUIRED)
+  file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+  pybind11_add_module(_core NO_EXTRAS OPT_SIZE ${binding_sources})
+  target_link_libraries(_core PRIVATE analogon::core)
+  install(TARGETS _core DESTINATION analogon)
+endif()
+
+if(ANALOGON_TESTS)
+  enable_testing()
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)
+  add_executable(core_tests ${test_sources})
+  target_include_directories(core_tests SYSTEM PRIVATE cpp/third_party/doctest)
+  target_link_libraries(core_tests PRIVATE analogon::core)
+  add_test(NAME core_tests COMMAND core_tests)
+endif()

@@ -1,0 +1,29 @@
+// Included only by simd/NAME_loops.cpp, each of which is compiled once per instruction set.
+//
+// Put every function of such a file in an unnamed namespace, and end it with
+//
+//   template <>
+//   const NameLoops& compiled<NameLoops, kIsa>() {
+//     static constexpr NameLoops kLoops{...};
+//     return kLoops;
+//   }
+//
+// Use no Eigen and no standard containers or algorithms there: the linker keeps one copy of each
+// inline function, and it could be the AVX-512 one.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "analogon/simd/dispatch.hpp"
+#include "analogon/support/numbers.hpp"
+
+namespace analogon::simd {
+
+constexpr Isa kIsa = Isa::ANALOGON_ISA;
+
+using Doubles = xsimd::batch<double>;
+using Floats = xsimd::batch<float>;
+constexpr Index kDoubles = Doubles::size;
+constexpr Index kFloats = Floats::size;
+
+}  // namespace analogon::simd

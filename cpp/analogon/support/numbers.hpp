@@ -1,0 +1,32 @@
+// The index type, and the few constants that every part uses.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+
+namespace analogon {
+
+using Index = std::int64_t;  // signed, so that t - lag can be tested against zero
+using Values = std::span<const double>;
+
+// NaN stands for a missing value, and for the prediction of an expert that sleeps.
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+constexpr double square(double value) { return value * value; }
+
+// A borrowed row-major table.
+template <class T>
+struct TableView {
+  T* data = nullptr;
+  Index rows = 0;
+  Index columns = 0;
+
+  std::span<T> row(Index i) const {
+    return {data + i * columns, static_cast<std::size_t>(columns)};
+  }
+};
+using Table = TableView<const double>;
+
+}  // namespace analogon

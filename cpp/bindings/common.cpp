@@ -1,0 +1,58 @@
+#include "bindings/common.hpp"
+
+#include "analogon/support/errors.hpp"
+
+namespace analogon::bindings {
+namespace {
+
+template <class T>
+std::vector<T> to_vector(const py::handle& object) {
+  const auto array = object.cast<ArrayOf<T>>();
+  return {array.data(), array.data() + array.size()};
+}
+
+}  // namespace
+
+Values values_of(const Array& array) {
+  require(array.ndim() == 1, "expected an array of 1 dimension, got ", array.ndim());
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+Table table_of(const Array& array) {
+  require(array.ndim() == 2, "expected an array of 2 dimensions, got ", array.ndim());
+  return {array.data(), array.shape(0), array.shape(1)};
+}
+
+Watcher watcher_for(const py::object& progress) {
+  return [&progress](Index done) {
+    const py::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    if (!progress.is_none()) progress(done);
+  };
+}
+
+py::dict to_dict(const State& state) {
+  py::dict arrays;
+  for (const auto& [name, saved] : state) {
+    arrays[py::str(name)] =
+        std::visit([](const auto& values) -> py::object { return to_array(values); }, saved);
+  }
+  return arrays;
+}
+
+State to_state(const py::dict& arrays) {
+  State state;
+  for (const auto& [key, array] : arrays) {
+    const auto name = py::str(key).cast<std::string>();
+    if (py::isinstance<py::array_t<double>>(array)) {
+      state[name] = to_vector<double>(array);
+    } else if (py::isinstance<py::array_t<std::int64_t>>(array)) {
+      state[name] = to_vector<std::int64_t>(array);
+    } else {
+      reject("the saved model was altered: its entry '", name, "' is neither float64 nor int64");
+    }
+  }
+  return state;
+}
+
+}  // namespace analogon::bindings

@@ -1,0 +1,52 @@
+// Conversions that the bindings of every area share.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+
+#include "analogon/sequential/driver.hpp"
+#include "analogon/support/archive.hpp"
+#include "analogon/support/numbers.hpp"
+
+namespace analogon::bindings {
+
+namespace py = pybind11;
+
+template <class T>
+using ArrayOf = py::array_t<T, py::array::c_style | py::array::forcecast>;
+using Array = ArrayOf<double>;
+
+// Views of an array, which must outlive them. They throw if it has other dimensions.
+Values values_of(const Array& array);
+Table table_of(const Array& array);
+
+// A NumPy copy of any contiguous container.
+template <class Container>
+auto to_array(const Container& values) {
+  using Element = std::remove_cvref_t<decltype(*std::data(values))>;
+  return ArrayOf<Element>(std::ssize(values), std::data(values));
+}
+
+// A watcher for a run that has released the GIL. It raises KeyboardInterrupt on Ctrl-C, and calls
+// `progress`, which must outlive it, with the rows done unless it is None.
+Watcher watcher_for(const py::object& progress);
+
+py::dict to_dict(const State& state);
+State to_state(const py::dict& arrays);
+
+// Gives a class with `serialize(Archive)` the methods `state()` and `restore(arrays)`. Restore
+// into a new object only, and discard it if that throws.
+template <class Model, class... Options>
+void def_state(py::class_<Model, Options...>& model_class) {
+  model_class.def("state", [](Model& model) {
+    State state;
+    model.serialize(Archive::writing(state));
+    return to_dict(state);
+  });
+  model_class.def("restore", [](Model& model, const py::dict& arrays) {
+    const State state = to_state(arrays);
+    model.serialize(Archive::reading(state));
+  });
+}
+
+}  // namespace analogon::bindings

@@ -1,0 +1,22 @@
+// The private extension analogon._core, with a submodule per area.
+#include <pybind11/pybind11.h>
+
+#include "analogon/simd/dispatch.hpp"
+
+namespace py = pybind11;
+
+namespace analogon::bindings {}  // namespace analogon::bindings
+
+PYBIND11_MODULE(_core, module) {
+  using namespace analogon;
+
+  module.def("instruction_set", [] { return simd::name(simd::active()); });
+  module.def("select_instruction_set", &simd::select);
+  module.def("instruction_sets", [] {
+    py::list names;
+    for (const auto isa : {simd::Isa::baseline, simd::Isa::avx2, simd::Isa::avx512}) {
+      if (simd::supported(isa)) names.append(simd::name(isa));
+    }
+    return names;
+  });
+}

@@ -1,0 +1,29 @@
+"""Prediction from precedent: online forecasts, labels and portfolios, and imprecise GPs."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
+from analogon._machine import instruction_set as instruction_set
+
+__version__ = "0.1.0"
+
+# Public names and their modules. Each is imported on first use, so that `import analogon` does not
+# pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
+_HOMES: dict[str, str] = {}
+
+__all__ = ["instruction_set"]
+__all__ += _HOMES
+
+if TYPE_CHECKING:
+    pass
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'analogon' has no attribute {name!r}")
+        module = _import_module(f"analogon.{_HOMES[name]}")
+        globals()[name] = module if _HOMES[name] == name else getattr(module, name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from analogon import _core
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Reads a data set that cannot be committed, or skips the test where it is absent."""
+
+    def read(name, folder="data"):
+        path = SHARED / folder / f"{name}.csv"
+        if not path.exists():
+            pytest.skip(f"{name}.csv is not redistributable, and ../shared/{folder} lacks it")
+        return pd.read_csv(path)
+
+    return read
+
+
+@pytest.fixture(params=_core.instruction_sets())
+def each_instruction_set(request):
+    """Runs the test once with each instruction set that this processor has."""
+    usual = _core.instruction_set()
+    _core.select_instruction_set(request.param)
+    yield request.param
+    _core.select_instruction_set(usual)
