@@ -9,13 +9,15 @@ __version__ = "0.1.0"
 
 # Public names and their modules. Each is imported on first use, so that `import analogon` does not
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "experts": "experts",
+}
 
 __all__ = ["instruction_set"]
 __all__ += _HOMES
 
 if TYPE_CHECKING:
-    pass
+    from analogon import experts as experts
 else:
 
     def __getattr__(name: str) -> Any:

@@ -1,0 +1,43 @@
+#include "analogon/match/history.hpp"
+
+#include <algorithm>
+
+namespace analogon {
+
+History::History(Index columns, Index lead) : columns_(columns), lead_(lead) {
+  for (Buffer<double>& column : columns_) column.resize(lead_ + kTrail, kMissing);
+}
+
+void History::append(Values row) {
+  for (Index column = 0; column < columns(); ++column) {
+    columns_[column].push_back(kMissing);
+    set(column, end_, row[column]);
+  }
+  ++end_;
+}
+
+void History::forget_before(Index row) {
+  if (row <= first_) return;
+  for (Buffer<double>& column : columns_) {
+    column.drop_front(row - first_);
+    std::fill_n(column.data(), lead_, kMissing);
+  }
+  first_ = row;
+}
+
+void History::serialize(const Archive& archive) {
+  archive.value("first", first_, 0, kMostRows);
+  archive.value("end", end_, first_, kMostRows);
+  for (Index column = 0; column < columns(); ++column) {
+    const Archive part = archive.scope("column", column);
+    std::vector<double> values;
+    if (!archive.loading()) values.assign(from(column, first_), from(column, end_));
+    part.growing("values", values);
+    if (!archive.loading()) continue;
+    part.check(std::ssize(values) == end_ - first_, "values");
+    columns_[column].resize(lead_ + std::ssize(values) + kTrail, kMissing);
+    std::copy(values.begin(), values.end(), columns_[column].data() + lead_);
+  }
+}
+
+}  // namespace analogon

@@ -1,0 +1,49 @@
+// The rows that a model remembers, a contiguous array per column, addressed by absolute row number.
+//
+// Each column is padded with NaN on both sides, so a scan needs no special case for a window that
+// starts before the first row or a vector that runs past the last.
+#pragma once
+
+#include <vector>
+
+#include "analogon/support/archive.hpp"
+#include "analogon/support/buffer.hpp"
+
+namespace analogon {
+
+class History {
+ public:
+  static constexpr Index kTrail = 32;                 // readable rows past end()
+  static constexpr Index kMostRows = Index{1} << 53;  // row numbers stay exact as doubles
+
+  // `lead` rows before first() are readable: pass the longest lag that a scan will use.
+  History(Index columns, Index lead);
+
+  Index columns() const { return std::ssize(columns_); }
+  Index lead() const { return lead_; }
+  Index first() const { return first_; }
+  Index end() const { return end_; }  // the number of rows ever appended
+
+  const double* from(Index column, Index row) const {
+    return columns_[column].data() + (row - first_ + lead_);
+  }
+  // NaN for a row that is not held.
+  double at(Index column, Index row) const {
+    return first_ <= row && row < end_ ? *from(column, row) : kMissing;
+  }
+  void set(Index column, Index row, double value) {
+    columns_[column][row - first_ + lead_] = value;
+  }
+
+  void append(Values row);
+  void forget_before(Index row);
+  void serialize(const Archive& archive);
+
+ private:
+  std::vector<Buffer<double>> columns_;
+  Index lead_;
+  Index first_ = 0;
+  Index end_ = 0;
+};
+
+}  // namespace analogon

@@ -1,0 +1,131 @@
+"""Grids of experts, for the `experts=` argument of the sequential models.
+
+A matching expert is a window k and a level l: it selects the past moments whose last k rows
+resembled the present ones, and the model turns what followed them into a prediction. An argument
+left as None takes the model's reference grid.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from math import isfinite
+from numbers import Integral, Real
+from typing import Any
+
+__all__ = ["Correlation", "Grid", "Kernel", "Nearest", "Partition"]
+
+MAX_WINDOW = 10_000
+MAX_EXPERTS = 10_000  # in all the grids of one model
+
+
+@dataclass(frozen=True)
+class Grid:
+    """What every grid shares."""
+
+    def settings(self) -> dict[str, Any]:
+        """The grid as plain values, for a saved model."""
+        return {"family": type(self).__name__, **asdict(self)}
+
+    @staticmethod
+    def from_settings(settings: Mapping[str, Any]) -> "Grid":
+        """The grid that `settings()` described."""
+        families = {family.__name__: family for family in Grid.__subclasses__()}
+        arguments = dict(settings)
+        return families[arguments.pop("family")](**arguments)
+
+    def _numbers(self, name: str, least: float, most: float, *, whole: bool = False) -> None:
+        """Checks that a field is one or more numbers in a range, and sorts the distinct ones."""
+        given = getattr(self, name)
+        if given is None:
+            return
+        values: list[Any] = []
+        for value in given if isinstance(given, Iterable) else [given]:
+            values.append(value)
+            if len(values) > MAX_EXPERTS:
+                raise ValueError(f"{name} has more than {MAX_EXPERTS} values; give fewer")
+        if not values or not all(_within(value, least, most, whole) for value in values):
+            raise ValueError(
+                f"{type(self).__name__}: {name} is {given!r}; give one or more "
+                f"{'whole ' if whole else ''}numbers from {least:g} to {most:g}"
+            )
+        object.__setattr__(
+            self, name, tuple(sorted({(int if whole else float)(v) for v in values}))
+        )
+
+    def _flag(self, name: str) -> None:
+        if not isinstance(given := getattr(self, name), bool):
+            raise ValueError(f"{type(self).__name__}: {name} is {given!r}; give True or False")
+
+
+def _within(value: Any, least: float, most: float, whole: bool) -> bool:
+    number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    return number and least <= value <= most and isfinite(value)
+
+
+@dataclass(frozen=True)
+class Partition(Grid):
+    """Moments whose context falls in the same cells, with 2^level cells for each column.
+
+    With no arguments the grid grows with the logarithm of the number of rows, which makes the
+    mixture universal. The prior of an expert is proportional to 1 / (window * level)^2. A step
+    costs the same however long the history.
+    """
+
+    windows: Sequence[int] | int | None = None
+    levels: Sequence[int] | int | None = None
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, 256, whole=True)
+        self._numbers("levels", 1, 24, whole=True)
+
+
+@dataclass(frozen=True)
+class Kernel(Grid):
+    """Moments whose context lies within a radius of the present one.
+
+    For numbers and labels a radius is a root-mean-square difference, in units of each column's past
+    spread. For portfolios it is the Euclidean distance of the raw windows. With `smooth`, a moment
+    at distance d has the weight 1 - (d / radius)^2 rather than 1.
+    """
+
+    windows: Sequence[int] | int | None = None
+    radii: Sequence[float] | float | None = None
+    smooth: bool = False
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, MAX_WINDOW, whole=True)
+        self._numbers("radii", 1e-100, 1e100)
+        self._flag("smooth")
+
+
+@dataclass(frozen=True)
+class Nearest(Grid):
+    """The moments with the nearest contexts. Ties go to the earlier time.
+
+    Each of `neighbors` is a count if it is 1 or more, and otherwise a fraction of the rows seen.
+    """
+
+    windows: Sequence[int] | int | None = None
+    neighbors: Sequence[float] | float | None = None
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, MAX_WINDOW, whole=True)
+        self._numbers("neighbors", 1e-9, 1e9)
+        values = self.neighbors if isinstance(self.neighbors, tuple) else ()
+        counts = [value for value in values if value >= 1]
+        if len(counts) not in (0, len(values)) or any(count % 1 for count in counts):
+            raise ValueError(
+                f"Nearest: neighbors is {self.neighbors!r}; give whole counts or fractions below "
+                "1, and put the two kinds in separate grids"
+            )
+
+
+@dataclass(frozen=True)
+class Correlation(Grid):
+    """Moments whose flattened window correlates with the present one by at least a threshold."""
+
+    windows: Sequence[int] | int | None = None
+    thresholds: Sequence[float] | float | None = None
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, MAX_WINDOW, whole=True)
+        self._numbers("thresholds", -1, 1)
