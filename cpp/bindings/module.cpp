@@ -5,7 +5,10 @@
 
 namespace py = pybind11;
 
-namespace analogon::bindings {}  // namespace analogon::bindings
+namespace analogon::bindings {
+void bind_mix(py::module_ module);
+void bind_timeline(py::module_ module);
+}  // namespace analogon::bindings
 
 PYBIND11_MODULE(_core, module) {
   using namespace analogon;
@@ -19,4 +22,7 @@ PYBIND11_MODULE(_core, module) {
     }
     return names;
   });
+
+  bindings::bind_mix(module.def_submodule("mix"));
+  bindings::bind_timeline(module.def_submodule("timeline"));
 }

@@ -11,6 +11,8 @@ __version__ = "0.1.0"
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
 _HOMES: dict[str, str] = {
     "experts": "experts",
+    "load": "_sequential.base",
+    "rules": "rules",
 }
 
 __all__ = ["instruction_set"]
@@ -18,6 +20,8 @@ __all__ += _HOMES
 
 if TYPE_CHECKING:
     from analogon import experts as experts
+    from analogon import rules as rules
+    from analogon._sequential.base import load as load
 else:
 
     def __getattr__(name: str) -> Any:

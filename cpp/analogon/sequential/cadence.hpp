@@ -1,0 +1,66 @@
+// A regular calendar: how many periods lie between two times, and which time comes next.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analogon/support/numbers.hpp"
+
+namespace analogon {
+
+// Microseconds since 1970, or the user's own integers. The two differ only in a time zone.
+struct Stamp {
+  Index instant = 0;
+  Index wall = 0;  // the reading of the local clock
+};
+
+inline constexpr Index kHour = 3'600'000'000;
+inline constexpr Index kDay = 24 * kHour;
+inline constexpr Index kLatestDate = 9'000'000 * kDay;  // either side of 1970
+inline constexpr Index kLargestTime = 4'000'000'000'000'000'000;
+
+constexpr Index floor_divide(Index a, Index b) { return a / b - (a % b < 0 ? 1 : 0); }
+constexpr Index day_of(Index wall) { return floor_divide(wall, kDay); }
+constexpr Index time_of_day(Index wall) { return wall - day_of(wall) * kDay; }
+
+// Days are counted from 1970-01-01, a Thursday.
+constexpr Index week_of(Index day) { return floor_divide(day + 3, 7); }
+constexpr Index weekday_of(Index day) { return day + 3 - 7 * week_of(day); }  // Monday is 0
+constexpr bool is_weekend(Index day) { return weekday_of(day) >= 5; }
+
+Index month_of(Index day);
+Index day_of_month(Index day);
+
+// The day of a month that `anchor` picks: 1 to 31, cut to the month's length, or one of these.
+inline constexpr Index kFirstBusinessDay = -1;
+inline constexpr Index kLastBusinessDay = -2;
+Index anchored_day(Index month, Index anchor);
+
+struct Cadence {
+  enum class Unit : std::uint8_t { none, ticks, months };
+
+  Unit unit = Unit::none;
+  Index step = 1;
+  Index anchor = 1;       // of months
+  bool business = false;  // weekends are no periods
+  Index opening = 0;      // each day has periods from this time of day,
+  Index length = kDay;    // for this long
+
+  // 0 if either time is off the calendar.
+  Index periods(Stamp from, Stamp to) const;
+
+  // Whether steps follow the local clock through a change of daylight saving.
+  bool on_wall() const { return unit == Unit::months || step % kDay == 0 || closes(); }
+
+  // The time `count` periods later: a wall time if on_wall(), and otherwise an instant.
+  Index after(Stamp from, Index count) const;
+
+  // Periods in a day, a week and a year, where those are useful seasons.
+  std::vector<Index> seasons() const;
+
+ private:
+  bool closes() const { return business || length < kDay; }
+  Index open_time(Index wall) const;
+};
+
+}  // namespace analogon

@@ -1,0 +1,66 @@
+// The timeline that every sequential model keeps beside its core.
+#include "analogon/sequential/timeline.hpp"
+
+#include "analogon/support/errors.hpp"
+#include "bindings/common.hpp"
+
+namespace analogon::bindings {
+namespace {
+
+using Integers = ArrayOf<Index>;
+
+std::span<const Index> span_of(const Integers& array) {
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+}  // namespace
+
+void bind_timeline(py::module_ module) {
+  module.attr("TOO_OLD") = Timeline::kTooOld;
+  module.attr("BETWEEN") = Timeline::kBetween;
+  module.attr("TOO_FAR") = Timeline::kTooFar;
+
+  py::class_<Timeline> timeline(module, "Timeline");
+  timeline.def(py::init<bool, bool>())
+      .def("plan",
+           [](Timeline& self, const Integers& instants, const Integers& walls, Index first,
+              Index end) {
+             require(instants.size() == walls.size(), "instants and walls differ in length");
+             Integers rows(instants.size());
+             self.plan(span_of(instants), span_of(walls), {first, end},
+                       {rows.mutable_data(), static_cast<std::size_t>(rows.size())});
+             return rows;
+           })
+      .def("plan_one",
+           [](Timeline& self, Index instant, Index wall, Index first, Index end) {
+             Index row = 0;
+             self.plan({&instant, 1}, {&wall, 1}, {first, end}, {&row, 1});
+             return row;
+           })
+      .def("commit", [](Timeline& self, Index first, Index end) { self.commit({first, end}); })
+      .def("close",
+           [](Timeline& self, Index first, Index end) {
+             self.commit({first, end});
+             self.abandon_plan();
+           })
+      .def("end", &Timeline::end)
+      .def("instants_of",
+           [](const Timeline& self, const Integers& rows) {
+             Integers instants(rows.size());
+             std::ranges::transform(span_of(rows), instants.mutable_data(),
+                                    [&](Index row) { return self.instant_of(row); });
+             return instants;
+           })
+      .def("upcoming",
+           [](const Timeline& self, Index end, Index count) {
+             return py::make_tuple(to_array(self.upcoming(end, count)),
+                                   self.calendar().likely().on_wall());
+           })
+      .def("seasons", [](const Timeline& self) {
+        const Calendar& calendar = self.calendar();
+        return to_array(calendar.dates() ? calendar.likely().seasons() : std::vector<Index>{});
+      });
+  def_state(timeline);
+}
+
+}  // namespace analogon::bindings

@@ -1,0 +1,1 @@
+"""What every sequential model shares. Start with `base`, which states the contract."""

@@ -1,0 +1,383 @@
+"""The base of every sequential model: locking, times, `fit`, saving and loading.
+
+A subclass keeps its numbers in `self._core`, a C++ object that it makes when the first input shows
+the columns. The core has `state()` and `restore(arrays)` (see `def_state`) and two properties:
+`rows`, the number ever learnt, and `first_row`, the oldest still kept. It refuses a bad step or
+batch before changing anything.
+
+Combiner, shortened, is the example:
+
+    class Combiner(SequentialModel):
+        def __init__(self, rule=None):
+            super().__init__()
+            self.rule = checked_rule(rule, MLPoly())
+
+        def _settings(self):                # JSON values, every default spelled out
+            return {"rule": self.rule.settings()}
+
+        @classmethod
+        def _from_settings(cls, settings):  # by default cls(**settings)
+            return cls(Rule.from_settings(settings["rule"]))
+
+        def _new_core(self, columns):
+            return _core.mix.Combiner(self.rule.to_core(), columns.count)
+
+        def _recall(self, rows):            # kept rows, to compare with periods sent again
+            return self._core.recall(rows)  # (len(rows), 1 + columns): as in run's gather
+
+        def update(self, y, forecasts, *, time=None):
+            with self._lock:
+                if time is None and self._core is not None:  # the hot path: straight to the core
+                    return self._core.update(y, row_values(forecasts, "forecasts", self._columns))
+                y, row = read_number(y, "y"), read_row(forecasts, "forecasts", self._columns)
+                with self._taking(row):
+                    self._step(time, (y, row.values), lambda absent: ...)  # NaN rows, then the row
+
+        def run(self, y, forecasts, *, time=None, progress=None):
+            with self._lock:
+                table = read_table(forecasts, "forecasts", self._columns)
+                batch = gather(read_series(y, "y"), table, time=time)
+                with self._taking(table), self._running(batch, progress) as plan:
+                    predictions = self._core.run(*plan.arrays, plan.watcher)
+            return batch.layout.series(plan.pick(predictions), "prediction")
+
+        def fit(self, y, forecasts, *, time=None, progress=None):
+            return self._refit(lambda fresh: fresh.run(y, forecasts, time=time, progress=progress))
+
+Hold `self._lock` in every public method. Check values with `Data.refuse` before `gather`, while row
+numbers are still the user's. Set `_GAPS = False` where an absent date is nothing, as in a market.
+Keep other learnt things, such as labels, with `_facts` and `_restore_facts`. `self._timeline`, None
+until a time arrives, gives `seasons()`, `upcoming(...)` and `times_of(rows)`; `_rows_until(time)`
+serves `predict(time=...)`. `load` finds a class by its name in the package.
+"""
+
+import inspect
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+import analogon
+from analogon._progress import Progress, reporting
+from analogon._sequential import labels, locks, storage
+from analogon._sequential.batch import Batch, Plan, plan_for
+from analogon._sequential.inputs import Columns, Data, Floats, Integers
+from analogon._sequential.stamps import Clock, Stamps, read_stamp, read_stamps
+from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline
+
+MAX_COLUMNS = 100_000
+
+
+class SequentialModel:
+    """A model that predicts and then learns, one row at a time."""
+
+    _GAPS: ClassVar[bool] = True  # whether a date absent from the calendar is a row of NaN
+    _lock: threading.RLock
+
+    def __init__(self) -> None:
+        locks.protect(self)
+        self._core: Any = None
+        self._columns: Any = None  # Columns, once there is a core
+        self._timeline: Timeline | None = None
+        self._in_run = False
+
+    # What a subclass supplies.
+
+    def _settings(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @classmethod
+    def _from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        return cls(**settings)
+
+    def _new_core(self, columns: Columns) -> Any:
+        raise NotImplementedError
+
+    def _recall(self, rows: Integers) -> Floats:
+        raise NotImplementedError
+
+    def _facts(self) -> dict[str, Any]:
+        """What was learnt outside the core, as JSON values.
+
+        Here and in `_settings`, a list under the key "labels" may hold any labels.
+        """
+        return {}
+
+    def _restore_facts(self, facts: Mapping[str, Any]) -> None:
+        """Takes the untrusted `_facts()` of a saved model, before its core is made."""
+
+    def _check_restored(self) -> None:
+        """Raises a ValueError if the restored facts and core do not fit each other."""
+
+    # Learning.
+
+    @property
+    def n_rows(self) -> int:
+        """The rows learnt so far, absent periods included."""
+        with self._lock:
+            return 0 if self._core is None else int(self._core.rows)
+
+    @contextmanager
+    def _taking(self, table: Data | None) -> Iterator[None]:
+        """Makes the core if there is none, and notes the columns, unless no row is then learnt."""
+        before = self._core, self._columns
+        rows = 0 if self._core is None else self._core.rows
+        columns = Columns.after(self._columns, table) if table else self._columns or Columns(0)
+        if self._core is None:
+            if columns.count > MAX_COLUMNS:
+                raise ValueError(f"there are {columns.count} columns; give at most {MAX_COLUMNS}")
+            self._core = self._new_core(columns)
+        self._columns = columns
+        try:
+            yield
+        finally:
+            if self._core.rows == rows:
+                self._core, self._columns = before
+
+    def _timeline_for(self, clock: Clock) -> Timeline:
+        if self._in_run:
+            raise RuntimeError("a progress function may look at the model, but not update it")
+        if self._timeline is None:
+            return Timeline(clock, self._GAPS)
+        if clock is not self._timeline.clock:
+            self._timeline.check(clock)
+        return self._timeline
+
+    def _close(self, timeline: Timeline, clock: Clock, end: int) -> None:
+        """Keeps the planned times of the rows learnt since the core had `end` rows."""
+        timeline.core.close(self._core.first_row, self._core.rows)
+        if timeline.core.end() > end and not isinstance(timeline.clock.zone, str):
+            timeline.clock = clock if clock.zone is not None else timeline.clock
+        self._timeline = timeline if timeline.core.end() else None
+
+    def _step(self, time: Any, values: Sequence[Any], learn: Callable[[int], object]) -> None:
+        """One row, which is ignored if it was sent before.
+
+        Otherwise `learn(absent)` must give the core that many NaN rows and then the row itself, or
+        refuse before it gives any. `values` are the row's numbers and arrays, as in `_recall`.
+        """
+        if time is None:
+            learn(0)
+            return
+        instant, wall, clock = read_stamp(time)
+        timeline, end = self._timeline_for(clock), self._core.rows
+        try:
+            row = timeline.core.plan_one(instant, wall, self._core.first_row, end)
+            if row >= end:
+                learn(row - end)
+            elif row == TOO_FAR:
+                raise timeline.too_far(instant)
+            else:
+                sent = np.hstack([value for value in values if value is not None])[np.newaxis]
+                stamps = Stamps(np.array([instant]), np.array([wall]), clock)
+                self._sent_again(np.array([row]), stamps, sent)
+        finally:
+            self._close(timeline, clock, end)
+
+    @staticmethod
+    def _time_of(time: Any, row: Data | None) -> Any:
+        """`time`, or else the date that a row of a frame carries."""
+        if time is not None or row is None or row.times is None:
+            return time
+        stamps = read_stamps(row.times, f"the time of {row.argument}")
+        return row.times[0] if stamps.clock.period else stamps.clock.value(int(stamps.instants[0]))
+
+    def _rows_until(self, time: Any) -> int:
+        """The absent periods before `time`, which must not have been learnt. Changes nothing."""
+        if time is None:
+            return 0
+        instant, wall, clock = read_stamp(time)
+        if self._timeline is None:
+            return 0
+        timeline, first, end = self._timeline_for(clock), self._core.first_row, self._core.rows
+        row = timeline.core.plan_one(instant, wall, first, end)
+        timeline.core.close(first, end)
+        if row == TOO_FAR:
+            raise timeline.too_far(instant)
+        if row < end:
+            raise ValueError(
+                f"time is {clock.text(instant)}, which the model has already passed; "
+                "give a later time, or none"
+            )
+        return int(row - end)
+
+    @contextmanager
+    def _running(self, batch: Batch, progress: Progress) -> Iterator[Plan]:
+        """Yields what the core is to run. However the run ends, times and rows stay in step."""
+        if self._in_run:
+            raise RuntimeError("a progress function may look at the model, but not update it")
+        stamps, end, plan = batch.stamps, self._core.rows, Plan(batch.arrays)
+        timeline = self._timeline if stamps is None else self._timeline_for(stamps.clock)
+        try:
+            if stamps is not None and timeline is not None:
+                rows = timeline.plan(stamps, self._core.first_row, end)
+                repeated = int(np.count_nonzero(rows < end))
+                plan = plan_for(batch.arrays, repeated, rows[repeated:] - end)
+                self._timeline = timeline
+            with reporting(progress, len(plan.arrays[0])) as watcher:
+                if stamps is not None and plan.repeated:
+                    sent = np.column_stack([a[:repeated] for a in batch.arrays if a is not None])
+                    self._sent_again(rows[:repeated], stamps[:repeated], sent)
+                self._in_run = True
+                yield replace(plan, watcher=watcher)
+        finally:
+            self._in_run = False
+            if timeline is not None:
+                self._close(timeline, stamps.clock if stamps else timeline.clock, end)
+
+    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+        """Refuses periods sent again unless they are unchanged or too old to compare."""
+        kept = np.full(sent.shape, np.nan)
+        kept[rows >= 0] = self._recall(rows[rows >= 0])
+        changed = (sent != kept) & ~(np.isnan(sent) & np.isnan(kept))
+        changed[rows == TOO_OLD] = False
+        if changed.any():
+            at, column = np.argwhere(changed)[0]
+            before = "no row" if rows[at] == BETWEEN else self._shown(kept[at, column], column)
+            raise ValueError(
+                f"time {stamps.clock.text(stamps.instants[at])} was sent again with "
+                f"{self._column_name(column - sent.shape[1] + self._columns.count)} changed from "
+                f"{before} to {self._shown(sent[at, column], column)}; a model cannot unlearn, so "
+                "refit it on the corrected data"
+            )
+
+    def _shown(self, value: float, column: int) -> str:
+        """A value in a column of `_recall`, for a message."""
+        return repr(float(value))
+
+    def _column_name(self, place: int) -> str:
+        names = self._columns.names
+        return "y" if place < 0 else f"column {names[place] if names else int(place)!r}"
+
+    def _refit(self, learn: Callable[[Self], object]) -> Self:
+        """Becomes a fresh model that `learn` has taught, unless that raises."""
+        with self._lock:
+            if self._in_run:
+                raise RuntimeError("a progress function may look at the model, but not refit it")
+            fresh = self._fresh()
+            learn(fresh)
+            self.__dict__.update({**fresh.__dict__, "_lock": self._lock})
+        return self
+
+    def _fresh(self) -> Self:
+        """A model with the same settings that has learnt nothing."""
+        return self._from_settings(self._settings())
+
+    # Saving.
+
+    def _snapshot(self) -> tuple[dict[str, Any], storage.Arrays]:
+        with self._lock:
+            header: dict[str, Any] = {
+                "format": storage.FORMAT,
+                "model": next(c for c in type(self).__mro__ if _is_public(c)).__name__,
+                "settings": self._settings(),
+                "facts": self._facts(),
+                "columns": self._columns and self._columns.count,
+                "names": self._columns and self._columns.names and list(self._columns.names),
+                "clock": None,
+            }
+            arrays = {} if self._core is None else _prefixed("core.", self._core.state())
+            if self._timeline is not None:
+                self._timeline.core.commit(self._core.first_row, self._core.rows)
+                header["clock"] = list(self._timeline.clock)
+                arrays |= _prefixed("time.", self._timeline.core.state())
+        return header, arrays
+
+    @classmethod
+    def _restored(cls, header: Mapping[str, Any], arrays: storage.Arrays) -> Self:
+        storage.check_format(header)
+        model = cls._from_settings(header["settings"])
+        model._restore_facts(header["facts"])
+        if (count := header["columns"]) is not None:
+            names = tuple(header["names"]) if header["names"] else None
+            valid = type(count) is int and 0 <= count <= MAX_COLUMNS
+            if not valid or (names and not len(names) == len(set(names)) == count):
+                raise ValueError("its columns do not fit their names")
+            model._columns = Columns(count, names)
+            model._core = model._new_core(model._columns)
+            model._core.restore(_part("core.", arrays))
+        if header["clock"] is not None:
+            model._timeline = Timeline.restored(header["clock"], _part("time.", arrays), cls._GAPS)
+            if model._timeline.core.end() > model._core.rows:
+                raise ValueError("it has times for rows that it has not learnt")
+        model._check_restored()
+        return model
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model to exactly this path, atomically. `analogon.load` reads it back."""
+        header, arrays = self._snapshot()
+        storage.write(path, _with_labels(header, labels.to_json), arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (type(self), *self._snapshot())
+
+    def __repr__(self) -> str:
+        parts = []
+        for name, parameter in inspect.signature(type(self)).parameters.items():
+            value = getattr(self, name, parameter.default)
+            if repr(value) != repr(parameter.default):
+                parts.append(f"{name}={value!r}")
+        rows = f" after {self.n_rows:,} rows" if self.n_rows else ""
+        return f"{type(self).__name__}({', '.join(parts)}){rows}"
+
+
+def _is_public(model_class: type) -> bool:
+    return model_class.__module__.startswith("analogon.")
+
+
+def _prefixed(prefix: str, arrays: storage.Arrays) -> storage.Arrays:
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def _part(prefix: str, arrays: storage.Arrays) -> storage.Arrays:
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
+def _with_labels(header: Mapping[str, Any], convert: Callable[[Any], Hashable]) -> dict[str, Any]:
+    """The header with each column name and label converted."""
+
+    def converted(part: Mapping[str, Any], key: str) -> dict[str, Any]:
+        return {**part, key: [convert(v) for v in part[key]]} if part.get(key) else {**part}
+
+    parts = {name: converted(header[name], "labels") for name in ("settings", "facts")}
+    return converted(header, "names") | parts
+
+
+def _unpickle(
+    model_class: type[SequentialModel], header: Mapping[str, Any], arrays: storage.Arrays
+) -> SequentialModel:
+    return model_class._restored(header, arrays)
+
+
+def _model_from(header: Mapping[str, Any], arrays: storage.Arrays) -> SequentialModel:
+    try:
+        name = header["model"]
+        model_class = getattr(analogon, name) if name in analogon.__all__ else None
+        if not (isinstance(model_class, type) and issubclass(model_class, SequentialModel)):
+            raise ValueError(f"{name!r} is not a model")
+        return model_class._restored(_with_labels(header, labels.from_json), arrays)
+    except (
+        ValueError,
+        TypeError,
+        LookupError,
+        AttributeError,
+        ArithmeticError,
+        OSError,
+        RecursionError,
+    ) as error:
+        raise storage.altered(error) from None
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """The model that `save` wrote. No code in the file is run.
+
+    A file that is cut short, altered or from a newer format gets a ValueError that says which.
+    """
+    try:
+        return _model_from(*storage.read(path))
+    except ValueError as error:
+        raise ValueError(f"cannot load {os.fspath(path)!r}: {error}") from None
