@@ -5,6 +5,8 @@ import pytest
 
 from analogon import _core
 
+pytest.register_assert_rewrite("support")
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 

@@ -1,10 +1,96 @@
-// The settings of a rule and a loss, which every sequential model takes.
+// The settings of a rule and a loss, which every sequential model takes, and the Combiner.
 #include <string>
 
-#include "analogon/mix/settings.hpp"
+#include "analogon/sequential/combiner.hpp"
+#include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"
 
 namespace analogon::bindings {
+namespace {
+
+using Integers = ArrayOf<Index>;
+
+Table rows_of(const Array& outcomes, const Array& forecasts) {
+  const Table table = table_of(forecasts);
+  require(std::ssize(values_of(outcomes)) == table.rows, "y and forecasts differ in length");
+  return table;
+}
+
+TableView<double> view_of(Array& table) {
+  return {table.mutable_data(), table.shape(0), table.shape(1)};
+}
+
+Array losses(const MixSettings& settings, const Array& outcomes, const Array& forecasts) {
+  const Table table = rows_of(outcomes, forecasts);
+  Array found({table.rows, table.columns});
+  for (Index row = 0; row < table.rows; ++row) {
+    settings.loss.each(table.row(row), outcomes.data()[row], view_of(found).row(row));
+  }
+  return found;
+}
+
+py::object first_fault(const Combiner& model, const Array& outcomes, const Array& forecasts) {
+  const Table table = rows_of(outcomes, forecasts);
+  for (Index row = 0; row < table.rows; ++row) {
+    if (const auto fault = model.fault(outcomes.data()[row], table.row(row))) {
+      return py::make_tuple(row, fault->expert, fault->advice);
+    }
+  }
+  return py::none();
+}
+
+py::tuple run(Combiner& model, const Array& outcomes, const Array& forecasts, Index delay,
+              bool dated, const py::object& progress) {
+  const Combiner::Batch batch{values_of(outcomes), rows_of(outcomes, forecasts), delay, dated};
+  Array predictions(batch.forecasts.rows);
+  Array weights({batch.forecasts.rows, model.experts()});
+  const std::span issued(predictions.mutable_data(), batch.outcomes.size());
+  const TableView<double> used = view_of(weights);
+  {
+    const py::gil_scoped_release released;
+    model.run(batch, issued, used, watcher_for(progress));
+  }
+  return py::make_tuple(predictions, weights);
+}
+
+// The outcome and forecasts of each period, NaN if it is not logged, and whether it is.
+py::tuple recall(Combiner& model, const Integers& rows, const Integers& instants) {
+  require(rows.size() == instants.size(), "rows and instants differ in length");
+  Array records({static_cast<Index>(rows.size()), model.experts() + 1});
+  ArrayOf<bool> logged(rows.size());
+  for (Index i = 0; i < rows.size(); ++i) {
+    const Values record = model.recall(rows.data()[i], instants.data()[i]);
+    std::ranges::fill(view_of(records).row(i), kMissing);
+    std::ranges::copy(record, view_of(records).row(i).begin());
+    logged.mutable_data()[i] = !record.empty();
+  }
+  return py::make_tuple(records, logged);
+}
+
+void bind_combiner(const py::module_& module) {
+  py::class_<Combiner> combiner(module, "Combiner");
+  combiner
+      .def(py::init([](const MixSettings& settings, const Array& prior, Index max_history) {
+        return Combiner(settings, values_of(prior), max_history);
+      }))
+      .def_property_readonly("rows", &Combiner::rows)
+      .def_property_readonly("first_row", &Combiner::first_row)
+      .def("first_fault", &first_fault)
+      .def("predict",
+           [](const Combiner& model, const Array& row) { return model.predict(values_of(row)); })
+      .def("weights", [](const Combiner& model) { return to_array(model.weights()); })
+      .def("update", [](Combiner& model, double outcome, const Array& row, Index absent,
+                        bool dated) { model.update(outcome, values_of(row), absent, dated); })
+      .def("run", &run)
+      .def("recall", &recall)
+      .def("settle",
+           [](Combiner& model, Index row, Index instant, double outcome, const Array& forecasts) {
+             model.settle(row, instant, outcome, values_of(forecasts));
+           });
+  def_state(combiner);
+}
+
+}  // namespace
 
 void bind_mix(py::module_ module) {
   py::class_<MixSettings>(module, "MixSettings")
@@ -29,6 +115,8 @@ void bind_mix(py::module_ module) {
            py::arg("rate") = 0.0, py::arg("bound") = 0.0, py::arg("share") = 0.0,
            py::arg("discount") = 1.0, py::arg("penalty") = 1.0, py::arg("horizon") = 0,
            py::arg("seed") = 0, py::arg("gradient") = true, py::arg("guard") = true);
+  module.def("losses", &losses);
+  bind_combiner(module);
 }
 
 }  // namespace analogon::bindings

@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 # Public names and their modules. Each is imported on first use, so that `import analogon` does not
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
 _HOMES: dict[str, str] = {
+    "Combiner": "_combiner.model",
     "experts": "experts",
     "load": "_sequential.base",
     "rules": "rules",
@@ -21,6 +22,7 @@ __all__ += _HOMES
 if TYPE_CHECKING:
     from analogon import experts as experts
     from analogon import rules as rules
+    from analogon._combiner.model import Combiner as Combiner
     from analogon._sequential.base import load as load
 else:
 

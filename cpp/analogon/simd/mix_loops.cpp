@@ -63,6 +63,15 @@ void divide(double* weights, double total, Index n) {
   each(n, [&](auto lanes) { lanes.store(weights, lanes.load(weights) * factor); });
 }
 
+bool all_within(const double* values, double least, double most, Index n) {
+  xsimd::batch_bool<double> outside(false);
+  each(n, [&](auto lanes) {
+    const Doubles value = lanes.load(values, kMissing);
+    outside = outside | (value < least) | (value > most);
+  });
+  return !xsimd::any(outside);
+}
+
 double regrets(const double* values, double origin, double slope, double* out, Index n) {
   Doubles largest(0.0);
   each(n, [&](auto lanes) {
@@ -184,8 +193,8 @@ void rotate(double* a, double* b, double cosine, double sine, Index n) {
 
 template <>
 const MixLoops& compiled<MixLoops, kIsa>() {
-  static constexpr MixLoops kLoops{regrets,    blend, accumulate, accumulate_both, softmax,
-                                   polynomial, share, bernstein,  rotate};
+  static constexpr MixLoops kLoops{all_within, regrets,    blend, accumulate, accumulate_both,
+                                   softmax,    polynomial, share, bernstein,  rotate};
   return kLoops;
 }
 

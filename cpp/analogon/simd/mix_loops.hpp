@@ -11,6 +11,9 @@ struct MixLoops {
   // Regrets are cut off here, so that sums of their squares stay finite.
   static constexpr double kLargestRegret = 1e140;
 
+  // Whether no value is below `least` or above `most`.
+  bool (*all_within)(const double* values, double least, double most, Index n);
+
   // regrets = slope (origin - values). Returns the largest absolute regret.
   double (*regrets)(const double* values, double origin, double slope, double* regrets, Index n);
 

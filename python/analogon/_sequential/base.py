@@ -186,24 +186,30 @@ class SequentialModel:
         stamps = read_stamps(row.times, f"the time of {row.argument}")
         return row.times[0] if stamps.clock.period else stamps.clock.value(int(stamps.instants[0]))
 
-    def _rows_until(self, time: Any) -> int:
-        """The absent periods before `time`, which must not have been learnt. Changes nothing."""
-        if time is None:
-            return 0
+    def _row_of(self, time: Any) -> tuple[int, int]:
+        """The instant of a time, and the row that the timeline would give it. Changes nothing."""
         instant, wall, clock = read_stamp(time)
-        if self._timeline is None:
-            return 0
         timeline, first, end = self._timeline_for(clock), self._core.first_row, self._core.rows
         row = timeline.core.plan_one(instant, wall, first, end)
         timeline.core.close(first, end)
         if row == TOO_FAR:
             raise timeline.too_far(instant)
-        if row < end:
+        return instant, row
+
+    def _rows_until(self, time: Any) -> int:
+        """The absent periods before `time`, which must not have been learnt. Changes nothing."""
+        if time is None:
+            return 0
+        if self._timeline is None:
+            read_stamp(time)
+            return 0
+        instant, row = self._row_of(time)
+        if row < self._core.rows:
             raise ValueError(
-                f"time is {clock.text(instant)}, which the model has already passed; "
-                "give a later time, or none"
+                f"time is {self._timeline.clock.text(instant)}, which the model has already "
+                "passed; give a later time, or none"
             )
-        return int(row - end)
+        return int(row - self._core.rows)
 
     @contextmanager
     def _running(self, batch: Batch, progress: Progress) -> Iterator[Plan]:
@@ -233,11 +239,15 @@ class SequentialModel:
         """Refuses periods sent again unless they are unchanged or too old to compare."""
         kept = np.full(sent.shape, np.nan)
         kept[rows >= 0] = self._recall(rows[rows >= 0])
+        self._refuse_changes(rows, stamps, sent, kept)
+
+    def _refuse_changes(self, rows: Integers, stamps: Stamps, sent: Floats, kept: Floats) -> None:
         changed = (sent != kept) & ~(np.isnan(sent) & np.isnan(kept))
         changed[rows == TOO_OLD] = False
         if changed.any():
             at, column = np.argwhere(changed)[0]
-            before = "no row" if rows[at] == BETWEEN else self._shown(kept[at, column], column)
+            absent = rows[at] == BETWEEN and np.isnan(kept[at]).all()
+            before = "a gap" if absent else self._shown(kept[at, column], column)
             raise ValueError(
                 f"time {stamps.clock.text(stamps.instants[at])} was sent again with "
                 f"{self._column_name(column - sent.shape[1] + self._columns.count)} changed from "

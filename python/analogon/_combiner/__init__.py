@@ -1,0 +1,1 @@
+"""The Combiner, its results and its yardsticks in hindsight."""

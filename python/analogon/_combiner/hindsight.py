@@ -1,0 +1,75 @@
+"""The best fixed blend of the experts, chosen with every outcome known. SciPy does the solving."""
+
+import numpy as np
+from scipy import optimize
+
+from analogon._sequential.inputs import Floats
+
+
+def best_blend(y: Floats, forecasts: Floats, loss: str, quantile: float) -> Floats:
+    """The weights on the simplex with the least loss. No value is NaN."""
+    errors = forecasts - y[:, np.newaxis]  # a blend's error is the blend of the errors
+    if loss == "percentage":
+        errors /= np.abs(y)[:, np.newaxis]
+    sizes = np.abs(errors).mean(axis=0)
+    if loss == "log":
+        weights = _likeliest(y, forecasts)
+    elif sizes.min() == 0:
+        weights = (sizes == 0).astype(float)
+    else:
+        # With each column scaled to size 1, weights v on the columns must have shares . v = 1.
+        shares = sizes.min() / sizes
+        if loss == "squared":
+            weights = shares * _least_squares(errors / sizes, shares)
+        else:
+            weights = shares * _least_pinball(errors / sizes, shares, quantile)
+    weights = np.maximum(weights, 0)
+    return weights / weights.sum()  # type: ignore[no-any-return]
+
+
+def _least_squares(errors: Floats, shares: Floats) -> Floats:
+    """The v >= 0 that minimises |errors v|^2 + (shares . v - 1)^2 is a multiple of the answer."""
+    system = np.vstack([np.linalg.qr(errors / np.sqrt(len(errors)), mode="r"), shares])
+    target = np.zeros(len(system))
+    target[-1] = 1
+    weights: Floats = optimize.nnls(system, target, maxiter=50 * len(shares))[0]
+    return weights
+
+
+def _least_pinball(errors: Floats, shares: Floats, quantile: float) -> Floats:
+    """Solves the dual program, which has one constraint per expert and not one per row."""
+    rows = len(errors)
+    bounds = np.vstack([np.tile((-quantile, 1 - quantile), (rows, 1)), (-np.inf, np.inf)])
+    solution = optimize.linprog(
+        np.append(np.zeros(rows), -1),
+        A_ub=np.column_stack([-errors.T, shares]),
+        b_ub=np.zeros(len(shares)),
+        bounds=bounds,
+        method="highs-ipm",
+    )
+    if not solution.success:
+        raise ArithmeticError(f"the best blend was not found: {solution.message}")
+    weights: Floats = -solution.ineqlin.marginals
+    return weights
+
+
+def _likeliest(y: Floats, forecasts: Floats) -> Floats:
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        p = np.clip(forecasts @ weights, 1e-12, 1 - 1e-12)
+        loss = -np.mean(y * np.log(p) + (1 - y) * np.log1p(-p))
+        return float(loss), ((p - y) / (p * (1 - p))) @ forecasts / len(y)
+
+    experts = forecasts.shape[1]
+    solution = optimize.minimize(
+        loss_and_gradient,
+        np.full(experts, 1 / experts),
+        jac=True,
+        method="SLSQP",
+        bounds=optimize.Bounds(0, 1),
+        constraints=optimize.LinearConstraint(np.ones((1, experts)), 1, 1),
+        options={"ftol": 1e-12, "maxiter": 1000},
+    )
+    if not solution.success:
+        raise ArithmeticError(f"the best blend was not found: {solution.message}")
+    weights: Floats = solution.x
+    return weights

@@ -1,0 +1,338 @@
+"""Mixes forecasts that were made elsewhere."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from math import isnan
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+
+from analogon import _core
+from analogon._combiner.results import CombinerExplanation, CombinerResult, Scoring
+from analogon._progress import Progress
+from analogon._sequential.base import SequentialModel
+from analogon._sequential.batch import gather
+from analogon._sequential.inputs import (
+    Columns,
+    Data,
+    Floats,
+    Integers,
+    read_number,
+    read_row,
+    read_series,
+    read_table,
+    row_values,
+)
+from analogon._sequential.labels import Labels
+from analogon._sequential.stamps import Stamps, read_stamp
+from analogon._sequential.timeline import TOO_OLD
+from analogon.rules import MLPoly, Randomized, Rule, checked_rule
+
+
+class Combiner(SequentialModel):
+    """One forecast from many, with weights learnt from each outcome.
+
+    Args:
+        rule: how weights are learnt; see `analogon.rules`. The default is `MLPoly()`.
+        loss: "squared", "absolute", "percentage", "pinball", "log" (forecasts are probabilities of
+            an outcome of 1) or "zero_one" (forecasts and outcomes are any hashable labels). The
+            default is "squared", and "zero_one" under the `Randomized` rule.
+        quantile: the level of the pinball loss, 0.5 by default.
+        prior: a positive starting weight for each expert, in column order or by name.
+        max_history: the dated rows to keep for late outcomes and periods sent again; None keeps
+            all. The weights do not depend on it.
+
+    NaN or null marks an expert that is absent from a row, or an outcome that is not known yet.
+
+    >>> combiner = Combiner()
+    >>> combiner.update(10.0, {"arima": 10.5, "naive": 14.0})
+    >>> combiner.predict({"arima": 11.0, "naive": 10.0})
+    11.0
+    """
+
+    def __init__(
+        self,
+        rule: Rule | None = None,
+        loss: str | None = None,
+        *,
+        quantile: float | None = None,
+        prior: Any = None,
+        max_history: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.rule = checked_rule(rule, MLPoly())
+        if loss is None:
+            loss = "zero_one" if isinstance(self.rule, Randomized) else "squared"
+        self.loss = str(loss).replace("-", "_")
+        if quantile is not None and (self.loss != "pinball" or not isinstance(quantile, Real)):
+            raise ValueError(f"quantile is {quantile!r}; give a level, with loss='pinball'")
+        level = 0.5 if quantile is None else float(quantile)
+        self.quantile = level if self.loss == "pinball" else None
+        self.max_history = None if max_history is None else _count(max_history, "max_history", 1)
+        self._scoring = Scoring(self.loss, level)
+        self.rule.to_core(self.loss, level)  # refuses a pair that does not go together
+        self._labels = Labels() if self.loss == "zero_one" else None
+
+        self.prior: Any = None
+        self._prior: Data | None = None
+        if prior is not None:
+            row = read_row(prior, "prior")
+            row.refuse(~(row.values > 0), "give each expert a positive weight")
+            self._prior = replace(row, values=row.values.copy())
+            weights = row.values.tolist()
+            self.prior = dict(zip(row.names, weights, strict=True)) if row.names else weights
+            self._new_core(Columns(len(weights)))
+
+    def predict(self, forecasts: Any, *, time: Any = None) -> Any:
+        """The combined forecast for one row of forecasts. Changes nothing.
+
+        If every expert is absent it warns, and gives NaN (None for labels).
+        """
+        with self._lock:
+            if time is None and self._core is not None and self._labels is None:
+                try:
+                    prediction = self._core.predict(
+                        row_values(forecasts, "forecasts", self._columns)
+                    )
+                    if prediction == prediction:
+                        return prediction
+                except ValueError:
+                    pass  # explain raises it again, with the column's name
+            if time is not None:
+                self._timeline_for(read_stamp(time)[2])
+            explanation = self.explain(forecasts)
+        if not any(explanation.weights.values()):
+            warnings.warn("every forecast is absent, so there is no prediction", stacklevel=2)
+        return explanation.prediction
+
+    def explain(self, forecasts: Any = None) -> CombinerExplanation:
+        """The weights for a row of forecasts, or by default for all experts. Changes nothing."""
+        with self._lock, self._coding(keep=False):
+            columns = self._expected()
+            if forecasts is not None:
+                row = self._read(read_row, forecasts)
+            elif columns is not None:
+                row = Data("forecasts", np.zeros(columns.count))
+            else:
+                raise ValueError("there are no experts yet; give a row of forecasts, or run first")
+            columns = Columns.after(columns, row)
+            core = self._core or self._new_core(columns)
+            _check(core, Data("y", np.array(np.nan)), row)
+            prediction = core.predict(row.values)
+            names = columns.names or range(columns.count)
+            weights = dict(zip(names, core.weights().tolist(), strict=True))
+            if forecasts is None:
+                return CombinerExplanation(weights)
+            *given, prediction = self._decoded(np.append(row.values, prediction)).tolist()
+            return CombinerExplanation(weights, dict(zip(names, given, strict=True)), prediction)
+
+    def update(self, y: Any, forecasts: Any = None, *, time: Any = None) -> None:
+        """Learns one outcome from the forecasts that were made for it.
+
+        An outcome may come late. `update(None, forecasts, time=t)` records the forecasts, and
+        `update(y, time=t)` scores them at any later point. `update(y, forecasts, time=t)` also
+        takes a period t that is earlier than others already learnt.
+        """
+        with self._lock:
+            plain = time is None and type(forecasts) in _UNDATED and isinstance(y, float)
+            if plain and self._core is not None and self._labels is None:
+                try:
+                    self._core.update(
+                        y, row_values(forecasts, "forecasts", self._columns), 0, False
+                    )
+                    return
+                except ValueError:
+                    pass  # raised again below, with the column's name
+            with self._coding(keep=True):
+                self._update(y, forecasts, time)
+
+    def _update(self, y: Any, forecasts: Any, time: Any) -> None:
+        outcome = read_number(y, "y") if self._labels is None else self._labels.code(y)
+        row = None if forecasts is None else self._read(read_row, forecasts)
+        time = self._time_of(time, row)
+        period = self._earlier_period(time)
+        if row is None:
+            row = Data("forecasts", self._awaiting(period, time), self._columns.names)
+        with self._taking(row):
+            _check(self._core, Data("y", np.array(outcome)), row)
+            if period is not None and self._is_stray(*period):
+                self._core.settle(*period, outcome, row.values)
+                return
+            dated, values = time is not None, row.values
+            self._step(
+                time,
+                (outcome, values),
+                lambda absent: self._core.update(outcome, values, absent, dated),
+            )
+
+    def run(
+        self, y: Any, forecasts: Any, *, time: Any = None, delay: int = 0, progress: Progress = None
+    ) -> CombinerResult:
+        """Predicts and then learns each row, going on from the current state.
+
+        `forecasts` has a column per expert. With `delay=d` each outcome arrives d rows late, as for
+        forecasts made d + 1 steps ahead; the last d are learnt when the run ends.
+        """
+        delay = _count(delay, "delay", 0)
+        with self._lock, self._coding(keep=True):
+            outcomes = self._coded(read_series(y, "y", labels=self._labels is not None))
+            table = self._read(read_table, forecasts)
+            batch = gather(outcomes, table, time=time)
+            dated = batch.stamps is not None
+            with self._taking(table):
+                _check(self._core, outcomes, table)
+                names = self._columns.names
+                with self._running(batch, progress) as plan:
+                    issued, weights = self._core.run(*plan.arrays, delay, dated, plan.watcher)
+            issued, weights = plan.pick(issued), plan.pick(weights)
+            predictions = self._decoded(issued)
+        if empty := np.count_nonzero(np.isnan(issued[plan.repeated :])):
+            warnings.warn(f"every forecast is absent in {empty} rows, which get none", stacklevel=2)
+        scored = (batch.arrays[0].copy(), batch.arrays[1].copy(), issued)
+        return CombinerResult(
+            predictions, weights, names, plan.repeated, batch.layout, self._scoring, scored
+        )
+
+    def fit(
+        self, y: Any, forecasts: Any, *, time: Any = None, delay: int = 0, progress: Progress = None
+    ) -> Self:
+        """Forgets everything, runs, and returns the model."""
+        return self._refit(
+            lambda fresh: fresh.run(y, forecasts, time=time, delay=delay, progress=progress)
+        )
+
+    # Inputs.
+
+    def _expected(self) -> Columns | None:
+        """The columns that the data so far, or else the prior, have fixed."""
+        columns: Columns | None = self._columns
+        return columns if self._prior is None else Columns.after(columns, self._prior)
+
+    def _read(self, reader: Any, forecasts: Any) -> Data:
+        columns = self._expected()
+        data = self._coded(reader(forecasts, "forecasts", columns, labels=self._labels is not None))
+        return replace(data, names=columns.names) if columns and not data.names else data
+
+    def _coded(self, data: Data) -> Data:
+        if self._labels is None:
+            return data
+        return replace(data, values=self._labels.codes(data.values))
+
+    def _decoded(self, codes: Floats) -> Any:
+        return codes.copy() if self._labels is None else self._labels.decode(codes)
+
+    @contextmanager
+    def _coding(self, keep: bool) -> Iterator[None]:
+        """Forgets the labels first seen inside, unless it learns and is not refused."""
+        known = len(self._labels.known) if self._labels else 0
+        try:
+            yield
+        except ValueError:
+            keep = False
+            raise
+        finally:
+            if self._labels and not keep:
+                self._labels.keep_first(known)
+
+    # Late outcomes.
+
+    def _earlier_period(self, time: Any) -> tuple[int, int] | None:
+        """The row, negative if there is none, and the instant of a time that is not new."""
+        if time is None or self._timeline is None:
+            return None
+        instant, row = self._row_of(time)
+        return (row, instant) if row < self._core.rows else None
+
+    def _is_stray(self, row: int, instant: int) -> bool:
+        """Whether the period is one that the model would still know of, had it been sent."""
+        forgotten = row == TOO_OLD and self._core.first_row > 0
+        return row < 0 and not forgotten and not self._core.recall([row], [instant])[1][0]
+
+    def _awaiting(self, period: tuple[int, int] | None, time: Any) -> Floats:
+        if period is not None:
+            records, logged = self._core.recall([period[0]], [period[1]])
+            if logged[0]:
+                return records[0, 1:]  # type: ignore[no-any-return]
+        raise ValueError(
+            f"forecasts is None and none are on record for time {time!r}; give the forecasts, or "
+            "record them first with update(None, forecasts, time=...)"
+        )
+
+    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+        """An outcome for a period that awaited one is no change: it is learnt."""
+        kept, logged = self._core.recall(rows, stamps.instants)
+        late = logged & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])
+        kept[late, 0] = sent[late, 0]
+        self._refuse_changes(np.where(logged, 0, rows), stamps, sent, kept)
+        for at in np.flatnonzero(late):
+            self._core.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:])
+
+    def _shown(self, value: float, column: int) -> str:
+        if self._labels is None or isnan(value) or not 0 <= value < len(self._labels.known):
+            return super()._shown(value, column)
+        return repr(self._labels.known[int(value)])
+
+    # Saving.
+
+    def _new_core(self, columns: Columns) -> "_core.mix.Combiner":
+        prior = np.ones(columns.count) if self._prior is None else self._prior.values
+        if len(prior) != columns.count:
+            raise ValueError(f"prior has {len(prior)} weights for {columns.count} experts")
+        settings = self.rule.to_core(self.loss, self._scoring.quantile)
+        return _core.mix.Combiner(settings, prior, self.max_history or 0)
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "rule": self.rule.settings(),
+            "loss": self.loss,
+            "quantile": self.quantile,
+            "prior": self._prior and self._prior.values.tolist(),
+            "labels": list(self._prior.names) if self._prior and self._prior.names else None,
+            "max_history": self.max_history,
+        }
+
+    @classmethod
+    def _from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        prior, names = settings["prior"], settings["labels"]
+        return cls(
+            Rule.from_settings(settings["rule"]),
+            settings["loss"],
+            quantile=settings["quantile"],
+            prior=dict(zip(names, prior, strict=True)) if names else prior,
+            max_history=settings["max_history"],
+        )
+
+    def _facts(self) -> dict[str, Any]:
+        return {"labels": list(self._labels.known)} if self._labels else {}
+
+    def _restore_facts(self, facts: Mapping[str, Any]) -> None:
+        if self._labels:
+            self._labels = Labels(facts["labels"])
+
+
+_UNDATED = frozenset((np.ndarray, list, tuple, dict))  # a pandas row may carry its date
+
+
+def _count(value: Any, argument: str, least: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= 1e15
+    ):
+        raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} or more")
+    return int(value)
+
+
+def _check(core: Any, outcomes: Data, forecasts: Data) -> None:
+    """Names the first value that the rule or the loss cannot take."""
+    table = np.atleast_2d(forecasts.values)
+    if fault := core.first_fault(np.atleast_1d(outcomes.values), table):
+        row, expert, advice = fault
+        if expert < 0:
+            place = outcomes.place(row) if outcomes.values.ndim else "y"
+            raise ValueError(f"{place} is {outcomes.values.item(row)!r}; {advice}")
+        place = replace(forecasts, values=table).place(row, expert)
+        raise ValueError(f"{place} is {table.item(row, expert)!r}; {advice}")
