@@ -39,18 +39,31 @@ py::object first_fault(const Combiner& model, const Array& outcomes, const Array
   return py::none();
 }
 
-py::tuple run(Combiner& model, const Array& outcomes, const Array& forecasts, Index delay,
-              bool dated, const py::object& progress) {
-  const Combiner::Batch batch{values_of(outcomes), rows_of(outcomes, forecasts), delay, dated};
+Array run(Combiner& model, const Combiner::Batch& batch, TableView<double> weights,
+          const py::object& progress) {
   Array predictions(batch.forecasts.rows);
-  Array weights({batch.forecasts.rows, model.experts()});
   const std::span issued(predictions.mutable_data(), batch.outcomes.size());
-  const TableView<double> used = view_of(weights);
   {
     const py::gil_scoped_release released;
-    model.run(batch, issued, used, watcher_for(progress));
+    model.run(batch, issued, weights, watcher_for(progress));
   }
-  return py::make_tuple(predictions, weights);
+  return predictions;
+}
+
+Array predictions_of(Combiner& model, const Array& outcomes, const Array& forecasts, Index delay,
+                     bool dated, const py::object& progress) {
+  return run(model, {values_of(outcomes), rows_of(outcomes, forecasts), delay, dated}, {},
+             progress);
+}
+
+// The weights that a run would use. The model does not change.
+Array weights_of(const Combiner& model, const Array& outcomes, const Array& forecasts,
+                 Index delay) {
+  const Table table = rows_of(outcomes, forecasts);
+  Array weights({table.rows, model.experts()});
+  Combiner copy = model.without_log();
+  run(copy, {values_of(outcomes), table, delay}, view_of(weights), py::none());
+  return weights;
 }
 
 // The outcome and forecasts of each period, NaN if it is not logged, and whether it is.
@@ -81,7 +94,9 @@ void bind_combiner(const py::module_& module) {
       .def("weights", [](const Combiner& model) { return to_array(model.weights()); })
       .def("update", [](Combiner& model, double outcome, const Array& row, Index absent,
                         bool dated) { model.update(outcome, values_of(row), absent, dated); })
-      .def("run", &run)
+      .def("run", &predictions_of)
+      .def("run_weights", &weights_of)
+      .def("without_log", &Combiner::without_log)
       .def("recall", &recall)
       .def("settle",
            [](Combiner& model, Index row, Index instant, double outcome, const Array& forecasts) {

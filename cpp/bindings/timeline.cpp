@@ -42,6 +42,7 @@ void bind_timeline(py::module_ module) {
            [](Timeline& self, Index first, Index end) {
              self.commit({first, end});
              self.abandon_plan();
+             return self.end();
            })
       .def("end", &Timeline::end)
       .def("instants_of",

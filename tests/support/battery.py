@@ -201,6 +201,17 @@ class OddInput:
         refused(model, "'c0'.*'odd'", lambda: subject.run(model, *rest, renamed))
         assert_same(subject.outputs(model, [*rest, turned.iloc[cut + 2 :]]), expected[cut + 2 :])
 
+    def test_names_that_come_late_are_kept(self, subject):
+        *outcomes, table = subject.data(subject.rows + 2, 0)
+        if table.ndim == 1:
+            pytest.skip("this model was given no table")
+        named, plain = subject.trained(), subject.trained()
+        for t, turn in ((-2, 1), (-1, -1)):
+            row = dict(list(enumerate(table[t].tolist()))[::turn])
+            subject.update(named, *part(outcomes, t), row)
+            subject.update(plain, *part(outcomes, t), table[t])
+        assert_same(subject.future(named), subject.future(plain))
+
     @pytest.mark.parametrize("fresh", [False, True])
     def test_rejected_input_changes_nothing(self, subject, fresh):
         model = subject.make() if fresh else subject.trained(dated=True)

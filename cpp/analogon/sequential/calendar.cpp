@@ -19,6 +19,14 @@ Index majority(Index places, ValueAt value_at) {
   return candidate;
 }
 
+// Whether the step is like 202412 to 202501, or 20240131 to 20240201: from the last quarter, month,
+// day or week of one year or month to the first of the next.
+bool carries(Index from, Index to) {
+  constexpr std::array<Index, 8> kLast = {4, 12, 28, 29, 30, 31, 52, 53};
+  return from >= 100'000 && from < 100'000'000 && to % 100 == 1 &&
+         std::ranges::count(kLast, from % 100) > 0;
+}
+
 }  // namespace
 
 bool Calendar::admits(Stamp stamp) const {
@@ -49,6 +57,7 @@ void Calendar::observe(Stamp stamp) {
 
 Index Calendar::last_interval() const {
   if (count_ < 2 || recent(0).instant - recent(1).instant == shortest_) return 1;
+  if (!dates_ && carries(recent(1).instant, recent(0).instant)) return 1;
   return std::max<Index>(established().periods(recent(1), recent(0)), 1);
 }
 

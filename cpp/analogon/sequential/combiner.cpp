@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <utility>
 
 #include "analogon/simd/mix_loops.hpp"
 #include "analogon/support/errors.hpp"
@@ -23,7 +24,8 @@ class Combiner::Run {
   void check(Index row) const { model_.check(batch_.outcomes[row], batch_.forecasts.row(row)); }
 
   void predict(Index row) {
-    predictions_[row] = model_.mixer_.predict(batch_.forecasts.row(row), weights_.row(row));
+    const std::span<double> weights = weights_.rows > 0 ? weights_.row(row) : model_.weights_;
+    predictions_[row] = model_.mixer_.predict(batch_.forecasts.row(row), weights);
   }
 
   void update(Index row) {
@@ -49,7 +51,10 @@ class Combiner::Run {
 };
 
 Combiner::Combiner(const MixSettings& settings, Values prior, Index max_history)
-    : mixer_(settings, prior), log_(std::ssize(prior), max_history), weights_(prior.size()) {}
+    : Combiner(Mixer(settings, prior), max_history) {}
+
+Combiner::Combiner(Mixer mixer, Index max_history)
+    : mixer_(std::move(mixer)), log_(mixer_.size(), max_history), weights_(mixer_.size()) {}
 
 std::optional<Combiner::Fault> Combiner::fault(double outcome, Values forecasts) const {
   require(std::ssize(forecasts) == experts(), "forecasts has ", forecasts.size(), " columns; give ",
@@ -99,7 +104,7 @@ void Combiner::update(double outcome, Values forecasts, Index absent, bool dated
   }
   double prediction = kMissing;
   run({{&outcome, 1}, {forecasts.data(), 1, std::ssize(forecasts)}, 0, dated}, {&prediction, 1},
-      {weights_.data(), 1, experts()});
+      {});
 }
 
 void Combiner::run(const Batch& batch, std::span<double> predictions, TableView<double> weights,

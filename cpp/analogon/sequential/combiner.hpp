@@ -43,6 +43,7 @@ class Combiner {
   void update(double outcome, Values forecasts, Index absent = 0, bool dated = false);
 
   // However it ends, the outcomes of all the rows done have been learnt, whatever the delay.
+  // `weights` has a row for each row, or none.
   void run(const Batch& batch, std::span<double> predictions, TableView<double> weights,
            const Watcher& watcher = {});
 
@@ -53,10 +54,15 @@ class Combiner {
   // period that is not in the log is logged with `forecasts` and scored as if predicted now.
   void settle(Index row, Index instant, double outcome, Values forecasts);
 
+  // A combiner that would predict the same, without the log.
+  Combiner without_log() const { return {mixer_, 0}; }
+
   void serialize(const Archive& archive);
 
  private:
   class Run;
+
+  Combiner(Mixer mixer, Index max_history);
 
   void check(double outcome, Values forecasts) const;
   void learn(Values forecasts, double prediction, double outcome);

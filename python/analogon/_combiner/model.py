@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from math import isnan
 from numbers import Integral, Real
 from typing import Any, Self
@@ -11,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from analogon import _core
-from analogon._combiner.results import CombinerExplanation, CombinerResult, Scoring
+from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon._sequential.batch import gather
@@ -92,7 +93,9 @@ class Combiner(SequentialModel):
         If every expert is absent it warns, and gives NaN (None for labels).
         """
         with self._lock:
-            if time is None and self._core is not None and self._labels is None:
+            if time is not None:
+                self._timeline_for(read_stamp(time)[2])
+            if self._core is not None and self._labels is None:
                 try:
                     prediction = self._core.predict(
                         row_values(forecasts, "forecasts", self._columns)
@@ -101,8 +104,6 @@ class Combiner(SequentialModel):
                         return prediction
                 except ValueError:
                     pass  # explain raises it again, with the column's name
-            if time is not None:
-                self._timeline_for(read_stamp(time)[2])
             explanation = self.explain(forecasts)
         if not any(explanation.weights.values()):
             warnings.warn("every forecast is absent, so there is no prediction", stacklevel=2)
@@ -137,15 +138,19 @@ class Combiner(SequentialModel):
         takes a period t that is earlier than others already learnt.
         """
         with self._lock:
-            plain = time is None and type(forecasts) in _UNDATED and isinstance(y, float)
-            if plain and self._core is not None and self._labels is None:
+            core, kind = self._core, type(forecasts)
+            # Any other row may bring a date, or the first names.
+            plain = kind is np.ndarray or kind is list or (kind is dict and self._named())
+            if plain and core is not None and isinstance(y, float) and self._labels is None:
                 try:
-                    self._core.update(
-                        y, row_values(forecasts, "forecasts", self._columns), 0, False
-                    )
-                    return
+                    row = row_values(forecasts, "forecasts", self._columns)
+                    if time is None:
+                        core.update(y, row, 0, False)
+                        return
+                    if self._step(time, (y, row), partial(self._learn_dated, y, row)):
+                        return
                 except ValueError:
-                    pass  # raised again below, with the column's name
+                    pass  # the long way takes a stray period, or names the column at fault
             with self._coding(keep=True):
                 self._update(y, forecasts, time)
 
@@ -160,13 +165,14 @@ class Combiner(SequentialModel):
             _check(self._core, Data("y", np.array(outcome)), row)
             if period is not None and self._is_stray(*period):
                 self._core.settle(*period, outcome, row.values)
-                return
-            dated, values = time is not None, row.values
-            self._step(
-                time,
-                (outcome, values),
-                lambda absent: self._core.update(outcome, values, absent, dated),
-            )
+            elif time is None:
+                self._core.update(outcome, row.values, 0, False)
+            else:
+                learn = partial(self._learn_dated, outcome, row.values)
+                self._step(time, (outcome, row.values), learn)
+
+    def _learn_dated(self, outcome: float, row: Floats, absent: int) -> None:
+        self._core.update(outcome, row, absent, True)
 
     def run(
         self, y: Any, forecasts: Any, *, time: Any = None, delay: int = 0, progress: Progress = None
@@ -186,14 +192,15 @@ class Combiner(SequentialModel):
                 _check(self._core, outcomes, table)
                 names = self._columns.names
                 with self._running(batch, progress) as plan:
-                    issued, weights = self._core.run(*plan.arrays, delay, dated, plan.watcher)
-            issued, weights = plan.pick(issued), plan.pick(weights)
+                    start = self._core.without_log()
+                    issued = plan.pick(self._core.run(*plan.arrays, delay, dated, plan.watcher))
             predictions = self._decoded(issued)
         if empty := np.count_nonzero(np.isnan(issued[plan.repeated :])):
             warnings.warn(f"every forecast is absent in {empty} rows, which get none", stacklevel=2)
-        scored = (batch.arrays[0].copy(), batch.arrays[1].copy(), issued)
+        y, forecasts = (array.copy() for array in batch.arrays)
+        replay = Replay(start, plan.repeated, plan.places, delay)
         return CombinerResult(
-            predictions, weights, names, plan.repeated, batch.layout, self._scoring, scored
+            predictions, names, batch.layout, self._scoring, (y, forecasts, issued), replay
         )
 
     def fit(
@@ -205,6 +212,9 @@ class Combiner(SequentialModel):
         )
 
     # Inputs.
+
+    def _named(self) -> bool:
+        return self._columns is not None and self._columns.names is not None
 
     def _expected(self) -> Columns | None:
         """The columns that the data so far, or else the prior, have fixed."""
@@ -311,9 +321,6 @@ class Combiner(SequentialModel):
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         if self._labels:
             self._labels = Labels(facts["labels"])
-
-
-_UNDATED = frozenset((np.ndarray, list, tuple, dict))  # a pandas row may carry its date
 
 
 def _count(value: Any, argument: str, least: int) -> int:

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
-from analogon._sequential.inputs import Floats
+from analogon._sequential.batch import plan_for
+from analogon._sequential.inputs import Floats, Integers
 from analogon._sequential.outputs import Layout
 from analogon.rules import MLPoly
 
@@ -39,6 +40,21 @@ class Scoring:
 
 
 @dataclass(frozen=True)
+class Replay:
+    """Runs a batch again for its weights. Storing them would take longer than the run itself."""
+
+    start: _core.mix.Combiner
+    repeated: int
+    places: Integers | None
+    delay: int
+
+    def weights(self, y: Floats, forecasts: Floats) -> Floats:
+        """The weights of each row."""
+        plan = plan_for((y, forecasts), self.repeated, self.places)
+        return plan.pick(self.start.run_weights(plan.arrays[0], plan.arrays[1], self.delay))
+
+
+@dataclass(frozen=True)
 class Oracle:
     """A fixed way to use the experts, scored on the same rows as the combiner."""
 
@@ -53,8 +69,6 @@ class CombinerResult:
 
     Attributes:
         predictions: (n,), NaN where every expert was absent or the period had been sent before.
-        weights: (n, experts), those used for each row; an absent expert has 0. Under the randomized
-            rule they are the chances of the draw.
         names: the experts' column names, or their numbers.
         times: the rows' times, or None.
         repeated: how many of the first rows the model had seen before.
@@ -66,19 +80,32 @@ class CombinerResult:
     def __init__(
         self,
         predictions: NDArray[Any],
-        weights: Floats,
         names: tuple[Hashable, ...] | None,
-        repeated: int,
         layout: Layout,
         scoring: Scoring,
         rows: tuple[Floats, Floats, Floats],  # outcomes, forecasts and predictions
+        replay: Replay,
     ) -> None:
-        self.names: tuple[Hashable, ...] = names or tuple(range(weights.shape[1]))
+        self.names: tuple[Hashable, ...] = names or tuple(range(rows[1].shape[1]))
         self.predictions: Any = layout.series(predictions, "prediction")
-        self.weights: Any = layout.table(weights, self.names)
         self.times = layout.times
-        self.repeated = repeated
-        self._weights, self._scoring, self._rows = weights, scoring, rows
+        self.repeated = replay.repeated
+        self._layout, self._scoring, self._rows, self._replay = layout, scoring, rows, replay
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return self._replay.weights(*self._rows[:2])
+
+    @cached_property
+    def weights(self) -> Any:
+        """(n, experts): the weights used for each row, 0 for an absent expert.
+
+        Under the randomized rule they are the chances of the draw.
+        """
+        return self._layout.table(self._weights, self.names)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_weights": self._weights, "_replay": None}
 
     @cached_property
     def _scored(self) -> tuple[Floats, Floats, Floats]:
@@ -179,7 +206,7 @@ class CombinerResult:
         return "\n".join(lines)
 
     def _headline(self) -> str:
-        rows, scored = len(self._weights), len(self._scored[0])
+        rows, scored = len(self._rows[0]), len(self._scored[0])
         text = f"{len(self.names)} experts, {rows:,} rows"
         text += f", {scored:,} scored" if scored < rows else ""
         return text + (f", {self.repeated:,} sent before" if self.repeated else "")

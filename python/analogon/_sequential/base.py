@@ -27,7 +27,8 @@ Combiner, shortened, is the example:
 
         def update(self, y, forecasts, *, time=None):
             with self._lock:
-                if time is None and self._core is not None:  # the hot path: straight to the core
+                if time is None and self._core is not None and type(forecasts) is np.ndarray:
+                    # The hot path goes straight to the core.
                     return self._core.update(y, row_values(forecasts, "forecasts", self._columns))
                 y, row = read_number(y, "y"), read_row(forecasts, "forecasts", self._columns)
                 with self._taking(row):
@@ -70,6 +71,7 @@ from analogon._sequential.stamps import Clock, Stamps, read_stamp, read_stamps
 from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline
 
 MAX_COLUMNS = 100_000
+MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
 
 
 class SequentialModel:
@@ -138,9 +140,12 @@ class SequentialModel:
             if self._core.rows == rows:
                 self._core, self._columns = before
 
-    def _timeline_for(self, clock: Clock) -> Timeline:
+    def _check_idle(self) -> None:
         if self._in_run:
-            raise RuntimeError("a progress function may look at the model, but not update it")
+            raise RuntimeError("a progress function may look at the model, but not teach it")
+
+    def _timeline_for(self, clock: Clock) -> Timeline:
+        self._check_idle()
         if self._timeline is None:
             return Timeline(clock, self._GAPS)
         if clock is not self._timeline.clock:
@@ -149,34 +154,45 @@ class SequentialModel:
 
     def _close(self, timeline: Timeline, clock: Clock, end: int) -> None:
         """Keeps the planned times of the rows learnt since the core had `end` rows."""
-        timeline.core.close(self._core.first_row, self._core.rows)
-        if timeline.core.end() > end and not isinstance(timeline.clock.zone, str):
-            timeline.clock = clock if clock.zone is not None else timeline.clock
-        self._timeline = timeline if timeline.core.end() else None
+        dated = timeline.core.close(self._core.first_row, self._core.rows)
+        # A zone that is known only by its offset follows the latest time.
+        if dated > end and clock.zone is not None and not isinstance(timeline.clock.zone, str):
+            timeline.clock = clock
+        self._timeline = timeline if dated else None
 
-    def _step(self, time: Any, values: Sequence[Any], learn: Callable[[int], object]) -> None:
-        """One row, which is ignored if it was sent before.
+    def _step(self, time: Any, values: Sequence[Any], learn: Callable[[int], object]) -> bool:
+        """One row. Returns False if it was sent before, and so is ignored.
 
         Otherwise `learn(absent)` must give the core that many NaN rows and then the row itself, or
         refuse before it gives any. `values` are the row's numbers and arrays, as in `_recall`.
         """
         if time is None:
             learn(0)
-            return
+            return True
         instant, wall, clock = read_stamp(time)
         timeline, end = self._timeline_for(clock), self._core.rows
         try:
             row = timeline.core.plan_one(instant, wall, self._core.first_row, end)
             if row >= end:
+                if row > end:
+                    self._check_gaps(row - end)
                 learn(row - end)
-            elif row == TOO_FAR:
+                return True
+            if row == TOO_FAR:
                 raise timeline.too_far(instant)
-            else:
-                sent = np.hstack([value for value in values if value is not None])[np.newaxis]
-                stamps = Stamps(np.array([instant]), np.array([wall]), clock)
-                self._sent_again(np.array([row]), stamps, sent)
+            sent = np.hstack([value for value in values if value is not None])[np.newaxis]
+            stamps = Stamps(np.array([instant]), np.array([wall]), clock)
+            self._sent_again(np.array([row]), stamps, sent)
+            return False
         finally:
             self._close(timeline, clock, end)
+
+    def _check_gaps(self, absent: int) -> None:
+        if absent * self._columns.count > MAX_ABSENT_CELLS:
+            raise ValueError(
+                f"time leaves {absent:,} periods absent, too many for {self._columns.count:,} "
+                "columns; correct it, or refit on the later rows"
+            )
 
     @staticmethod
     def _time_of(time: Any, row: Data | None) -> Any:
@@ -214,14 +230,14 @@ class SequentialModel:
     @contextmanager
     def _running(self, batch: Batch, progress: Progress) -> Iterator[Plan]:
         """Yields what the core is to run. However the run ends, times and rows stay in step."""
-        if self._in_run:
-            raise RuntimeError("a progress function may look at the model, but not update it")
+        self._check_idle()
         stamps, end, plan = batch.stamps, self._core.rows, Plan(batch.arrays)
         timeline = self._timeline if stamps is None else self._timeline_for(stamps.clock)
         try:
             if stamps is not None and timeline is not None:
                 rows = timeline.plan(stamps, self._core.first_row, end)
                 repeated = int(np.count_nonzero(rows < end))
+                self._check_gaps(int(rows[-1]) - end - (len(rows) - repeated - 1))
                 plan = plan_for(batch.arrays, repeated, rows[repeated:] - end)
                 self._timeline = timeline
             with reporting(progress, len(plan.arrays[0])) as watcher:
@@ -266,8 +282,7 @@ class SequentialModel:
     def _refit(self, learn: Callable[[Self], object]) -> Self:
         """Becomes a fresh model that `learn` has taught, unless that raises."""
         with self._lock:
-            if self._in_run:
-                raise RuntimeError("a progress function may look at the model, but not refit it")
+            self._check_idle()
             fresh = self._fresh()
             learn(fresh)
             self.__dict__.update({**fresh.__dict__, "_lock": self._lock})

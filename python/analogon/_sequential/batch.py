@@ -1,7 +1,7 @@
 """The inputs of one run: checked against each other, put in time order, and matched to rows."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,7 +43,8 @@ def _pick(times: Any, order: Integers | None) -> Any:
 
 
 def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Stamps, Integers | None]:
-    if isinstance(times, str) or not hasattr(times, "__len__") or np.ndim(times[:1]) == 0:
+    ordered = hasattr(times, "__len__") and hasattr(times, "__getitem__")
+    if not ordered or isinstance(times, str | Mapping) or getattr(times, "ndim", 1) == 0:
         raise ValueError(f"{argument} is {times!r}; give one time per row")
     if len(times) != rows:
         raise ValueError(f"{argument} has {len(times)} values for {rows} rows; give one per row")
@@ -126,10 +127,10 @@ class Plan:
         )
 
 
-def plan_for(arrays: Sequence[Any], repeated: int, places: Integers) -> Plan:
+def plan_for(arrays: Sequence[Any], repeated: int, places: Integers | None) -> Plan:
     """Drops the first `repeated` rows and spreads the others to `places`."""
     fresh = [None if array is None else array[repeated:] for array in arrays]
-    if not len(places) or places[-1] == len(places) - 1:
+    if places is None or not len(places) or places[-1] == len(places) - 1:
         return Plan(fresh, repeated)
 
     def spread(array: NDArray[Any]) -> NDArray[Any]:

@@ -19,6 +19,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
+_FLOAT = np.dtype(np.float64)
+_PLAIN = frozenset((float, np.float64))
+
 
 @dataclass(frozen=True)
 class Data:
@@ -189,20 +192,18 @@ def read_row(
 def row_values(given: Any, argument: str, columns: Columns) -> Floats:
     """The values of `read_row`, quickly for an array, list or dict of floats.
 
-    Infinities in those are left for the core to refuse.
+    Infinities in those are left for the core to refuse. Names and dates are dropped, so `update`
+    must use `read_row` for a frame, and for a mapping while the columns have no names.
     """
     kind = type(given)
     if kind is np.ndarray:
-        if given.shape == (columns.count,) and given.dtype == np.float64:
+        if given.shape == (columns.count,) and given.dtype is _FLOAT:
             return given  # type: ignore[no-any-return]
     elif (kind is list or kind is tuple or kind is dict) and len(given) == columns.count:
         cells = [given.get(name) for name in columns.names or ()] if kind is dict else given
         if cells and _PLAIN.issuperset(map(type, cells)):
             return np.array(cells, np.float64)
     return read_row(given, argument, columns).values
-
-
-_PLAIN = frozenset((float, np.float64))
 
 
 def check_distinct(names: Sequence[Hashable], argument: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 from numpy.typing import NDArray
@@ -19,6 +20,12 @@ class Layout:
     index: Any = None  # pandas only
     times: Any = None  # of the rows, as the user gave them; None if there are none
     time_column: Hashable | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "library": self.library and self.library.__name__}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, library=state["library"] and import_module(state["library"]))
 
     def series(self, values: NDArray[Any], name: Hashable) -> Any:
         """One value per row."""

@@ -177,7 +177,7 @@ def read_stamps(times: Any, argument: str = "time") -> Stamps:
     if array.ndim != 1:
         raise ValueError(f"{argument} has shape {array.shape}; give one time per row")
     if array.dtype.kind not in "iM":
-        return _read_singly(array.tolist(), argument)
+        return _read_singly(list(array) if array.dtype.kind == "m" else array.tolist(), argument)
     walls = _microseconds(array, argument)
     if universal is not None:
         return Stamps(_microseconds(universal, argument), walls, Clock(ZONED, zone))
