@@ -7,6 +7,7 @@ namespace py = pybind11;
 
 namespace analogon::bindings {
 void bind_mix(py::module_ module);
+void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
 }  // namespace analogon::bindings
 
@@ -24,5 +25,6 @@ PYBIND11_MODULE(_core, module) {
   });
 
   bindings::bind_mix(module.def_submodule("mix"));
+  bindings::bind_portfolio(module.def_submodule("portfolio"));
   bindings::bind_timeline(module.def_submodule("timeline"));
 }

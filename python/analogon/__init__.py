@@ -11,8 +11,11 @@ __version__ = "0.1.0"
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
 _HOMES: dict[str, str] = {
     "Combiner": "_combiner.model",
+    "Backtest": "_portfolio.backtest",
+    "Portfolio": "_portfolio.model",
     "experts": "experts",
     "load": "_sequential.base",
+    "log_optimal": "_portfolio.solver",
     "rules": "rules",
 }
 
@@ -23,6 +26,9 @@ if TYPE_CHECKING:
     from analogon import experts as experts
     from analogon import rules as rules
     from analogon._combiner.model import Combiner as Combiner
+    from analogon._portfolio.backtest import Backtest as Backtest
+    from analogon._portfolio.model import Portfolio as Portfolio
+    from analogon._portfolio.solver import log_optimal as log_optimal
     from analogon._sequential.base import load as load
 else:
 

@@ -11,7 +11,7 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
-__all__ = ["Correlation", "Grid", "Kernel", "Nearest", "Partition"]
+__all__ = ["BuyAndHold", "Correlation", "Grid", "Kernel", "Nearest", "Partition", "Pooled"]
 
 MAX_WINDOW = 10_000
 MAX_EXPERTS = 10_000  # in all the grids of one model
@@ -76,6 +76,33 @@ class Partition(Grid):
     def __post_init__(self) -> None:
         self._numbers("windows", 1, 256, whole=True)
         self._numbers("levels", 1, 24, whole=True)
+
+
+@dataclass(frozen=True)
+class Pooled(Grid):
+    """For portfolios: one asset's own move against the market, with statistics pooled over assets.
+
+    There is an expert for each window, and one that also learns each asset's peculiarities. With a
+    `memory`, evidence fades over about that many periods. A step's cost does not grow.
+    """
+
+    windows: Sequence[int] | int | None = None
+    memory: int | None = None
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, 256, whole=True)
+        if self.memory is not None:
+            if not _within(self.memory, 2, 10**9, whole=True):
+                raise ValueError(f"Pooled: memory is {self.memory!r}; give 2 or more periods")
+            object.__setattr__(self, "memory", int(self.memory))
+
+
+@dataclass(frozen=True)
+class BuyAndHold(Grid):
+    """For portfolios: equal money in each asset at the start, and no trade after.
+
+    Under any rule, a mixture keeps at least 0.8 of this grid's prior times its wealth.
+    """
 
 
 @dataclass(frozen=True)

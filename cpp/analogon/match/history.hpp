@@ -35,8 +35,10 @@ class History {
     columns_[column][row - first_ + lead_] = value;
   }
 
+  void start_at(Index row) { first_ = end_ = row; }  // numbers the rows of an empty history
   void append(Values row);
   void forget_before(Index row);
+  void forget_from(Index row);
   void serialize(const Archive& archive);
 
  private:

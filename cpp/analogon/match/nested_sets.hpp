@@ -24,6 +24,8 @@ class NestedSets {
   std::span<const std::int32_t> members(Index level) const {
     return {order_.data(), static_cast<std::size_t>(size(level))};
   }
+  // Every position: those of the last level, then the rest.
+  std::span<const std::int32_t> order() const { return order_; }
   // The members that the level before it lacks.
   std::span<const std::int32_t> added(Index level) const {
     return members(level).subspan(size(level - 1));

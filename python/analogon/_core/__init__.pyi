@@ -1,4 +1,5 @@
 from . import mix as mix
+from . import portfolio as portfolio
 from . import timeline as timeline
 
 def instruction_set() -> str: ...

@@ -27,6 +27,11 @@ class Layout:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, library=state["library"] and import_module(state["library"]))
 
+    def after(self, rows: int) -> "Layout":
+        """Without its first rows."""
+        index, times = (None if part is None else part[rows:] for part in (self.index, self.times))
+        return Layout(self.library, index, times, self.time_column)
+
     def series(self, values: NDArray[Any], name: Hashable) -> Any:
         """One value per row."""
         if self.library is None:

@@ -1,0 +1,82 @@
+// What the portfolio experts believe about the coming period, before fees and holdings come in.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "analogon/simplex/solver.hpp"
+
+namespace analogon {
+
+enum class MarketFamily : std::uint8_t { anchor, pooled, partition, kernel, nearest, correlation };
+
+// A grid has a view for each window and level, windows outermost; see each family for the rest.
+struct MarketGrid {
+  MarketFamily family = MarketFamily::anchor;
+  std::vector<Index> windows;  // ascending
+  // Partition: levels, ascending. Kernel: radii, ascending. Nearest: counts, or fractions below 1,
+  // ascending. Correlation: thresholds, descending.
+  std::vector<double> levels;
+  bool all_history = false;  // scans: one more view, the last, that matches every row
+  bool growing = false;      // partition: windows and levels open as the history grows
+  Index memory = 0;          // scans: rows looked back; pooled: rows remembered; 0 for all
+  // An expert follows one view, and trades when the gain exceeds the fee times one of these.
+  std::vector<double> cautions{1.0};
+  double prior = 1;  // of the whole grid
+
+  bool scans() const { return family >= MarketFamily::kernel; }
+  Index views() const {
+    if (family == MarketFamily::anchor) return 1;
+    if (family == MarketFamily::pooled) return std::ssize(windows) + 1;
+    return std::ssize(windows) * std::ssize(levels) + (all_history ? 1 : 0);
+  }
+};
+
+inline constexpr Index kLongestWindow = 256;
+
+// Throws unless the grid is as described above.
+void check(const MarketGrid& grid);
+
+// The views of one grid for one period.
+class Views {
+ public:
+  // Gains are what a fee or a cap is weighed against; without either they are not worked out.
+  Views(Index views, Index assets, bool with_gains)
+      : matches(views),
+        assets_(assets),
+        gains_width_(with_gains ? assets : 0),
+        numbers_(views * (assets + gains_width_)) {}
+
+  // The log-optimal portfolio of the view's matches, and the mean gain per unit moved from it into
+  // each asset. Neither means anything if there are no matches.
+  std::span<double> target(Index view) { return numbers(view).first(assets_); }
+  std::span<double> gains(Index view) { return numbers(view).last(gains_width_); }
+  std::span<double> numbers(Index view) {
+    return std::span(numbers_).subspan(view * (assets_ + gains_width_), assets_ + gains_width_);
+  }
+
+  // Takes the solution for the first `count` of the solver's rows.
+  void solve(Index view, SimplexSolver& solver, Index count) {
+    matches[view] = count;
+    if (count == 0) return;
+    solver.solve(count);
+    solver.weights(target(view));
+    if (gains_width_ > 0) solver.gains(gains(view));
+  }
+
+  std::vector<Index> matches;
+
+ private:
+  Index assets_;
+  Index gains_width_;
+  std::vector<double> numbers_;
+};
+
+// A past period that a view rests on. For a pooled view it is about one asset, and its relative.
+struct Precedent {
+  Index row;
+  Index asset = -1;
+  double relative = kMissing;
+};
+
+}  // namespace analogon

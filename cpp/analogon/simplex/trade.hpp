@@ -1,0 +1,40 @@
+// The trade that is worth its cost. From the weights h now held, it finds the b that maximises
+//
+//   sum_j  gain_j (b_j - target_j) - risk_j (b_j - target_j)^2 / 2 - cost |b_j - h_j|
+//
+// subject to sum_j b_j = 1 and each asset's bounds. That is an expert's growth to second order
+// about its target, without the covariances. Put a price on the budget and the assets part company:
+// each has a band in which it does not trade. The price at which they sum to 1 is found by Newton's
+// method within a bracket, in a few passes over the assets.
+#pragma once
+
+#include <vector>
+
+#include "analogon/support/numbers.hpp"
+
+namespace analogon {
+
+class Trader {
+ public:
+  // The assets from `charged` on (cash) trade for nothing.
+  Trader(Index assets, Index charged);
+
+  // The variance of each asset's return against the market: positive, and kept until set again.
+  void set_risks(Values risks);
+
+  // An asset that cannot be traded has equal bounds.
+  void set_bounds(Index asset, double least, double most) {
+    least_[asset] = least;
+    most_[asset] = most;
+  }
+
+  // If the upper bounds sum to less than 1, so does `out`. An empty `gains` or `target` is zeros.
+  void trade(Values gains, Values target, Values held, double cost, std::span<double> out);
+
+ private:
+  Index assets_;
+  // Each is padded to a whole number of vectors, with assets that are bound to zero.
+  std::vector<double> risk_, give_, least_, most_, charged_, pull_, held_, weights_, other_;
+};
+
+}  // namespace analogon

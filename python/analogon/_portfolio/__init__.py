@@ -1,0 +1,1 @@
+"""Log-optimal portfolios: the solver, the sequential model and its results."""
