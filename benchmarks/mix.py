@@ -1,7 +1,9 @@
 """The Combiner's accuracy and speed, and the cost of dates and saved files."""
 
 import datetime as dt
+import resource
 import tempfile
+import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -68,6 +70,8 @@ def batches() -> Iterator[Row]:
     for rule in (rules.Exponential(), rules.FixedShare(), rules.BOA(), rules.Ridge()):
         ours = seconds(lambda rule=rule: an.Combiner(rule).run(y, forecasts), repeats=2)
         yield Row(f"10,000 x 100, {type(rule).__name__}", ours)
+    weights = seconds(lambda: an.Combiner().run(y, forecasts).weights)
+    yield Row("10,000 x 100, with the weights", weights)
     oracle = seconds(lambda: an.Combiner().run(y, forecasts).best_convex, repeats=2)
     yield Row("10,000 x 100, with the best convex mixture", oracle)
 
@@ -101,8 +105,8 @@ def dates_and_files() -> Iterator[Row]:
         "irregular times": start
         + np.random.default_rng(0).integers(1, 999, n).cumsum().astype("m8[s]"),
     }
-    for name, time in calendars.items():
-        ours = seconds(lambda time=time: an.Combiner().run(y, forecasts, time=time), repeats=2)
+    for name, times in calendars.items():
+        ours = seconds(lambda times=times: an.Combiner().run(y, forecasts, time=times), repeats=2)
         yield Row(f"Combiner.run, 1,000,000 x 3, {name}", ours)
     model = an.Combiner().fit(y, forecasts, time=calendars["hours"])
     with tempfile.TemporaryDirectory() as folder:
@@ -111,8 +115,25 @@ def dates_and_files() -> Iterator[Row]:
         yield Row("load, the same", seconds(lambda: an.load(path), repeats=2))
 
 
+def long_life() -> Iterator[Row]:
+    """Ten million dated rows under max_history, a hundred thousand at a time."""
+    n = 100_000
+    y, forecasts = made_up(n, 3)
+    model, times, sizes, losses = an.Combiner(max_history=1_000), [], [], []
+    for start in range(0, 100 * n, n):
+        began = time.perf_counter()
+        losses.append(model.run(y, forecasts, time=start + np.arange(n)).loss)
+        times.append(time.perf_counter() - began)
+        sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    job = "10,000,000 rows under max_history, last million over second million"
+    yield Row(f"{job}: time", min(times[90:]) / min(times[10:20]), target="1", unit="")
+    yield Row(f"{job}: peak memory", sizes[-1] / sizes[19], target="1", unit="")
+    yield Row(f"{job}: loss", losses[-1] / losses[19], target="1", unit="")
+
+
 def rows(data: Path) -> Iterator[Row]:
     yield from accuracy(data)
+    yield from long_life()
     yield from batches()
     yield from steps()
     yield from dates_and_files()
