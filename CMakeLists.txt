@@ -18,7 +18,7 @@ add_library(analogon_headers INTERFACE)
 target_compile_features(analogon_headers INTERFACE cxx_std_20)
 target_include_directories(analogon_headers INTERFACE cpp)
 target_include_directories(analogon_headers SYSTEM INTERFACE
-  cpp/third_party/eigen cpp/third_party/xsimd cpp/third_party/nanoflann)
+  cpp/third_party/eigen cpp/third_party/xsimd)
 
 # A multiply and an add are fused only where the source says so, so that ties fall the same way on
 # every processor.

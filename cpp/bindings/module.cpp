@@ -9,6 +9,7 @@ namespace analogon::bindings {
 void bind_mix(py::module_ module);
 void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
+void bind_local(py::module_ module);
 }  // namespace analogon::bindings
 
 PYBIND11_MODULE(_core, module) {
@@ -27,4 +28,5 @@ PYBIND11_MODULE(_core, module) {
   bindings::bind_mix(module.def_submodule("mix"));
   bindings::bind_portfolio(module.def_submodule("portfolio"));
   bindings::bind_timeline(module.def_submodule("timeline"));
+  bindings::bind_local(module.def_submodule("local"));
 }

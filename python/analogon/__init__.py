@@ -13,6 +13,7 @@ _HOMES: dict[str, str] = {
     "Combiner": "_combiner.model",
     "Backtest": "_portfolio.backtest",
     "Portfolio": "_portfolio.model",
+    "estimators": "estimators",
     "experts": "experts",
     "load": "_sequential.base",
     "log_optimal": "_portfolio.solver",
@@ -23,6 +24,7 @@ __all__ = ["instruction_set"]
 __all__ += _HOMES
 
 if TYPE_CHECKING:
+    from analogon import estimators as estimators
     from analogon import experts as experts
     from analogon import rules as rules
     from analogon._combiner.model import Combiner as Combiner

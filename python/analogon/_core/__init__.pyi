@@ -1,3 +1,4 @@
+from . import local as local
 from . import mix as mix
 from . import portfolio as portfolio
 from . import timeline as timeline

@@ -1,0 +1,52 @@
+#include "analogon/local/spread.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace analogon::local {
+namespace {
+
+Spread spread_of(std::vector<double>& values) {
+  const Index n = std::ssize(values);
+  const Index outer = n < 10 ? 0 : static_cast<Index>(std::ceil(std::sqrt(n) / 8));
+  const auto middle = values.begin() + n / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  const double centre = *middle;
+  std::partial_sort(values.begin(), values.begin() + outer + 1, middle + 1);
+  double low = values[outer];
+  std::partial_sort(values.rbegin(), values.rbegin() + outer + 1, values.rend() - n / 2,
+                    std::greater{});
+  double high = values[n - 1 - outer];
+  if (low == high) {
+    low = std::ranges::min(values);
+    high = std::ranges::max(values);
+  }
+  const double width = high - low;
+  if (width < 1e-200) return {centre, 0, low, high};
+  low -= width;
+  high += width;
+
+  double sum = 0, squares = 0;
+  for (const double value : values) {
+    const double gap = (std::clamp(value, low, high) - centre) / width;
+    sum += gap;
+    squares += gap * gap;
+  }
+  return {centre, 1 / (width * std::sqrt(squares / n - square(sum / n))), low, high};
+}
+
+}  // namespace
+
+std::vector<Spread> spreads(Table rows, Job& job) {
+  std::vector<Spread> found(rows.columns);
+  job.split(rows.columns, kPiece / 8 / rows.rows, [&](Index begin, Index end, int) {
+    std::vector<double> values(rows.rows);
+    for (Index j = begin; j < end; ++j) {
+      for (Index i = 0; i < rows.rows; ++i) values[i] = rows.row(i)[j];
+      found[j] = spread_of(values);
+    }
+  });
+  return found;
+}
+
+}  // namespace analogon::local

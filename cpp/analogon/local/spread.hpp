@@ -1,0 +1,20 @@
+// Where a column lies and how wide it is, in a way that a few wild values cannot spoil.
+#pragma once
+
+#include <vector>
+
+#include "analogon/local/job.hpp"
+
+namespace analogon::local {
+
+struct Spread {
+  double centre;  // the median
+  double scale;   // 1 / the standard deviation of the values clipped to [low, high]; 0 if constant
+  // The range without its ceil(sqrt(n) / 8) outermost values on each side, made three times as
+  // wide. Nothing is left out under 10 rows, or if only one value would remain.
+  double low, high;
+};
+
+std::vector<Spread> spreads(Table rows, Job& job);
+
+}  // namespace analogon::local

@@ -1,0 +1,132 @@
+// analogon._core.local: the neighbours, kernel and partition estimators.
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "analogon/local/estimator.hpp"
+#include "analogon/local/spread.hpp"
+#include "analogon/local/tuning.hpp"
+#include "analogon/support/errors.hpp"
+#include "bindings/common.hpp"
+
+namespace analogon::bindings {
+namespace {
+
+using local::Estimator;
+using local::Job;
+
+// In the order of local::Method.
+constexpr std::array kMethods = {"neighbors", "box", "epanechnikov", "gaussian", "partition"};
+
+Estimator create(const std::string& method, bool labelled, double size, Index columns,
+                 const Array& centre, const Array& scale) {
+  const auto found = std::ranges::find(kMethods, method);
+  require(found != kMethods.end(), "unknown method '", method, "'");
+  const Values centres = values_of(centre), scales = values_of(scale);
+  return {{static_cast<local::Method>(found - kMethods.begin()),
+           labelled,
+           size,
+           {centres.begin(), centres.end()},
+           {scales.begin(), scales.end()}},
+          columns};
+}
+
+template <class Work>
+auto without_gil(int threads, const py::object& progress, const Work& work) {
+  Job job(std::max(threads, 1), watcher_for(progress));
+  const py::gil_scoped_release released;
+  return work(job);
+}
+
+template <auto learn>
+Estimator learnt(const Estimator& model, const Array& features, const Array& targets, int threads,
+                 const py::object& progress) {
+  const Table x = table_of(features);
+  const Values y = values_of(targets);
+  return without_gil(threads, progress, [&](Job& job) { return (model.*learn)(x, y, job); });
+}
+
+Array means(const Estimator& model, const Array& queries, int threads, const py::object& progress) {
+  const Table x = table_of(queries);
+  Array result(x.rows);
+  double* out = result.mutable_data();
+  without_gil(threads, progress, [&](Job& job) { model.means(x, out, job); });
+  return result;
+}
+
+Array shares(const Estimator& model, const Array& queries, const ArrayOf<Index>& classes,
+             int threads, const py::object& progress) {
+  const Table x = table_of(queries);
+  const std::span numbers(classes.data(), classes.size());
+  Array result({x.rows, static_cast<Index>(classes.size())});
+  double* out = result.mutable_data();
+  without_gil(threads, progress, [&](Job& job) { model.shares(x, numbers, out, job); });
+  return result;
+}
+
+ArrayOf<Index> winners(const Estimator& model, const Array& queries, const ArrayOf<Index>& classes,
+                       int threads, const py::object& progress) {
+  const Table x = table_of(queries);
+  const std::span numbers(classes.data(), classes.size());
+  ArrayOf<Index> result(x.rows);
+  Index* out = result.mutable_data();
+  without_gil(threads, progress, [&](Job& job) { model.winners(x, numbers, out, job); });
+  return result;
+}
+
+py::list parts(const Estimator& model) {
+  py::list all;
+  for (const Estimator::Rows* rows : model.parts()) {
+    const Array features({std::ssize(rows->targets), model.columns()}, rows->features.data());
+    all.append(py::make_tuple(features, to_array(rows->targets)));
+  }
+  return all;
+}
+
+Array spreads(const Array& features) {
+  const Table x = table_of(features);
+  require(x.rows > 0, "X has no rows");
+  const auto found = without_gil(1, py::none(), [&](Job& job) { return local::spreads(x, job); });
+  Array result({Index{4}, x.columns});
+  auto out = result.mutable_unchecked<2>();
+  for (Index j = 0; j < x.columns; ++j) {
+    out(0, j) = found[j].centre;
+    out(1, j) = found[j].scale;
+    out(2, j) = found[j].low;
+    out(3, j) = found[j].high;
+  }
+  return result;
+}
+
+}  // namespace
+
+void bind_local(py::module_ module) {
+  module.attr("MOST_ROWS") = local::kMostRows;
+  module.attr("MOST_COLUMNS") = local::kMostColumns;
+  module.attr("LARGEST") = local::kLargest;
+  module.attr("TUNING_STEPS") = local::kTuningSteps;
+  module.def("spreads", spreads);
+  module.def("first_unusable", [](const Array& values) {
+    return local::first_unusable({values.data(), values.data() + values.size()});
+  });
+
+  using Model = const Estimator&;
+  py::class_<Estimator>(module, "Estimator")
+      .def(py::init(&create))
+      .def_property_readonly(
+          "method", [](Model model) { return kMethods[static_cast<int>(model.settings().method)]; })
+      .def_property_readonly("labelled", [](Model model) { return model.settings().labelled; })
+      .def_property_readonly("size", [](Model model) { return model.settings().size; })
+      .def_property_readonly("centre",
+                             [](Model model) { return to_array(model.settings().centre); })
+      .def_property_readonly("scale", [](Model model) { return to_array(model.settings().scale); })
+      .def_property_readonly("rows", &Estimator::rows)
+      .def("parts", parts)
+      .def("extended", learnt<&Estimator::extended>)
+      .def("tuned", learnt<&Estimator::tuned>)
+      .def("means", means)
+      .def("shares", shares)
+      .def("winners", winners);
+}
+
+}  // namespace analogon::bindings
