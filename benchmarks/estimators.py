@@ -81,7 +81,7 @@ def rows(data: Path) -> Iterator[Row]:
     for shape in ((100_000, 3), (100_000, 8), (20_000, 32)):
         yield neighbours(*shape)
     yield one_query()
-    for columns in (1, 3):
+    for columns in (1, 2):
         yield from kernels(columns)
 
 

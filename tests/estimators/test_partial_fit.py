@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -85,16 +86,25 @@ def test_a_forked_child_can_go_on():
     assert child.exitcode == 0
 
 
+@pytest.fixture
+def ctrl_c_soon():
+    """A timer to start. A process run in the background ignores the signal unless told not to."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(0.1, _thread.interrupt_main)
+    yield timer
+    timer.cancel()
+    signal.signal(signal.SIGINT, usual)
+
+
 @pytest.mark.parametrize(
     ("method", "call"), [("gaussian", "fit"), ("gaussian", "predict"), ("network", "fit")]
 )
-def test_ctrl_c_leaves_the_model_as_it_was(method, call):
+def test_ctrl_c_leaves_the_model_as_it_was(method, call, ctrl_c_soon):
     X, y = problem(20_000 if method == "network" else 200_000, columns=20)
-    model = make(method).fit(
-        X[: 3000 if call == "predict" else 4], y[: 3000 if call == "predict" else 4]
-    )
+    known = 30_000 if call == "predict" else 4
+    model = make(method, size=1 if call == "predict" else None).fit(X[:known], y[:known])
     before = model.predict(X[:9])
-    threading.Timer(0.1, _thread.interrupt_main).start()
+    ctrl_c_soon.start()
     with pytest.raises(KeyboardInterrupt):
         model.fit(X, y) if call == "fit" else model.predict(X)
     assert_array_equal(model.predict(X[:9]), before)

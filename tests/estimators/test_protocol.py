@@ -31,7 +31,7 @@ def test_scikit_learns_own_checks(estimator, check):
     [
         ("neighbors", "Classifier", {"n_neighbors": [15, 150]}),
         ("gaussian", "Regressor", {"bandwidth": [0.2, 20]}),
-        ("partition", "Classifier", {"bandwidth": [0.8, 0.001]}),
+        ("partition", "Classifier", {"bandwidth": [0.8, 50]}),
         ("polynomial", "Regressor", {"size": [5, 1]}),
     ],
 )

@@ -31,7 +31,7 @@ HIGHEST_DEGREE = 32  # beyond it, double precision cannot tell the monomials apa
 class Problem(NamedTuple):
     rows: int
     columns: int
-    labelled: bool
+    classes: int  # 0 for a regression
     seed: int
     size: int | None  # if it was given
 
@@ -42,11 +42,14 @@ class Problem(NamedTuple):
             size = max(size + 1, round(size * ratio))
             yield size
 
-    def linear(self, *features: Any) -> Any:
-        """Least squares or logistic loss on the features, with just enough ridge to be unique."""
-        if self.labelled:
-            return make_pipeline(*features, LogisticRegression(C=100, max_iter=200))
-        return make_pipeline(*features, Ridge(alpha=1e-10 * self.rows, copy_X=False))
+    def linear(self, size: int, terms: int, *basis: Any) -> Candidate:
+        """Least squares or logistic loss on a basis, with just enough ridge to be unique."""
+        if not self.classes:
+            return Candidate(size, terms, make_pipeline(*basis, Ridge(alpha=1e-10 * self.rows)))
+        # Newton's method needs far fewer steps, but each costs the square of the coefficients.
+        solver = "newton-cholesky" if terms * self.classes <= 200 else "lbfgs"
+        logistic = LogisticRegression(C=100, solver=solver, max_iter=200)
+        return Candidate(size, terms, make_pipeline(*basis, logistic))
 
 
 class Candidate(NamedTuple):
@@ -62,12 +65,11 @@ def polynomials(problem: Problem) -> Iterator[Ladder]:
     """All polynomials of a total degree."""
     degrees = takewhile(lambda degree: degree <= HIGHEST_DEGREE, problem.sizes(ratio=1.15))
     yield (
-        Candidate(
+        problem.linear(
             degree,
             comb(problem.columns + degree, degree) - 1,
-            problem.linear(
-                PolynomialFeatures(degree, include_bias=False), StandardScaler(copy=False)
-            ),
+            PolynomialFeatures(degree, include_bias=False),
+            StandardScaler(copy=False),
         )
         for degree in degrees
     )
@@ -99,7 +101,7 @@ def splines(problem: Problem) -> Iterator[Ladder]:
             shape = {"columns": problem.columns, "order": order}
             products = FunctionTransformer(tensor_products, kw_args=shape)
             terms = sum(comb(problem.columns, j) * size**j for j in range(1, order + 1))
-            yield Candidate(size, terms, problem.linear(basis, products))
+            yield problem.linear(size, terms, basis, products)
 
     return map(ladder, range(1, problem.columns + 1))
 
@@ -110,18 +112,22 @@ def radial_bases(problem: Problem) -> Iterator[Ladder]:
     def ladder(sharpness: float) -> Ladder:
         for size in problem.sizes(first=4, ratio=1.7):
             gamma = sharpness * size ** (2 / problem.columns) / problem.columns
-            basis = Nystroem(gamma=gamma, n_components=size, random_state=problem.seed)
-            yield Candidate(size, size, problem.linear(basis))
+            basis = Nystroem(
+                gamma=gamma, n_components=min(size, problem.rows), random_state=problem.seed
+            )
+            yield problem.linear(size, size, basis)
 
     return map(ladder, (0.02, 0.2))
 
 
 def networks(problem: Problem) -> Iterator[Ladder]:
     """One hidden layer of `size` sigmoid units."""
-    network = MLPClassifier if problem.labelled else MLPRegressor
+    network = MLPClassifier if problem.classes else MLPRegressor
     settings = {"activation": "tanh", "solver": "lbfgs", "alpha": 0.03, "max_iter": 200}
     yield (
-        Candidate(size, size, network((size,), random_state=problem.seed, **settings))
+        Candidate(
+            size, size, network(hidden_layer_sizes=(size,), random_state=problem.seed, **settings)
+        )
         for size in problem.sizes(first=2, ratio=2)
     )
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 
 from analogon._core import local
@@ -52,6 +53,12 @@ class Scaling(NamedTuple):
     def apply(self, values: Floats) -> Floats:
         return (np.clip(values, self.low, self.high) - self.centre) * self.scale
 
+    def tamed(self, features: Floats) -> Floats:
+        """With each wild value moved to the edge of the others, where it has no special pull."""
+        usual = (features >= self.low) & (features <= self.high)
+        least = features.min(axis=0, where=usual, initial=np.inf)
+        return np.clip(features, least, features.max(axis=0, where=usual, initial=-np.inf))
+
     def varying(self, features: Floats) -> Floats:
         return self.apply(features)[:, self.scale > 0] if self.scale.any() else features[:, :1]
 
@@ -61,6 +68,16 @@ class Fitted(NamedTuple):
     scaling: Scaling
     chosen: Candidate
     outputs: Any  # the targets' Scaling, or the classes
+
+
+def _interruptibly(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Works on a thread of its own, because compiled code would hold up Ctrl-C on this one."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, *arguments)
+    pool.shutdown(wait=False)
+    while wait([future], timeout=0.1).not_done:
+        pass
+    return future.result()
 
 
 class Search:
@@ -74,25 +91,22 @@ class Search:
         self.most_terms = min(MOST_TERMS, MOST_DESIGN // problem.rows) if family.wide else np.inf
 
     def constant(self) -> Candidate:
-        return Candidate(0, 1, DummyClassifier() if self.problem.labelled else DummyRegressor())
+        return Candidate(0, 1, DummyClassifier() if self.problem.classes else DummyRegressor())
 
-    def fit(self, candidate: Candidate, rows: Any = slice(None)) -> Any:
-        """Fits on a thread of its own, because compiled code would hold up Ctrl-C on this one."""
-        targets = self.targets[rows]
-        model = clone((candidate if np.ptp(targets) > 0 else self.constant()).model)
-        pool = ThreadPoolExecutor(1)
-        future = pool.submit(model.fit, self.features[rows], targets)
-        pool.shutdown(wait=False)
-        while wait([future], timeout=0.1).not_done:
-            pass
-        return future.result()
+    def fit(self, model: Any, features: Floats, targets: Any) -> Any:
+        model = clone(model) if np.ptp(targets) > 0 else self.constant().model
+        return _interruptibly(model.fit, features, targets)
 
     def loss(self, candidate: Candidate) -> float:
+        model, features = candidate.model, self.features
+        if isinstance(model, Pipeline):  # a basis sees no targets, so the folds can share it
+            model, features = model[-1], _interruptibly(model[:-1].fit_transform, features)
         total = 0.0
         for held_out in self.folds:
-            model = self.fit(candidate, np.delete(np.arange(self.problem.rows), held_out))
-            errors = model.predict(self.features[held_out]) - self.targets[held_out]
-            total += np.count_nonzero(errors) if self.problem.labelled else errors @ errors
+            kept = np.delete(np.arange(self.problem.rows), held_out)
+            found = self.fit(model, features[kept], self.targets[kept]).predict(features[held_out])
+            errors = np.clip(found, self.targets.min(), self.targets.max()) - self.targets[held_out]
+            total += np.count_nonzero(errors) if self.problem.classes else errors @ errors
         return total
 
     def choose(self, watcher: Callable[[int], object] | None) -> Candidate:
@@ -158,14 +172,15 @@ class Sieve(Estimator[Fitted]):
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         scaling = Scaling.of(features)
         varying = int(np.count_nonzero(scaling.scale))
-        problem = Problem(len(features), varying, not isinstance(outputs, Scaling), seed, size)
-        search = Search(family, problem, scaling.varying(features), targets)
+        classes = 0 if isinstance(outputs, Scaling) else len(outputs)
+        problem = Problem(len(features), varying, classes, seed, size)
+        features = scaling.varying(scaling.tamed(features))
+        search = Search(family, problem, features, targets)
         with warnings.catch_warnings(), reporting(progress, STEPS) as watcher:
-            # A fit that stops early, or has fewer rows than centres, is judged by validation too.
+            # A fit that stops early is judged by validation like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "n_components > n_samples")
             chosen = search.choose(watcher)
-            chosen = chosen._replace(model=search.fit(chosen))
+            chosen = chosen._replace(model=search.fit(chosen.model, features, targets))
         self._fitted = Fitted(columns, scaling, chosen, outputs)
         return self
 

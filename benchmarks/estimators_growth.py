@@ -1,0 +1,99 @@
+"""The local estimators on large and awkward tables, in streams and on two threads (Linux)."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from analogon.estimators import (
+    KernelRegressor,
+    NeighborsClassifier,
+    NeighborsRegressor,
+    PartitionRegressor,
+)
+from harness import Row, main, seconds
+
+RNG = np.random.default_rng(0)
+TABLES = {
+    "1,000 x 4": lambda: RNG.normal(size=(1000, 4)),
+    "100,000 x 4": lambda: RNG.normal(size=(100_000, 4)),
+    "1,000,000 x 4": lambda: RNG.normal(size=(1_000_000, 4)),
+    "1,000,000 x 3, 125 distinct rows": lambda: RNG.integers(0, 5, (1_000_000, 3)) * 1.0,
+    "50,000 x 20, binary": lambda: RNG.integers(0, 2, (50_000, 20)) * 1.0,
+    "3,000 x 500": lambda: RNG.normal(size=(3000, 500)),
+}
+
+
+def targets(X: np.ndarray) -> np.ndarray:
+    return np.sin(2 * X[:, 0]) + 0.3 * RNG.normal(size=len(X))
+
+
+def with_peak(job: str, work: Callable[[], object]) -> Row:
+    """One run, with the most memory that it added to the process."""
+
+    def megabytes(field: str) -> float:
+        return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = megabytes("VmRSS")
+    time = seconds(work, 1)
+    return Row(f"{job} (+{megabytes('VmHWM') - before:.0f} MB)", time)
+
+
+def tables() -> Iterator[Row]:
+    for name, draw in TABLES.items():
+        X = draw()
+        y, queries = targets(X), X[:1000] + 0.01
+        for model in (
+            NeighborsRegressor(10),
+            NeighborsRegressor(),
+            KernelRegressor(),
+            PartitionRegressor(),
+        ):
+            yield with_peak(f"{name}: {model!r}.fit", partial(model.fit, X, y))
+            yield Row("  1,000 queries", seconds(partial(model.predict, queries), 1))
+
+
+def interfaces() -> Iterator[Row]:
+    X = RNG.normal(size=(100_000, 4))
+    y = targets(X)
+    labels = np.argsort(np.argsort(X[:, 0])) // 100
+    voter = NeighborsClassifier()
+    yield with_peak("100,000 x 4, 1,000 classes: tuned fit", partial(voter.fit, X, labels))
+    yield Row("  1,000 queries", seconds(partial(voter.predict, X[:1000])))
+
+    def stream(model: NeighborsRegressor) -> None:
+        for i in range(50_000):
+            model.partial_fit(X[i : i + 1], y[i : i + 1])
+
+    for model in NeighborsRegressor(10), NeighborsRegressor():
+        time = seconds(partial(stream, model), 1) / 50_000
+        yield Row(f"{model!r}.partial_fit, mean of 50,000 single rows", time)
+
+    for frame in pd.DataFrame(X, columns=list("abcd")), pl.DataFrame(X, list("abcd")):
+        library = type(frame).__module__.partition(".")[0]
+        model = NeighborsRegressor(10)
+        yield Row(f"100,000 x 4, {library}: fit", seconds(partial(model.fit, frame, y)))
+        yield Row("  one query", seconds(partial(model.predict, frame[:1]), calls=100))
+    yield Row("100,000 x 4: pickle and load", seconds(lambda: pickle.loads(pickle.dumps(model))))
+
+    for model, queries in (NeighborsRegressor(10), X), (KernelRegressor(0.3), X[:2000]):
+        name, predict = repr(model), partial(model.fit(X, y).predict, queries)
+        model.n_jobs = 1
+        one = seconds(predict, 3)
+        model.n_jobs = 2
+        yield Row(f"{name}.predict, two threads", seconds(predict, 3), "one thread", one, "1.7x")
+
+
+def rows(data: Path) -> Iterator[Row]:
+    yield from tables()
+    yield from interfaces()
+
+
+if __name__ == "__main__":
+    main(rows)
