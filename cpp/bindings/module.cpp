@@ -6,6 +6,7 @@
 namespace py = pybind11;
 
 namespace analogon::bindings {
+void bind_gp(py::module_ module);
 void bind_mix(py::module_ module);
 void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
@@ -25,6 +26,7 @@ PYBIND11_MODULE(_core, module) {
     return names;
   });
 
+  bindings::bind_gp(module.def_submodule("gp"));
   bindings::bind_mix(module.def_submodule("mix"));
   bindings::bind_portfolio(module.def_submodule("portfolio"));
   bindings::bind_timeline(module.def_submodule("timeline"));

@@ -14,7 +14,11 @@ _HOMES: dict[str, str] = {
     "Backtest": "_portfolio.backtest",
     "Portfolio": "_portfolio.model",
     "estimators": "estimators",
+    "GaussianProcess": "_gp.estimators",
+    "ImpreciseGP": "_gp.estimators",
+    "compare_curves": "_gp.compare",
     "experts": "experts",
+    "kernels": "kernels",
     "load": "_sequential.base",
     "log_optimal": "_portfolio.solver",
     "rules": "rules",
@@ -26,11 +30,15 @@ __all__ += _HOMES
 if TYPE_CHECKING:
     from analogon import estimators as estimators
     from analogon import experts as experts
+    from analogon import kernels as kernels
     from analogon import rules as rules
     from analogon._combiner.model import Combiner as Combiner
     from analogon._portfolio.backtest import Backtest as Backtest
     from analogon._portfolio.model import Portfolio as Portfolio
     from analogon._portfolio.solver import log_optimal as log_optimal
+    from analogon._gp.compare import compare_curves as compare_curves
+    from analogon._gp.estimators import GaussianProcess as GaussianProcess
+    from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
     from analogon._sequential.base import load as load
 else:
 

@@ -1,4 +1,5 @@
 from . import local as local
+from . import gp as gp
 from . import mix as mix
 from . import portfolio as portfolio
 from . import timeline as timeline

@@ -378,11 +378,11 @@ def _unpickle(
     return model_class._restored(header, arrays)
 
 
-def _model_from(header: Mapping[str, Any], arrays: storage.Arrays) -> SequentialModel:
+def _model_from(header: Mapping[str, Any], arrays: storage.Arrays) -> Any:
     try:
         name = header["model"]
         model_class = getattr(analogon, name) if name in analogon.__all__ else None
-        if not (isinstance(model_class, type) and issubclass(model_class, SequentialModel)):
+        if not (isinstance(model_class, type) and hasattr(model_class, "_restored")):
             raise ValueError(f"{name!r} is not a model")
         return model_class._restored(_with_labels(header, labels.from_json), arrays)
     except (

@@ -1,0 +1,85 @@
+#include "analogon/gp/algebra.hpp"
+
+#include <optional>
+#include <stdexcept>
+
+namespace analogon::gp {
+namespace {
+
+// Fortran takes every argument by address. A temporary lives until the call returns.
+template <class T>
+struct Argument {
+  T value;
+  operator T*() { return &value; }
+};
+Argument<int> whole(Index value) { return {static_cast<int>(value)}; }
+Argument<char> flag(char value) { return {value}; }
+
+class LapackAlgebra final : public Algebra {
+ public:
+  explicit LapackAlgebra(const Lapack& routines) : call_(routines) {}
+
+  void multiply(Form form, double alpha, Block a, Block b, double beta, Block c) const override {
+    const Index inner = form == Form::atb ? a.rows : a.columns;
+    if (c.rows == 1 && inner > 0 && form != Form::atb) {  // dgemm would first copy all of b
+      call_.dgemv(flag(form == Form::abt ? 'N' : 'T'), whole(b.rows), whole(b.columns), &alpha,
+                  b.data, whole(b.stride), a.data, whole(a.stride), &beta, c.data, whole(c.stride));
+      return;
+    }
+    call_.dgemm(flag(form == Form::atb ? 'T' : 'N'), flag(form == Form::abt ? 'T' : 'N'),
+                whole(c.rows), whole(c.columns), whole(inner), &alpha, a.data, whole(a.stride),
+                b.data, whole(b.stride), &beta, c.data, whole(c.stride));
+  }
+
+  void add_square(double alpha, Block a, Block c) const override {
+    double one = 1;
+    call_.dsyrk(flag('L'), flag('N'), whole(a.rows), whole(a.columns), &alpha, a.data,
+                whole(a.stride), &one, c.data, whole(c.stride));
+  }
+
+  bool cholesky(Block a) const override {
+    int failed = 0;
+    call_.dpotrf(flag('L'), whole(a.rows), a.data, whole(a.stride), &failed);
+    return failed == 0;
+  }
+
+  void solve_transposed(Block factor, Block x) const override { divide(factor, true, x); }
+  void solve(Block factor, Block x) const override { divide(factor, false, x); }
+
+  std::vector<double> eigen(Block a) const override {
+    const Index n = a.rows;
+    std::vector<double> values(n);
+    std::vector<double> work(1 + 64 * n + 2 * n * n);
+    std::vector<int> whole_work(3 + 5 * n);
+    int failed = 0;
+    call_.dsyevd(flag('V'), flag('L'), whole(n), a.data, whole(a.stride), values.data(),
+                 work.data(), whole(std::ssize(work)), whole_work.data(),
+                 whole(std::ssize(whole_work)), &failed);
+    if (failed != 0) throw std::runtime_error("the eigenvalues did not converge");
+    return values;
+  }
+
+ private:
+  void divide(Block factor, bool transposed, Block x) const {
+    if (x.rows == 1) {
+      call_.dtrsv(flag('L'), flag(transposed ? 'N' : 'T'), flag('N'), whole(x.columns), factor.data,
+                  whole(factor.stride), x.data, whole(x.stride));
+      return;
+    }
+    double one = 1;
+    call_.dtrsm(flag('R'), flag('L'), flag(transposed ? 'T' : 'N'), flag('N'), whole(x.rows),
+                whole(x.columns), &one, factor.data, whole(factor.stride), x.data, whole(x.stride));
+  }
+
+  Lapack call_;
+};
+
+std::optional<LapackAlgebra> hosted;
+
+}  // namespace
+
+const Algebra& algebra() { return hosted ? *hosted : eigen_algebra(); }
+
+void use_lapack(const Lapack& routines) { hosted.emplace(routines); }
+
+}  // namespace analogon::gp

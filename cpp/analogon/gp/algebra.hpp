@@ -1,0 +1,57 @@
+// The dense algebra that the solvers need, on one thread: they spread tiles over threads
+// themselves.
+//
+// Eigen does it, until a host hands over a BLAS and a LAPACK. The Python package passes SciPy's.
+#pragma once
+
+#include <vector>
+
+#include "analogon/gp/matrix.hpp"
+
+namespace analogon::gp {
+
+// Which factors of a product are transposed.
+enum class Form : std::uint8_t { ab, abt, atb };
+
+class Algebra {
+ public:
+  virtual ~Algebra() = default;
+
+  // c = alpha * product + beta * c. With beta = 0, c is not read.
+  virtual void multiply(Form form, double alpha, Block a, Block b, double beta, Block c) const = 0;
+  // c += alpha a a', in the lower triangle at least.
+  virtual void add_square(double alpha, Block a, Block c) const = 0;
+  // Replaces the lower triangle by its Cholesky factor; false if it is not positive definite.
+  virtual bool cholesky(Block a) const = 0;
+  // x = x L^-T, and x = x L^-1, for the lower triangle L of `factor`.
+  virtual void solve_transposed(Block factor, Block x) const = 0;
+  virtual void solve(Block factor, Block x) const = 0;
+  // Replaces a symmetric matrix by its eigenvectors. Returns the eigenvalues, rising.
+  virtual std::vector<double> eigen(Block a) const = 0;
+
+  Matrix product(Form form, Block a, Block b) const {
+    Matrix c(form == Form::atb ? a.columns : a.rows, form == Form::abt ? b.rows : b.columns);
+    multiply(form, 1, a, b, 0, c);
+    return c;
+  }
+};
+
+const Algebra& algebra();
+const Algebra& eigen_algebra();
+
+// Fortran routines with 32-bit integers.
+struct Lapack {
+  void (*dgemm)(char*, char*, int*, int*, int*, double*, double*, int*, double*, int*, double*,
+                double*, int*);
+  void (*dgemv)(char*, int*, int*, double*, double*, int*, double*, int*, double*, double*, int*);
+  void (*dsyrk)(char*, char*, int*, int*, double*, double*, int*, double*, double*, int*);
+  void (*dtrsm)(char*, char*, char*, char*, int*, int*, double*, double*, int*, double*, int*);
+  void (*dtrsv)(char*, char*, char*, int*, double*, int*, double*, int*);
+  void (*dpotrf)(char*, int*, double*, int*, int*);
+  void (*dsyevd)(char*, char*, int*, double*, int*, double*, double*, int*, int*, int*, int*);
+};
+
+// Call it before any model is at work. The routines must allow calls from several threads at once.
+void use_lapack(const Lapack& routines);
+
+}  // namespace analogon::gp

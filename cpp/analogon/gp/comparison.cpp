@@ -1,0 +1,249 @@
+#include "analogon/gp/comparison.hpp"
+
+#include <cmath>
+
+#include "analogon/gp/algebra.hpp"
+#include "analogon/gp/chi_squared.hpp"
+#include "analogon/support/errors.hpp"
+
+namespace analogon::gp {
+namespace {
+
+constexpr Index kMostGridPoints = 2048;
+
+// Both groups under one kernel. Unless the units are raw, they share an origin and a scale.
+struct Groups {
+  Groups(Model& first, Model& second, Index kernel, Job& job)
+      : models{&first, &second}, choice(kernel) {
+    const std::array found{first.level(choice, 0, job), second.level(choice, 0, job)};
+    double scale = 1;
+    if (!first.settings().raw_units) {
+      const double pull = found[1].information / (found[0].information + found[1].information);
+      origin = std::lerp(found[0].estimate, found[1].estimate, pull);
+      const Index rows = first.sample().size() + second.sample().size();
+      scale = std::sqrt(std::lerp(found[0].prior_variance, found[1].prior_variance,
+                                  static_cast<double>(second.sample().size()) / rows));
+    }
+    for (int g = 0; g < 2; ++g) {
+      const Ignorance ignorance{found[g].information, first.settings().c, scale};
+      const double excess = found[g].estimate - origin;
+      widest[g] = 1 / found[g].information;
+      levels[g] = {ignorance.segment(0, excess, widest[g], 1),
+                   ignorance.segment(0, excess, widest[g], -1)};
+    }
+  }
+
+  // A group's base process, with the origin as its prior mean.
+  Base base(int g, Table x, Job& job) const {
+    Base found = models[g]->base(choice, x, {}, true, job);
+    for (Index i = 0; i < x.rows; ++i) found.means[i] += origin * found.residuals(i, 0);
+    return found;
+  }
+
+  std::array<Model*, 2> models;
+  Index choice;
+  double origin = 0;
+  std::array<LevelSegments, 2> levels;  // measured from the origin
+  std::array<double, 2> widest{};       // the largest variance of each level
+};
+
+// The difference on a grid, and the projection T that all priors share.
+struct Difference {
+  Difference(const Groups& groups, const Grid& grid, double eps, Job& job)
+      : bases{groups.base(0, grid.table(), job), groups.base(1, grid.table(), job)},
+        rows(3, grid.size()),
+        covariance(groups.models[0]->base_covariance(groups.choice, grid.table(), job)) {
+    const Index m = grid.size();
+    covariance.add(1, groups.models[1]->base_covariance(groups.choice, grid.table(), job));
+    const Matrix widest = Matrix::copy_of(covariance);
+    for (Index i = 0; i < m; ++i) {
+      rows(0, i) = bases[0].means[i] - bases[1].means[i];
+      rows(1, i) = bases[0].residuals(i, 0);
+      rows(2, i) = -bases[1].residuals(i, 0);
+    }
+    for (int g = 0; g < 2; ++g) {
+      const Block residual = rows.row_range(1 + g, 1);
+      algebra().multiply(Form::atb, groups.widest[g], residual, residual, 1, widest);
+    }
+    // Without dividing by the variance, a stretch with no data would crowd out the rest.
+    std::vector<double> scales(m);
+    for (Index i = 0; i < m; ++i) {
+      scales[i] = widest(i, i) > 0 ? std::sqrt(grid.weights[i] / widest(i, i)) : 0;
+    }
+    for (Index j = 0; j < m; ++j) {
+      for (Index i = 0; i < m; ++i) widest(i, j) *= scales[i] * scales[j];
+    }
+    job.poll();
+    const std::vector<double> values = algebra().eigen(widest);
+    require(values.back() > 0, "both curves are known exactly on the grid, so there is nothing to ",
+            "test; give a noise above 0");
+    const Index dof =
+        values.end() - std::lower_bound(values.begin(), values.end(), eps * values.back());
+    projection = Matrix::copy_of(widest.column_range(m - dof, dof));
+    for (Index j = 0; j < dof; ++j) {
+      for (Index i = 0; i < m; ++i) projection(i, j) *= scales[i];
+    }
+  }
+
+  Index dof() const { return projection.columns; }
+
+  std::array<Base, 2> bases;
+  Matrix rows;  // d' and R'
+  Matrix covariance;
+  Matrix projection;  // T'
+};
+
+// d' C^+ d. A kernel of low rank, such as the linear one, leaves directions with no variance.
+double precise_statistic(Block difference, Block covariance) {
+  const Matrix vectors = Matrix::copy_of(covariance);
+  const std::vector<double> values = algebra().eigen(vectors);
+  const Matrix along = algebra().product(Form::ab, difference, vectors);
+  double sum = 0;
+  for (Index j = 0; j < along.columns; ++j) {
+    if (values[j] > 1e-12 * std::max(values.back(), 0.0)) sum += square(along(0, j)) / values[j];
+  }
+  return sum;
+}
+
+// A point is unseen if the data have hardly reduced its variance. A fitted kernel can mislead that
+// rule both ways: for a flat curve it has no variance to reduce, and for a straight one it claims
+// to know the curve far beyond the data. So there the rows' positions are consulted too.
+double unseen_share(const Model& model, Index choice, const Base& base, const Grid& grid,
+                    const TestOptions& options) {
+  const Table x = model.sample().x();
+  const Region extent = Region::around(x);
+  double share = 0;
+  for (Index i = 0; i < grid.size(); ++i) {
+    const Values point = grid.table().row(i);
+    bool unseen = base.variances[i] > 0.9 * model.choice(choice).kernel.diagonal(point);
+    if (options.tuned) {
+      unseen = options.region.well_outside(extent, point) ||
+               (unseen && !options.region.near_any(x, point));
+    }
+    if (unseen) share += grid.weights[i];
+  }
+  return share;
+}
+
+Test test_with(const Groups& groups, const TestOptions& options, Job& job) {
+  const bool refine = options.grid.size() == 0;
+  Grid grid =
+      refine ? options.region.grid(options.region.sides.size() == 1 ? 50 : 200) : options.grid;
+  Difference found(groups, grid, options.eps, job);
+  while (refine && grid.size() < 4 * found.dof() && 2 * grid.size() <= kMostGridPoints) {
+    grid = options.region.grid(2 * grid.size());
+    found = Difference(groups, grid, options.eps, job);
+  }
+
+  const Matrix rows = algebra().product(Form::ab, found.rows, found.projection);
+  const Matrix covariance = algebra().product(
+      Form::atb, found.projection, algebra().product(Form::ab, found.covariance, found.projection));
+  Test test{};
+  test.dof = found.dof();
+  test.grid_size = grid.size();
+  test.resolved = grid.size() >= 4 * test.dof;
+  test.critical = chi_squared_critical(options.alpha, test.dof);
+  test.precise_statistic = precise_statistic(rows.row_range(0, 1), covariance);
+  test.precise_p_value = chi_squared_tail(test.precise_statistic, test.dof);
+  test.precise_decision =
+      test.precise_statistic > test.critical ? Decision::different : Decision::no_difference;
+  test.statistic = chi_squared_range(rows, covariance, groups.levels);
+  test.p_value = {chi_squared_tail(test.statistic.upper, test.dof),
+                  chi_squared_tail(test.statistic.lower, test.dof)};
+  test.decision = Decision::undecided;
+  if (test.statistic.lower > test.critical) test.decision = Decision::different;
+  if (test.statistic.upper <= test.critical) test.decision = Decision::no_difference;
+  for (int g = 0; g < 2; ++g) {
+    test.unseen[g] = unseen_share(*groups.models[g], groups.choice, found.bases[g], grid, options);
+  }
+  return test;
+}
+
+void check(const Model& first, const Model& second) {
+  require(first.sample().prior() == Prior::constant && second.sample().prior() == Prior::constant &&
+              first.choices() == second.choices(),
+          "both models must have the constant prior and the same kernels");
+}
+
+Segment scaled(const Segment& level, double r) {
+  return {r * level.mean, r * level.mean_rise, r * r * level.variance, r * r * level.variance_rise};
+}
+
+}  // namespace
+
+Comparison compare(Model& first, Model& second, const TestOptions& options, Job& job) {
+  check(first, second);
+  require(options.alpha > 0 && options.alpha < 1, "alpha is ", options.alpha,
+          "; give a share between 0 and 1, such as 0.05");
+  require(options.eps >= 1e-10 && options.eps <= 1, "eps is ", options.eps,
+          "; give a share from 1e-10 to 1, such as 0.01");
+  require(std::ssize(options.region.sides) == first.sample().x().columns, "region has ",
+          options.region.sides.size(), " sides for ", first.sample().x().columns,
+          " inputs; give one (low, high) for each");
+  require(options.grid.size() <= kMostGridPoints, "grid has ", options.grid.size(),
+          " points; give at most ", kMostGridPoints);
+
+  Comparison result{};
+  double unseen = 0;
+  for (Index choice = 0; choice < first.choices(); ++choice) {
+    const Test& test =
+        result.tests.emplace_back(test_with({first, second, choice, job}, options, job));
+    const auto merge = [&](Decision& all, Decision one) {
+      all = choice == 0 || all == one ? one : Decision::undecided;
+    };
+    merge(result.decision, test.decision);
+    merge(result.precise_decision, test.precise_decision);
+    if (test.decision == Decision::undecided) result.doubt = Doubt::priors;
+    unseen = std::max({unseen, test.unseen[0], test.unseen[1]});
+  }
+  if (result.decision == Decision::undecided && result.doubt == Doubt::none)
+    result.doubt = Doubt::kernels;
+
+  // Imprecision about a constant fades as a sample grows wider, even where it has no rows.
+  result.absent = {!options.region.holds_any(first.sample().x()),
+                   !options.region.holds_any(second.sample().x())};
+  if (first.settings().raw_units) return result;
+  if (unseen > 0.1 && result.decision != Decision::different) result.doubt = Doubt::unseen;
+  if (result.absent[0] || result.absent[1]) result.doubt = Doubt::absent;
+  if (result.doubt != Doubt::none) result.decision = Decision::undecided;
+  return result;
+}
+
+// The pairs of members fill four parallelograms in the plane of mean and variance. Every query is
+// monotone in the mean, so their edges hold its extremes.
+std::array<Posterior, 3> compared_curves(Model& first, Model& second, Table x, Job& job) {
+  check(first, second);
+  constexpr Index kEdges = 12;  // each of a group's 2 segments, from each of the other's 3 ends
+  const auto blank = [&](Index each) {
+    return Posterior(x.rows, std::vector<double>(each * first.choices()));
+  };
+  std::array result{blank(2), blank(2), blank(kEdges)};
+  for (Index choice = 0; choice < first.choices(); ++choice) {
+    const Groups groups(first, second, choice, job);
+    for (int g = 0; g < 2; ++g) {
+      const Base base = groups.base(g, x, job);
+      for (Index i = 0; i < x.rows; ++i) {
+        for (int sign = 0; sign < 2; ++sign) {
+          Segment& own = result[g].at(i)[2 * choice + sign];
+          own = scaled(groups.levels[g][sign], base.residuals(i, 0));
+          own.mean += base.means[i];
+          own.variance += base.variances[i];
+        }
+      }
+    }
+    for (Index i = 0; i < x.rows; ++i) {
+      for (Index edge = 0; edge < kEdges; ++edge) {
+        const Index g = edge / 6, end = edge % 3;
+        const Segment& moving = result[g].at(i)[2 * choice + edge / 3 % 2];
+        const Segment& still = result[1 - g].at(i)[2 * choice + end / 2];
+        const double sign = g == 0 ? 1 : -1, u = end == 0 ? 0 : 1;
+        result[2].at(i)[kEdges * choice + edge] = {
+            sign * (moving.mean - still.mean_at(u)), sign * moving.mean_rise,
+            moving.variance + still.variance_at(u), moving.variance_rise};
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace analogon::gp

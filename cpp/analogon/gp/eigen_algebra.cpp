@@ -1,0 +1,75 @@
+// The algebra of a host that brings no LAPACK. Eigen is slow to compile, so operands are copied
+// until one product and one triangular solve serve every case.
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <stdexcept>
+
+#include "analogon/gp/algebra.hpp"
+
+namespace analogon::gp {
+namespace {
+
+using Dense = Eigen::MatrixXd;
+
+Eigen::Map<Dense, 0, Eigen::OuterStride<>> view(Block block) {
+  return {block.data, block.rows, block.columns, Eigen::OuterStride<>(block.stride)};
+}
+
+Dense copy(Block block, bool transposed) {
+  Dense result = view(block);
+  if (transposed) result.transposeInPlace();
+  return result;
+}
+
+class EigenAlgebra final : public Algebra {
+ public:
+  void multiply(Form form, double alpha, Block a, Block b, double beta, Block c) const override {
+    Dense result = copy(a, form == Form::atb) * copy(b, form == Form::abt);
+    for (Index j = 0; j < c.columns; ++j) {
+      for (Index i = 0; i < c.rows; ++i) {
+        c(i, j) = alpha * result(i, j) + (beta == 0 ? 0 : beta * c(i, j));
+      }
+    }
+  }
+
+  void add_square(double alpha, Block a, Block c) const override {
+    multiply(Form::abt, alpha, a, a, 1, c);
+  }
+
+  bool cholesky(Block a) const override {
+    const Eigen::LLT<Dense> factor(copy(a, false));
+    view(a) = factor.matrixLLT();
+    return factor.info() == Eigen::Success;
+  }
+
+  void solve_transposed(Block factor, Block x) const override {
+    Dense right = copy(x, true);
+    copy(factor, false).triangularView<Eigen::Lower>().solveInPlace(right);
+    view(x) = right.transpose();
+  }
+
+  // Reversing the order of the unknowns turns L' into a lower triangle.
+  void solve(Block factor, Block x) const override {
+    const Dense reversed = copy(factor, true).reverse();
+    Dense right = copy(x, true).reverse();
+    reversed.triangularView<Eigen::Lower>().solveInPlace(right);
+    view(x) = right.reverse().transpose();
+  }
+
+  std::vector<double> eigen(Block a) const override {
+    const Eigen::SelfAdjointEigenSolver<Dense> solver(copy(a, false));
+    if (solver.info() != Eigen::Success)
+      throw std::runtime_error("the eigenvalues did not converge");
+    view(a) = solver.eigenvectors();
+    return {solver.eigenvalues().data(), solver.eigenvalues().data() + a.rows};
+  }
+};
+
+}  // namespace
+
+const Algebra& eigen_algebra() {
+  static const EigenAlgebra kAlgebra;
+  return kAlgebra;
+}
+
+}  // namespace analogon::gp

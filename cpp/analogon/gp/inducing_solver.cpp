@@ -1,0 +1,297 @@
+// The approximate solver (FITC) with j inducing points U, in O(n j^2) time and O(j^2) memory.
+//
+// With k(U, U) = R R' and V = k(X, U) R^-T, it takes K = V V' + D, where the diagonal D is the
+// noise plus the variance that V misses. All else follows from E = I + V' D^-1 V and W = Y' D^-1 V.
+#include <cmath>
+
+#include "analogon/gp/algebra.hpp"
+#include "analogon/gp/solver.hpp"
+
+namespace analogon::gp {
+namespace {
+
+constexpr Index kBatch = 256;
+// Inducing points are observed with this share of their variance as noise, so that they may be
+// close.
+constexpr double kNugget = 1e-8;
+
+void scale_rows(Block rows, const std::vector<double>& factors) {
+  for (Index j = 0; j < rows.columns; ++j) {
+    for (Index i = 0; i < rows.rows; ++i) rows(i, j) *= factors[i];
+  }
+}
+
+Matrix transpose_of(Block block) {
+  Matrix result(block.columns, block.rows);
+  for (Index j = 0; j < block.columns; ++j) {
+    for (Index i = 0; i < block.rows; ++i) result(j, i) = block(i, j);
+  }
+  return result;
+}
+
+// Adds up work(first, count, sums) over batches of rows. Each of a fixed number of lanes has sums
+// of its own, so the total does not depend on the number of threads.
+template <class Sums, class Work>
+Sums sum_over(Index first, Index end, Index points, Job& job, const Work& work) {
+  const Index batches = pieces(end - first, kBatch);
+  const Index lanes = std::min<Index>(batches, 8);
+  std::vector<std::unique_ptr<Sums>> sums(lanes);
+  const int threads = job.threads_for(static_cast<double>(end - first) * points * points);
+  // Rounds keep the watcher's thread at work until the end.
+  const Index round = lanes * std::max<Index>(1, 2'000'000 / (points * (points + 200)));
+  for (Index start = 0; start < batches; start += round) {
+    parallel_for(lanes, threads, [&](Index lane, int worker) {
+      if (!sums[lane]) sums[lane] = std::make_unique<Sums>(work.zero());
+      for (Index batch = start + lane; batch < std::min(batches, start + round); batch += lanes) {
+        if (worker == 0) job.poll(static_cast<double>(batch) / batches);
+        const Index row = first + batch * kBatch;
+        work.add(row, std::min(kBatch, end - row), *sums[lane]);
+      }
+    });
+  }
+  for (Index lane = 1; lane < lanes; ++lane) sums[0]->add(*sums[lane]);
+  return std::move(*sums[0]);
+}
+
+class InducingSolver final : public Solver {
+ public:
+  InducingSolver(const Sample& sample, const Kernel& kernel, double noise, Table points)
+      : Solver(sample, kernel, noise),
+        count_(points.rows),
+        points_(features(points)),
+        root_(count_, count_) {
+    totals_ = zero_totals();
+  }
+
+  bool learn(Job& job) override {
+    if (size_ == 0 && !factorise_points()) return false;
+    totals_.add(sum_over<Totals>(size_, sample_.size(), count_, job, Learning{*this}));
+    size_ = sample_.size();
+    if (totals_.singular) return false;
+
+    posterior_ = Matrix::copy_of(totals_.information);
+    for (Index i = 0; i < count_; ++i) posterior_(i, i) += 1;
+    if (!algebra().cholesky(posterior_)) return false;
+    Matrix whitened = Matrix::copy_of(totals_.projected);
+    algebra().solve_transposed(posterior_, whitened);
+    gram_.assign(totals_.gram);
+    algebra().multiply(Form::abt, -1, whitened, whitened, 1, gram_);
+    log_determinant_ = totals_.log_determinant;
+    for (Index i = 0; i < count_; ++i) log_determinant_ += 2 * std::log(posterior_(i, i));
+    algebra().solve(posterior_, whitened);
+    weights_ = std::move(whitened);
+    point_weights_ = Matrix::copy_of(weights_);
+    algebra().solve(root_, point_weights_);
+    return true;
+  }
+
+  double missed_variance() const override {
+    return totals_.prior > 0 ? totals_.missed / totals_.prior : 0;
+  }
+
+  BasePrediction predict(Table x, bool variances, Job& job) override {
+    BasePrediction result{Matrix(x.rows, gram_.rows), std::vector<double>(variances ? x.rows : 0)};
+    const double operations = static_cast<double>(x.rows) * count_ * (count_ + 200);
+    job.for_each(pieces(x.rows, kBatch), operations, [&](Index task) {
+      const Index first = task * kBatch;
+      const Table batch = row_range(x, first, std::min(kBatch, x.rows - first));
+      const Matrix cross = cross_of(features(batch));
+      algebra().multiply(Form::abt, 1, cross, point_weights_, 0,
+                         result.means.row_range(first, batch.rows));
+      if (!variances) return;
+      algebra().solve_transposed(root_, cross);
+      std::ranges::copy(missed_at(batch, cross), &result.variances[first]);
+      algebra().solve_transposed(posterior_, cross);
+      add_row_norms(cross, 1, &result.variances[first]);
+    });
+    return result;
+  }
+
+  Matrix covariance(Table x, Job&) override {
+    const Matrix places = features(x);
+    Matrix result(x.rows, x.rows);
+    kernel_.evaluate(places, places, result);
+    const Matrix cross = cross_of(places);
+    algebra().solve_transposed(root_, cross);
+    algebra().multiply(Form::abt, -1, cross, cross, 1, result);
+    algebra().solve_transposed(posterior_, cross);
+    algebra().multiply(Form::abt, 1, cross, cross, 1, result);
+    return result;
+  }
+
+  // Let H = (G G' - K^-1) / 2 have the diagonal h, and T = (H - diag(h)) V. The gradient weighs
+  // dk(X, U) by 2 T R^-1, dk(U, U) by -R^-T V' T R^-1, and the diagonal of dk(X, X) by h.
+  std::vector<double> gradient(Block mix, Job& job) override {
+    const Matrix inverse = Matrix::identity(count_);
+    algebra().solve_transposed(posterior_, inverse);
+    algebra().solve(posterior_, inverse);
+    const Matrix mixed = algebra().product(Form::atb, mix, weights_);
+    Slopes slopes =
+        sum_over<Slopes>(0, size_, count_, job, Differentiating{*this, mix, mixed, inverse});
+    algebra().solve(root_, slopes.inner);
+    const Matrix weights = transpose_of(slopes.inner);
+    algebra().solve(root_, weights);
+    for (Index i = 0; i < count_; ++i) weights(i, i) *= 1 + kNugget;
+    kernel_.add_gradient(points_, points_, weights, slopes.gradient);
+    return slopes.gradient;
+  }
+
+ private:
+  struct Totals {
+    Matrix information;  // V' D^-1 V
+    Matrix projected;    // W
+    Matrix gram;         // Y' D^-1 Y
+    double log_determinant = 0, missed = 0, prior = 0;
+    bool singular = false;
+
+    void add(const Totals& other) {
+      information.add(1, other.information);
+      projected.add(1, other.projected);
+      gram.add(1, other.gram);
+      log_determinant += other.log_determinant;
+      missed += other.missed;
+      prior += other.prior;
+      singular = singular || other.singular;
+    }
+  };
+
+  struct Slopes {
+    Matrix inner;  // -V' T
+    std::vector<double> gradient;
+
+    void add(const Slopes& other) {
+      inner.add(1, other.inner);
+      for (std::size_t p = 0; p < gradient.size(); ++p) gradient[p] += other.gradient[p];
+    }
+  };
+
+  // Some rows of the sample.
+  struct Batch {
+    Batch(const InducingSolver& solver, Index first, Index count)
+        : x(row_range(solver.sample_.x(), first, count)),
+          places(solver.features(x)),
+          v(solver.cross_of(places)),
+          targets(solver.gram_.rows, count) {
+      algebra().solve_transposed(solver.root_, v);
+      missed = diagonal = solver.missed_at(x, v);
+      for (Index i = 0; i < count; ++i) {
+        diagonal[i] += solver.noise_at(first + i);
+        solver.sample_.write_targets(first + i, targets.column(i));
+      }
+    }
+    Table x;
+    Matrix places, v, targets;  // the last is Y'
+    std::vector<double> missed, diagonal;
+  };
+
+  struct Learning {
+    const InducingSolver& solver;
+
+    Totals zero() const { return solver.zero_totals(); }
+    void add(Index first, Index count, Totals& totals) const {
+      const Batch batch(solver, first, count);
+      std::vector<double> scales(count);
+      for (Index i = 0; i < count; ++i) {
+        const double prior = solver.kernel_.diagonal(batch.x.row(i));
+        if (!(batch.diagonal[i] > kLeastPivot * prior)) totals.singular = true;
+        totals.log_determinant += std::log(batch.diagonal[i]);
+        totals.missed += batch.missed[i];
+        totals.prior += prior;
+        scales[i] = 1 / std::sqrt(batch.diagonal[i]);
+      }
+      const Matrix targets = transpose_of(batch.targets);
+      scale_rows(targets, scales);
+      scale_rows(batch.v, scales);
+      algebra().add_square(1, transpose_of(batch.v), totals.information);
+      algebra().multiply(Form::atb, 1, targets, batch.v, 1, totals.projected);
+      algebra().multiply(Form::atb, 1, targets, targets, 1, totals.gram);
+    }
+  };
+
+  struct Differentiating {
+    const InducingSolver& solver;
+    Block mix;
+    Block mixed;    // G' V
+    Block inverse;  // E^-1
+
+    Slopes zero() const {
+      return {Matrix(solver.count_, solver.count_, 0.0),
+              std::vector<double>(solver.kernel_.parameter_count() + 1)};
+    }
+    void add(Index first, Index count, Slopes& slopes) const {
+      const Batch batch(solver, first, count);
+      std::vector<double> precisions(count), h(count);
+      for (Index i = 0; i < count; ++i) precisions[i] = 1 / batch.diagonal[i];
+      const Matrix g = algebra().product(Form::atb, batch.targets, mix);
+      algebra().multiply(Form::abt, -1, batch.v, mixed, 1, g);
+      scale_rows(g, precisions);
+      const Matrix t = algebra().product(Form::ab, batch.v, inverse);
+      scale_rows(t, precisions);  // K^-1 V
+
+      for (Index j = 0; j < t.columns; ++j) {
+        for (Index i = 0; i < count; ++i) h[i] += t(i, j) * batch.v(i, j);
+      }
+      for (Index i = 0; i < count; ++i) h[i] = (h[i] - 1) * precisions[i] / 2;
+      add_row_norms(g, 0.5, h.data());
+      for (Index j = 0; j < t.columns; ++j) {
+        for (Index i = 0; i < count; ++i) t(i, j) += 2 * h[i] * batch.v(i, j);
+      }
+      algebra().multiply(Form::ab, 1, g, mixed, -1, t);  // 2 T
+      algebra().multiply(Form::atb, -0.5, batch.v, t, 1, slopes.inner);
+      algebra().solve(solver.root_, t);
+      solver.kernel_.add_gradient(batch.places, solver.points_, t, slopes.gradient);
+      for (Index i = 0; i < count; ++i) {
+        slopes.gradient.back() += h[i];
+        const Block place = batch.places.row_range(i, 1);
+        solver.kernel_.add_gradient(place, place, {&h[i], 1, 1, 1}, slopes.gradient);
+      }
+    }
+  };
+
+  Totals zero_totals() const {
+    return {Matrix(count_, count_, 0.0), Matrix(gram_.rows, count_, 0.0),
+            Matrix(gram_.rows, gram_.rows, 0.0)};
+  }
+
+  bool factorise_points() {
+    kernel_.evaluate(points_, points_, root_);
+    for (Index i = 0; i < count_; ++i) {
+      // A point where a linear kernel vanishes is independent of everything; any variance will do.
+      root_(i, i) = root_(i, i) > 0 ? root_(i, i) * (1 + kNugget) : 1;
+    }
+    return algebra().cholesky(root_);
+  }
+
+  Matrix cross_of(Block places) const {
+    Matrix cross(places.rows, count_);
+    kernel_.evaluate(places, points_, cross);
+    return cross;
+  }
+
+  std::vector<double> missed_at(Table x, Block v) const {
+    std::vector<double> missed(x.rows);
+    add_row_norms(v, -1, missed.data());
+    for (Index i = 0; i < x.rows; ++i) {
+      missed[i] = std::max(missed[i] + kernel_.diagonal(x.row(i)), 0.0);
+    }
+    return missed;
+  }
+
+  Index count_;
+  Index size_ = 0;
+  Matrix points_;
+  Matrix root_;  // R
+  Totals totals_;
+  Matrix posterior_;      // the Cholesky factor of E
+  Matrix weights_;        // W E^-1
+  Matrix point_weights_;  // W E^-1 R^-1
+};
+
+}  // namespace
+
+std::unique_ptr<Solver> inducing_solver(const Sample& sample, const Kernel& kernel, double noise,
+                                        Table points) {
+  return std::make_unique<InducingSolver>(sample, kernel, noise, points);
+}
+
+}  // namespace analogon::gp

@@ -1,0 +1,26 @@
+#include "analogon/gp/matrix.hpp"
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace analogon::gp {
+
+Matrix::Matrix(Index row_count, Index column_count)
+    : Block{nullptr, row_count, column_count, std::max<Index>(row_count, 1)} {
+  constexpr std::size_t kCacheLine = 64;
+  const std::size_t bytes = sizeof(double) * stride * columns;
+  std::size_t space = bytes + kCacheLine;
+  storage_.reset(new double[space / sizeof(double)]);
+  void* start = storage_.get();
+  data = static_cast<double*>(std::align(kCacheLine, bytes, start, space));
+#ifdef __linux__
+  // Touching fresh memory page by page costs a tenth of a large factorisation.
+  constexpr std::size_t kHugePage = std::size_t{1} << 21;
+  if (std::align(kHugePage, kHugePage, start, space) != nullptr) {
+    madvise(start, space - space % kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace analogon::gp

@@ -1,0 +1,1 @@
+"""Gaussian processes, precise and imprecise, and the test of two curves."""

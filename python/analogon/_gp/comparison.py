@@ -1,0 +1,160 @@
+"""The result of comparing two curves, and how it explains itself."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon._gp.posterior import Bounds
+from analogon._sequential.inputs import Floats
+from analogon.kernels import Kernel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A curve at the comparison's `points`."""
+
+    mean: Floats  # the middle of the bounds
+    mean_bounds: Bounds
+    interval: Bounds  # pointwise, at level 1 - alpha
+
+
+def _stretch(low: float, high: float, width: float) -> str:
+    """With enough digits to tell apart a hundredth of the width."""
+    size = max(abs(low), abs(high))
+    digits = 3 + (int(np.log10(size / width)) if size > width > 0 else 0)
+    ends = [
+        np.format_float_positional(end, digits, fractional=False, trim="-")
+        if 1e-4 < size < 1e15
+        else f"{end:.{digits}g}"
+        for end in (low, high)
+    ]
+    return ends[0] if ends[0] == ends[1] else " to ".join(ends)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """What `compare_curves` found. `print` it for a summary.
+
+    With a set of kernels, `statistic` and `p_value` cover them all, and the other figures are those
+    of the likeliest.
+    """
+
+    decision: str  #: "different", "no difference found" or "undecided"
+    precise_decision: str  #: that of an ordinary Gaussian process
+    reason: str | None  #: why it is undecided
+    statistic: Bounds  #: chi-squared, over all pairs of priors
+    p_value: Bounds
+    dof: int
+    critical: float  #: the statistic above which equality is rejected
+    alpha: float
+    precise_statistic: float
+    precise_p_value: float
+    region: tuple[tuple[float, float], ...]  #: (low, high) for each input
+    grid_size: int
+    unseen: tuple[float, float]  #: for each group, the share of the region that it says nothing of
+    kernel: Kernel
+    noise: tuple[float, float]  #: each group's variance; the mean, where each row had its own
+    notes: tuple[str, ...]  #: approximations, jitter and dropped kernels
+    names: tuple[Hashable, Hashable]
+    input_names: tuple[Hashable, ...]
+    target_name: Hashable
+    data: tuple[tuple[Floats, Floats], tuple[Floats, Floats]]  #: each group's (X, y)
+    points: Floats  #: (points, inputs): where the three curves below are given
+    first: Curve
+    second: Curve
+    difference: Curve  #: the first less the second
+
+    @property
+    def differs(self) -> NDArray[np.bool_]:
+        """For each of `points`, whether the interval of the difference there excludes zero."""
+        lower, upper = self.difference.interval
+        return np.asarray((lower > 0) | (upper < 0))
+
+    @property
+    def where(self) -> list[tuple[float, float]]:
+        """For one input, the stretches (low, high) on which the curves are pointwise apart.
+
+        Empty unless the decision is "different". With several inputs, use `differs`.
+        """
+        return [(low, high) for low, high, _ in self._stretches()]
+
+    def _stretches(self) -> list[tuple[float, float, bool]]:
+        if self.decision != "different" or len(self.region) > 1:
+            return []
+        signs, x = np.sign(self.difference.mean) * self.differs, self.points[:, 0]
+        runs = np.split(np.arange(len(x)), np.flatnonzero(np.diff(signs)) + 1)
+        return [(float(x[r[0]]), float(x[r[-1]]), signs[r[0]] > 0) for r in runs if signs[r[0]]]
+
+    def _place(self, lows: Floats, highs: Floats) -> str:
+        parts = zip(self.input_names, lows, highs, self.region, strict=True)
+        return ", ".join(
+            f"{name} {_stretch(a, b, side[1] - side[0])}" for name, a, b, side in parts
+        )
+
+    def _where_text(self) -> str:
+        if stretches := self._stretches():
+            width = self.region[0][1] - self.region[0][0]
+            shown = [
+                f"{'higher' if above else 'lower'} at {_stretch(low, high, width)}"
+                for low, high, above in stretches[:4]
+            ]
+            more = f", and apart on {len(stretches) - 4} more stretches" * (len(stretches) > 4)
+            return f"{self.names[0]} is {', '.join(shown)}{more}"
+        lower, upper = self.difference.interval
+        clearest = self.points[np.argmax(np.maximum(lower, -upper))]
+        apart = (
+            f"they are apart on {self.differs.mean():.0%} of it"
+            if self.differs.any()
+            else "no one point shows it"
+        )
+        return f"{apart}, and the gap is clearest at {self._place(clearest, clearest)}"
+
+    @property
+    def sentence(self) -> str:
+        """The verdict, in one sentence."""
+        lows, highs = np.transpose(self.region)
+        pair, place = f"{self.names[0]} and {self.names[1]}", self._place(lows, highs)
+        if self.decision == "different":
+            p, where = max(self.p_value.upper, 1e-300), self._where_text()
+            return f"The curves of {pair} differ over {place} (p at most {p:.2g}): {where}."
+        if self.decision == "undecided":
+            return f"The data cannot decide whether {pair} differ over {place}: {self.reason}."
+        return (
+            f"No difference was found between {pair} over {place} (p at least "
+            f"{self.p_value.lower:.2g}), which does not show that they are equal."
+        )
+
+    def summary(self) -> str:
+        """The verdict and its figures, in a few lines of text."""
+        groups = zip(self.names, self.data, self.noise, strict=True)
+        return "\n".join([
+            self.sentence,
+            f"Decision: {self.decision}, at level {self.alpha:g}",
+            f"Chi-squared: {self.statistic.lower:.4g} to {self.statistic.upper:.4g}, against "
+            f"{self.critical:.4g} on {self.dof} degrees of freedom",
+            f"p-value: {self.p_value.lower:.3g} to {self.p_value.upper:.3g}",
+            f"Precise Gaussian process: {self.precise_decision} (p = {self.precise_p_value:.3g})",
+            f"Kernel: {self.kernel!r}",
+            *(f"Group {n}: {len(y):,} rows, noise variance {v:.4g}" for n, (_, y), v in groups),
+            *self.notes,
+        ])  # fmt: skip
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"<Comparison: {self.decision}. {self.sentence}>"
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """The two curves with the verdict; for several inputs, a map of their difference."""
+        from analogon._plots.gp import draw_comparison
+
+        return draw_comparison(self, ax)

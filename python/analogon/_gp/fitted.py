@@ -1,0 +1,153 @@
+"""A fitted process: its core model behind a lock, and its saved form.
+
+What is saved is the rows and the tuned numbers. Loading factorises again, so it takes as long as a
+fit without tuning, and no file can hold a factor that disagrees with its data.
+"""
+
+import threading
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from analogon._core import gp
+from analogon._gp import lapack
+from analogon._gp.priors import KINDS, Function, Prior
+from analogon._gp.training import SOLVERS, Entry
+from analogon._machine import thread_count
+from analogon._sequential import locks, storage
+from analogon._sequential.inputs import Columns, Floats
+from analogon.kernels import _KINDS, Kernel
+
+
+def to_json(value: Any) -> Any:
+    """An argument, as a JSON value from which `from_json` makes an equivalent one."""
+    if isinstance(value, Kernel):
+        params = {name: to_json(part) for name, part in value.get_params(deep=False).items()}
+        return {"kernel": type(value).__name__, "arguments": params}
+    if callable(value):
+        raise ValueError(
+            f"the model holds the function {value!r}, and a saved file holds no code; pickle the "
+            "model instead"
+        )
+    if isinstance(value, list | tuple | range):
+        return [to_json(part) for part in value]
+    return np.asarray(value).tolist()
+
+
+def from_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        arguments = {name: from_json(part) for name, part in value["arguments"].items()}
+        return _KINDS[value["kernel"]](**arguments)
+    return tuple(map(from_json, value)) if isinstance(value, list) else value
+
+
+@dataclass(eq=False)
+class Fitted:
+    """Use the core only inside `with fitted as core:`."""
+
+    core: gp.Model
+    columns: Columns
+    target: Hashable | None  # the name of y
+    prior: Prior
+    entries: list[Entry]
+    dropped: list[Entry]
+    solver: str
+    inducing: Floats
+    c: float
+    raw: bool
+    converged: bool
+    own_noise: bool  # whether each row has its own
+    _lock: threading.RLock = field(init=False)
+    _busy: bool = False
+
+    def __post_init__(self) -> None:
+        locks.protect(self)
+
+    def __enter__(self) -> gp.Model:
+        self._lock.__enter__()
+        if self._busy:
+            self._lock.release()
+            raise RuntimeError("a progress function cannot use the model that it is watching")
+        self._busy = True
+        lapack.one_thread.__enter__()
+        return self.core
+
+    def __exit__(self, *error: object) -> None:
+        self._busy = False
+        self._lock.release()
+        lapack.one_thread.__exit__()
+
+    def snapshot(self) -> tuple[dict[str, Any], storage.Arrays]:
+        """Everything but the prior's own functions."""
+        with self as core:
+            arrays = dict(zip(("x", "y", "basis", "noise"), core.rows(), strict=True))
+        header = {
+            "format": storage.FORMAT,
+            "columns": self.columns.count,
+            "names": self.columns.names and list(self.columns.names),
+            "facts": {
+                "labels": [self.target],
+                "prior": to_json([self.prior.kind, self.prior.centre, self.prior.width]),
+                "kernels": to_json([(entry.kernel, *entry.noises) for entry in self.entries]),
+                "dropped": to_json([(entry.kernel, *entry.noises) for entry in self.dropped]),
+                "solver": self.solver,
+                "c": self.c,
+                "raw": self.raw,
+                "converged": self.converged,
+            },
+        }
+        return header, {
+            name: a.ravel() for name, a in (arrays | {"inducing": self.inducing}).items()
+        }
+
+    @classmethod
+    def restored(
+        cls,
+        header: Mapping[str, Any],
+        arrays: storage.Arrays,
+        functions: tuple[Function, ...] = (),
+        n_jobs: int | None = None,
+    ) -> Self:
+        """From an untrusted snapshot. The core checks every size and number."""
+        storage.check_format(header)
+        facts, count, names = header["facts"], header["columns"], header["names"]
+        x, y, noise = arrays["x"].reshape(len(arrays["y"]), count), arrays["y"], arrays["noise"]
+        columns = Columns(x.shape[1], tuple(names) if names else None)
+        if names and not len(names) == len(set(names)) == columns.count:
+            raise ValueError("its columns do not fit their names")
+        kind, centre, width = facts["prior"]
+        prior = Prior(kind, functions, tuple(map(float, centre)), tuple(map(float, width)))
+        if not len(centre) == len(width) in (0, columns.count) or min(width, default=1) <= 0:
+            raise ValueError("its trend does not fit its columns")
+        basis = arrays["basis"].reshape(len(y), -1) if functions else prior.basis(x)
+        entries, dropped = (
+            [Entry(kernel, (float(own),)) for kernel, own in from_json(facts[key])]
+            for key in ("kernels", "dropped")
+        )
+        raw, c, solver = bool(facts["raw"]), float(facts["c"]), facts["solver"]
+        inducing = arrays["inducing"].reshape(-1, columns.count)
+        sample = gp.Sample(x, y, basis, noise, KINDS.index(kind))
+        choices = [(entry.kernel._to_core(columns, raw), entry.noises[0]) for entry in entries]
+        method = gp.Method(SOLVERS.index(solver), inducing)
+        with lapack.one_thread:
+            core = gp.Model(sample, choices, method, c, raw, thread_count(n_jobs), None)
+        target, converged = facts["labels"][0], bool(facts["converged"])
+        return cls(
+            core,
+            columns,
+            target,
+            prior,
+            entries,
+            dropped,
+            solver,
+            inducing,
+            c,
+            raw,
+            converged,
+            noise.size > 0,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Fitted.restored, (*self.snapshot(), self.prior.functions)

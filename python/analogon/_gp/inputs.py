@@ -1,0 +1,151 @@
+"""Reading and checking what the Gaussian processes are given.
+
+Some messages carry a phrase that scikit-learn's checks look for.
+"""
+
+import warnings
+from collections.abc import Collection
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from analogon._sequential.inputs import Columns, Data, Floats, read_series, read_table
+
+NONE: Floats = np.empty(0)
+_LARGEST = 1e100
+
+
+class _NotNumbersError(ValueError, TypeError):
+    """scikit-learn expects a TypeError for cells that are not numbers."""
+
+
+def _usable(data: Data, most: float = _LARGEST) -> Data:
+    values = data.values
+    if values.size and not -most <= values.min() <= values.max() <= most:
+        data.refuse(
+            ~(np.abs(values) <= most),
+            f"give finite numbers of size at most {most:g}, and drop rows with NaN or inf first",
+        )
+    return data
+
+
+def _read(reader: Any, given: Any, argument: str, *columns: Columns | None) -> Data:
+    if hasattr(given, "tocsr"):
+        raise ValueError(f"{argument} is sparse; give a dense array, as from .toarray()")
+    kind = getattr(getattr(given, "dtype", None), "kind", None)
+    if kind == "c":
+        raise ValueError(f"Complex data not supported: {argument} is complex; give real numbers")
+    try:
+        data: Data = reader(given, argument, *columns)
+    except ValueError as error:
+        message = str(error).replace(", with NaN or null where one is missing", "")
+        message = message.replace(", with NaN where one is missing", ", not NaN or inf")
+        message = message.replace(", with NaN where a value is missing", "")
+        if kind == "O":
+            raise _NotNumbersError(
+                f"{message} (the argument must be no string, but a number)"
+            ) from None
+        raise ValueError(message) from None
+    if data.time_column is not None:
+        raise ValueError(
+            f"{argument} has dates in column {data.time_column!r}; give them as numbers, such as "
+            "days since the first, or drop the column"
+        )
+    return data
+
+
+def read_inputs(
+    given: Any, argument: str, columns: Columns | None = None, owner: str = "the model"
+) -> Data:
+    """Finite rows by columns, in the known order. One dimension is one input, whatever its name."""
+    if type(given) is np.ndarray and given.dtype == np.float64 and given.ndim in (1, 2):
+        data = Data(argument, given[:, np.newaxis] if given.ndim == 1 else given)
+    else:
+        given = [given] if isinstance(given, Real) else given
+        named = hasattr(given, "columns") or isinstance(given, dict)
+        data = _read(
+            read_table, given, argument, columns if named and columns and columns.names else None
+        )
+    count = data.values.shape[1]
+    if count == 0:
+        raise ValueError(
+            f"{argument} has 0 feature(s) (shape={data.values.shape}) while a minimum of 1 is "
+            "required; give at least one column"
+        )
+    if columns is not None and count != columns.count:
+        raise ValueError(
+            f"{argument} has {count} features, but {owner} is expecting {columns.count} features "
+            f"as input. Reshape your data to (rows, {columns.count})"
+        )
+    return _usable(data)
+
+
+def read_outputs(given: Any, argument: str, inputs: Data) -> Data:
+    """One finite value for each row of the inputs."""
+    if given is None:
+        raise ValueError(f"this requires y to be passed, but the target y is None; give {argument}")
+    if type(given) is np.ndarray and given.dtype == np.float64 and given.ndim == 1:
+        data = Data(argument, given)
+    else:
+        data = _read(read_series, [given] if isinstance(given, Real) else given, argument)
+    if len(data.values) != len(inputs.values):
+        raise ValueError(
+            f"{inputs.argument} has {len(inputs.values)} rows and {argument} has "
+            f"{len(data.values)}; give one value for each row"
+        )
+    return _usable(data)
+
+
+def warn_of_column(y: Any) -> None:
+    """scikit-learn's estimators take a column as y, and say so."""
+    if np.asarray(y).ndim == 2:
+        from sklearn.exceptions import DataConversionWarning
+
+        message = "A column-vector y was passed when a 1d array was expected; it is read as one."
+        warnings.warn(message, DataConversionWarning, stacklevel=4)
+
+
+def read_values(given: Any, argument: str, rows: int, most: float = _LARGEST) -> Data:
+    """One number, or one for each row."""
+    data = _read(read_series, np.reshape(given, 1) if np.ndim(given) == 0 else given, argument)
+    if np.ndim(given) > 0 and len(data.values) != rows:
+        raise ValueError(
+            f"{argument} has {len(data.values)} values for {rows} rows; give one number, or one "
+            "for each row"
+        )
+    return _usable(data, most)
+
+
+def read_noise(given: Any, rows: int, argument: str = "noise") -> Floats:
+    """One variance, or one for each row; empty for None."""
+    if given is None:
+        return NONE
+    data = read_values(given, argument, rows, _LARGEST**2)
+    data.refuse(data.values < 0, "give variances of 0 or more")
+    return data.values
+
+
+def read_basis(given: Any, argument: str, rows: int) -> Floats:
+    """What a basis function returned, as rows by columns."""
+    data = _read(read_table, np.full(rows, given) if np.ndim(given) == 0 else given, argument)
+    if len(data.values) != rows:
+        raise ValueError(
+            f"{argument} returned shape {np.shape(given)} for {rows} rows; return one row for each"
+        )
+    return _usable(replace(data, argument=f"the result of {argument}")).values
+
+
+def check_number(value: Any, argument: str, low: float, high: float, advice: str) -> float:
+    """A number strictly between the limits."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
+        raise ValueError(f"{argument} is {value!r}; give {advice}")
+    return float(value)
+
+
+def check_choice(value: Any, argument: str, choices: Collection[Any]) -> Any:
+    """One of a few words or flags."""
+    if not isinstance(value, str | bool | np.bool_) or value not in choices:
+        raise ValueError(f"{argument} is {value!r}; give one of {', '.join(map(repr, choices))}")
+    return value
