@@ -7,6 +7,7 @@ namespace py = pybind11;
 
 namespace analogon::bindings {
 void bind_gp(py::module_ module);
+void bind_forecast(py::module_ module);
 void bind_mix(py::module_ module);
 void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
@@ -31,4 +32,5 @@ PYBIND11_MODULE(_core, module) {
   bindings::bind_portfolio(module.def_submodule("portfolio"));
   bindings::bind_timeline(module.def_submodule("timeline"));
   bindings::bind_local(module.def_submodule("local"));
+  bindings::bind_forecast(module.def_submodule("forecast"));
 }

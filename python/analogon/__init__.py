@@ -17,6 +17,7 @@ _HOMES: dict[str, str] = {
     "GaussianProcess": "_gp.estimators",
     "ImpreciseGP": "_gp.estimators",
     "compare_curves": "_gp.compare",
+    "Forecaster": "_forecaster.model",
     "experts": "experts",
     "kernels": "kernels",
     "load": "_sequential.base",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
+    from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._sequential.base import load as load
 else:
 

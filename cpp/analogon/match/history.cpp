@@ -4,7 +4,8 @@
 
 namespace analogon {
 
-History::History(Index columns, Index lead) : columns_(columns), lead_(lead) {
+History::History(Index columns, Index lead, Index first_row)
+    : columns_(columns), lead_(lead), first_(first_row), end_(first_row) {
   for (Buffer<double>& column : columns_) column.resize(lead_ + kTrail, kMissing);
 }
 

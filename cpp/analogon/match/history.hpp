@@ -17,7 +17,7 @@ class History {
   static constexpr Index kMostRows = Index{1} << 53;  // row numbers stay exact as doubles
 
   // `lead` rows before first() are readable: pass the longest lag that a scan will use.
-  History(Index columns, Index lead);
+  History(Index columns, Index lead, Index first_row = 0);
 
   Index columns() const { return std::ssize(columns_); }
   Index lead() const { return lead_; }

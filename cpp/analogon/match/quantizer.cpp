@@ -64,9 +64,9 @@ std::uint32_t Quantizer::rank(double value) const {
   return static_cast<std::uint32_t>(share * kRanks + kNudge);
 }
 
-void ColumnScales::follow(const History& history, const Schedule& schedule) {
-  if (schedule.last_swap(history.end()) == swap) return;
-  swap = schedule.last_swap(history.end());
+void ColumnScales::follow(const History& history, const Schedule& schedule, Index rows) {
+  if (schedule.last_swap(rows) == swap) return;
+  swap = schedule.last_swap(rows);
   centres.resize(history.columns());
   scales.resize(history.columns());
   for (Index column = 0; column < history.columns(); ++column) {

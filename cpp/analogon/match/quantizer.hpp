@@ -41,7 +41,10 @@ struct ColumnScales {
   Index swap = -1;
 
   // Call before the first row, after each row, and after a load.
-  void follow(const History& history, const Schedule& schedule);
+  void follow(const History& history, const Schedule& schedule) {
+    follow(history, schedule, history.end());
+  }
+  void follow(const History& history, const Schedule& schedule, Index rows);
 };
 
 }  // namespace analogon

@@ -43,6 +43,16 @@ class Schedule {
   // The oldest row of the generation that goes live at `swap`.
   Index origin(Index swap) const { return dropping(swap) ? swap - (limit_ - stride_) : 0; }
 
+  // How far the coming generation should have been built after `rows` rows. It gains on the present
+  // at a fixed pace of about four rows a step.
+  Index built(Index rows) const {
+    const Index swap = next_swap(rows);
+    const Index begun = start(swap);
+    if (rows <= begun) return origin(swap);
+    const Index pace = (swap - origin(swap)) / (swap - begun) + 1;
+    return std::min(rows, origin(swap) + (rows - begun) * pace);
+  }
+
   // The oldest row still needed after `rows` rows: pass it to History::forget_before.
   Index oldest(Index rows) const { return limit_ == 0 ? 0 : origin(last_swap(rows)); }
 

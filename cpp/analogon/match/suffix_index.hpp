@@ -64,8 +64,10 @@ class SuffixIndex {
 
   // Catches up with the history. Call after each row, before old rows are forgotten, and after a
   // load.
-  void follow(const History& history) {
-    const Index rows = history.end();
+  void follow(const History& history) { follow(history, history.end()); }
+
+  // The same, as if the history ended after `rows` rows.
+  void follow(const History& history, Index rows) {
     const Index swap = schedule_.last_swap(rows);
     if (live_.swap != swap) {
       if (next_.swap == swap) {
@@ -77,12 +79,9 @@ class SuffixIndex {
     extend(live_, history, rows);
 
     const Index coming = schedule_.next_swap(rows);
-    const Index start = schedule_.start(coming);
-    if (rows < start) return;
+    if (rows < schedule_.start(coming)) return;
     if (next_.swap != coming) begin(next_, history, coming);
-    const Index origin = schedule_.origin(coming);
-    const Index pace = (coming - origin) / (coming - start) + 1;
-    extend(next_, history, std::min(rows, origin + (rows - start) * pace));
+    extend(next_, history, schedule_.built(rows));
   }
 
   // Calls visit(level, statistics, path) for each open level, where path[k] is the node of window k
@@ -108,6 +107,23 @@ class SuffixIndex {
       at.trie.find(query, symbol_of(symbols, level), path);
       visit(level, at.statistics, std::span<const Node>(path));
     }
+  }
+
+  // The rows behind one node of the last match(), by comparing each in turn: for explanations.
+  std::vector<Index> matched_rows(const History& history, Index window, Index level) const {
+    std::vector<Index> rows;
+    if (window > grid_.windows_at(live_.swap) || level > grid_.levels_at(live_.swap)) return rows;
+    const Symbols& symbols = live_.symbols;
+    const auto past = symbol_of(symbols, level);
+    for (Index row = symbols.origin(); row < symbols.end(); ++row) {
+      bool same = live_.levels[0].statistics.accepts(history, row);
+      for (Index k = 0; same && k <= window; ++k) {
+        const Symbol now = symbols.symbol(context_, k, level, [&](Index i) { return query_[i]; });
+        same = now != kNoSymbol && now == past(row - symbols.origin(), k);
+      }
+      if (same) rows.push_back(row);
+    }
+    return rows;
   }
 
  private:

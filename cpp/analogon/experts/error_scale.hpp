@@ -1,0 +1,81 @@
+// The usual size of one horizon's errors, and so how much the next row should teach.
+//
+// Every learner weighs a row by emphasis / variance. That makes it free of units, lets a calm stretch
+// count beside a rough one, and bounds what any one row can do.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "analogon/mix/saved.hpp"
+#include "analogon/support/knob.hpp"
+
+namespace analogon {
+
+struct Lesson {
+  double variance = 1;  // of the row's error; raised for a large error, as in Huber's loss
+  double emphasis = 0;  // 0 if the row teaches nothing
+
+  double bounded_weight = 0;  // like weight(), but within fixed bounds, for features in other units
+
+  double weight() const { return emphasis / variance; }
+};
+
+class ErrorScale {
+ public:
+  double deviation() const { return std::sqrt(slow_); }
+  Index seen() const { return seen_; }
+
+  // An error cut to 10 deviations. Two in a row mean a real change, and the second is believed.
+  double tamed(double error) const {
+    const double limit = KN(tame, 10) * std::sqrt(variance());
+    return surprised_ || seen_ < kOpening || limit == 0 ? error : std::clamp(error, -limit, limit);
+  }
+
+  // `size` is that of the values, whose rounding is no error.
+  Lesson learn(double error, double size) {
+    const double kHuber = KN(hub, 3);
+    constexpr double kBand = 30;
+    const double negligible = std::max(square(1e-14 * size), 1e-280);
+    const double believed = tamed(error);
+    surprised_ = believed != error;
+    double typical = variance();
+
+    const double equal_share = 1.0 / static_cast<double>(++seen_);
+    recent_ += std::max(KN(vr, 0.1), equal_share) * (square(believed) - recent_);
+    slow_ += std::max(KN(vs, 0.01), equal_share) * (square(believed) - slow_);
+    if (recent_ < negligible) recent_ = 0;
+    if (slow_ < negligible) slow_ = 0;
+    if (seen_ < kOpening) typical = std::max(typical, variance());
+    typical = std::max(typical, square(error / kHuber));
+    if (typical < negligible || slow_ == 0) return {};
+
+    // Squared error does care more about rough stretches, so they keep the fourth root of their excess.
+    reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
+    const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
+    const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);
+    const double emphasis = trust * std::pow(excess, KN(emph, 0.25));
+    return {typical, emphasis, emphasis / std::max(excess, typical / reference_)};
+  }
+
+  void serialize(const Archive& archive) {
+    finite_size(archive, "recent", recent_);
+    finite_size(archive, "slow", slow_);
+    finite_size(archive, "reference", reference_);
+    archive.value("seen", seen_, 0, kMostSteps);
+    archive.value("surprised", surprised_);
+  }
+
+ private:
+  static constexpr Index kOpening = 10;
+
+  double variance() const { return KN(vmix, .5) * recent_ + (1 - KN(vmix, .5)) * slow_; }
+
+  double recent_ = 0;
+  double slow_ = 0;
+  double reference_ = 0;
+  Index seen_ = 0;
+  bool surprised_ = false;
+};
+
+}  // namespace analogon

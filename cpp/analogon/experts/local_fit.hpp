@@ -1,0 +1,81 @@
+// What followed the neighbours, as a weighted mean and as a ridge local-linear fit.
+//
+// A neighbour at squared distance d has the weight 1 - d / r, where r is that of the farthest, so a
+// forecast does not jump when one neighbour displaces another. Both fits are linear in the outcomes:
+// their weights are found once and serve every horizon. Each count of neighbours gives two experts.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "analogon/experts/group.hpp"
+#include "analogon/match/nearest_few.hpp"
+
+namespace analogon {
+
+class LocalFit {
+ public:
+  static constexpr Index kRegressors = 7;
+  using Regressors = std::array<double, kRegressors>;  // all in one unit
+
+  // Slopes are shrunk by about `ridge` neighbours' worth, and the level toward 0 by `shrinkage`.
+  LocalFit(const std::vector<double>& counts, double ridge, double shrinkage);
+
+  Index experts() const { return 2 * std::ssize(counts_); }
+  std::string name(Index expert) const;
+
+  // Chooses the neighbours. row_of(position) is a candidate's row.
+  template <class RowOf>
+  void select(Values distances, const RowOf& row_of) {
+    nearest_.select(distances, counts_);
+    rows_.resize(nearest_.size());
+    distances_.resize(nearest_.size());
+    for (Index i = 0; i < nearest_.size(); ++i) {
+      rows_[i] = row_of(nearest_.position(i));
+      distances_[i] = nearest_.distance(i);
+    }
+  }
+
+  // Finds every expert's weights. regressors_of(row) describes a neighbour as `present` does now.
+  template <class RegressorsOf>
+  void fit(const Regressors& present, const RegressorsOf& regressors_of) {
+    design_.resize(rows_.size() * kWidth);
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const Regressors past = regressors_of(rows_[i]);
+      design_[i * kWidth] = 1;
+      for (Index j = 0; j < kRegressors; ++j) design_[i * kWidth + 1 + j] = past[j] - present[j];
+    }
+    for (Index level = 0; level < std::ssize(counts_); ++level) weigh(level);
+  }
+
+  // Writes base + each expert's fit to outcome_of(row).
+  template <class OutcomeOf>
+  void forecast(double base, const OutcomeOf& outcome_of, double* out) {
+    outcomes_.resize(rows_.size());
+    for (std::size_t i = 0; i < rows_.size(); ++i) outcomes_[i] = outcome_of(rows_[i]);
+    apply(base, out);
+  }
+
+  // The mean absolute deviation of the last outcomes in the widest neighbourhood; 0 if it sleeps.
+  double scatter() const;
+
+  std::vector<Match> matches(Index expert) const;
+
+ private:
+  static constexpr Index kWidth = kRegressors + 1;
+
+  void weigh(Index level);
+  void apply(double base, double* out) const;
+
+  std::vector<Index> counts_;
+  double ridge_;
+  double shrinkage_;
+  NearestFew nearest_;
+  std::vector<Index> rows_;
+  std::vector<double> distances_;
+  std::vector<double> design_;
+  std::vector<double> outcomes_;
+  std::vector<std::vector<double>> weights_;  // per expert; empty while it sleeps
+};
+
+}  // namespace analogon

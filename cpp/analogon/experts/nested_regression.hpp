@@ -1,0 +1,47 @@
+// Online ridge regressions on the first few features, the first few more, and so on.
+//
+// One elimination serves them all, since the factors of a leading block lead the factors of the
+// whole. Feature i is shrunk by multiplying its sum of squares by 1 + penalty_i / rows, which is
+// free of units and fades as rows come.
+#pragma once
+
+#include <vector>
+
+#include "analogon/experts/error_scale.hpp"
+#include "analogon/experts/moments.hpp"
+
+namespace analogon {
+
+// Back substitution on a matrix from FitLoops::eliminate. `solution` starts as the eliminated
+// right-hand side, of the order wanted.
+void back_substitute(const double* matrix, Index stride, const double* inverses,
+                     std::span<double> solution);
+
+class NestedRegression {
+ public:
+  // `orders` ascend to the number of penalties. All features are in the units of the target.
+  NestedRegression(std::vector<double> penalties, std::vector<Index> orders, double forgetting);
+
+  Index models() const { return std::ssize(orders_); }
+  Index order(Index model) const { return orders_[model]; }
+  double rows() const { return moments_.rows(); }
+  double most_rows() const { return moments_.most_rows(); }
+
+  void learn(Values features, double target, Lesson lesson);
+  double predict(Index model, Values features) const;
+  Values coefficients(Index model) const {
+    return Values(coefficients_).subspan(model * moments_.features(), orders_[model]);
+  }
+
+  void serialize(const Archive& archive);
+
+ private:
+  void solve();
+
+  std::vector<double> penalties_;
+  std::vector<Index> orders_;
+  Moments moments_;
+  std::vector<double> coefficients_;  // a row per model
+};
+
+}  // namespace analogon

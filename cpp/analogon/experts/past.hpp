@@ -1,0 +1,83 @@
+// What the experts of a forecast may know: the series and its side information so far.
+//
+// A gap in the series is filled with the forecast that was made for it. Filled values serve as lags,
+// so long windows stay awake, and are never a target.
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "analogon/match/context.hpp"
+#include "analogon/match/schedule.hpp"
+#include "analogon/support/knob.hpp"
+
+namespace analogon {
+
+struct Past {
+  // The columns of the history: two of the series, then three for each input.
+  static constexpr Index kObserved = 0;  // NaN where missing or wild
+  static constexpr Index kFilled = 1;
+  static constexpr Index input(Index j) { return 2 + 3 * j; }  // NaN where missing or wild
+  // The last known value less the first ever, and a slow average of that. NaN before the first.
+  static constexpr Index carried(Index j) { return 3 + 3 * j; }
+  static constexpr Index averaged(Index j) { return 4 + 3 * j; }
+
+  History history{0, 0};
+  Schedule schedule;
+  std::vector<Index> seasons;    // ascending
+  std::vector<bool> past_only;  // per input: not known until its row's outcome is
+  Index horizon = 1;
+
+  Index start = -1;   // the row of the first observed value
+  double first = 0;   // that value
+  double unit = 0;    // the first distance from it, which brings any units into a float's range
+  double mean = 0;    // of the observed values, with a long memory
+  double low = 0;     // and their recent range
+  double high = 0;
+
+  Index now() const { return history.end(); }  // the next row
+  Index age() const { return now() - start; }
+  Index inputs() const { return std::ssize(past_only); }
+
+  // The first lag at which an input is known to a forecast `ahead` rows on.
+  Index first_lag(Index j, Index ahead) const { return past_only[j] ? ahead : 0; }
+
+  struct Range {
+    double low, high;
+
+    double hold(double value) const { return std::min(std::max(value, low), high); }  // NaN stays
+  };
+
+  // Where a forecast may lie: near the recent range, and further out the further ahead it looks, as
+  // a trend would. This stops a fit that has too few rows from running away.
+  Range plausible(Index ahead) const {
+    const double rows = static_cast<double>(std::min<Index>(age(), 4096));
+    const double margin = (high - low) * (KN(marg, 1) + 4 * static_cast<double>(ahead) / rows);
+    return {low - margin, high + margin};
+  }
+
+  bool observed(Index row) const { return !std::isnan(history.at(kObserved, row)); }
+
+  // The first value stands for rows before it. The row must be below now().
+  double filled(Index row) const {
+    return *history.from(kFilled, std::max({row, start, history.first()}));
+  }
+  double change(Index row) const { return filled(row) - filled(row - 1); }
+
+  // The mean of the rows begin..end - 1.
+  double mean_of(Index begin, Index end) const {
+    const double last = filled(end - 1);  // sum differences, so that a constant's mean is exact
+    const Index held = std::max({begin, start, history.first()});
+    double sum = (filled(begin) - last) * static_cast<double>(std::min(held, end) - begin);
+    const double* values = history.from(kFilled, held);
+    for (Index i = 0; i < end - held; ++i) sum += values[i] - last;
+    return last + sum / static_cast<double>(end - begin);
+  }
+
+  // The least whole number of seasons that reaches back from a target `ahead` rows on to a known row.
+  static Index cycles_back(Index season, Index ahead) {
+    return ahead <= season ? season : (ahead + season - 1) / season * season;
+  }
+};
+
+}  // namespace analogon

@@ -1,0 +1,93 @@
+#include "analogon/experts/same_phase.hpp"
+
+namespace analogon {
+namespace {
+
+const Index kMostCycles = KN(pcyc, 200);
+const Index kCandidates = KN(pcand, 400);  // while there are few cycles, nearby phases make up the number
+constexpr Index kLongestMean = 48;
+
+Index span_of(Index season) { return std::min(kMostCycles * season, std::max<Index>(16384, 4 * season)); }
+
+}  // namespace
+
+SamePhase::SamePhase(const Past& past, const GridSettings& grid)
+    : season_(past.seasons.empty() ? 0 : past.seasons[0]),
+      span_(span_of(season_)),
+      errors_(span_ + 2, past.horizon),
+      descriptions_(span_ + 1, LocalFit::kRegressors),
+      fit_(grid.levels, KN(llr, 30), KN(shr, 3)) {}
+
+Index SamePhase::reach(const Past& past) const {
+  return season_ == 0 ? 0 : past.seasons.back() + kLongestMean;
+}
+
+// Weighted so that their squared differences add up to a distance.
+LocalFit::Regressors SamePhase::describe(const Past& past, Index row) const {
+  const double last = past.filled(row - 1);
+  const double mean = past.mean_of(row - std::min(season_, kLongestMean), row);
+  return {KN(p0, 1) * past.change(row - 1),
+          KN(p1, 0.7) * past.change(row - 2),
+          KN(p2, 0.5) * (last - mean),
+          KN(p3, 0.4) * (last - past.filled(row - 1 - season_)),
+          KN(p4, 0.7) * past.change(row - past.seasons.back()),
+          KN(p5, 1) * errors_.at(past, row - 1, 1),
+          KN(p6, 0.2) * (last - past.first)};
+}
+
+void SamePhase::match(const Past& past) {
+  const auto description = [&](Index row) {
+    LocalFit::Regressors regressors;
+    std::ranges::copy(descriptions_[row], regressors.begin());
+    return regressors;
+  };
+  rows_.clear();
+  distances_.clear();
+  const Index now = past.now();
+  if (!descriptions_.holds(now)) return;
+  const LocalFit::Regressors present = description(now);
+
+  const Index oldest = std::max({now - span_, past.start + 3, past.schedule.oldest(now)});
+  const Index cycles = (now - oldest) / season_ + 1;
+  const Index spread = std::min((season_ - 1) / 2, kCandidates / (2 * cycles));
+  for (Index centre = now; centre + spread >= oldest; centre -= season_) {
+    const Index end = std::min(centre + spread + 1, now);
+    for (Index row = std::max(centre - spread, oldest); row < end; ++row) {
+      if (!past.observed(row) || !descriptions_.holds(row)) continue;
+      const double* then = descriptions_[row].data();
+      // One row of phase is as far as one usual error.
+      double distance = square(KN(phw, 1) * deviation_ * static_cast<double>(row - centre));
+      for (Index j = 0; j < LocalFit::kRegressors; ++j) distance += square(then[j] - present[j]);
+      rows_.push_back(row);
+      distances_.push_back(distance);
+    }
+  }
+  fit_.select(distances_, [&](Index position) { return rows_[position]; });
+  fit_.fit(present, description);
+}
+
+void SamePhase::step(const Past& past, Board& board) {
+  if (season_ == 0) return;
+  errors_.record(past, board);
+  std::ranges::copy(describe(past, past.now()), descriptions_.push(past.now()).begin());
+  deviation_ = board.deviations[0];
+  match(past);
+  for (Index h = 0; h < past.horizon; ++h) {
+    const auto error_after = [&](Index row) { return errors_.at(past, row + h, h + 1); };
+    fit_.forecast(board.baseline[h], error_after, board.slots[h]);
+    if (board.wants_scatter) board.scatter[h] += KN(scp, 2) * fit_.scatter();
+  }
+}
+
+Precedents SamePhase::precedents(const Past& past, Index expert) {
+  match(past);
+  return {std::min(season_, kLongestMean), fit_.matches(expert)};
+}
+
+void SamePhase::serialize(const Archive& archive, const Past& /*past*/) {
+  errors_.serialize(archive.scope("baseline"));
+  descriptions_.serialize(archive.scope("descriptions"));
+  finite_size(archive, "deviation", deviation_);
+}
+
+}  // namespace analogon

@@ -1,0 +1,126 @@
+#include "analogon/experts/season_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "analogon/simd/vector_loops.hpp"
+#include "analogon/support/knob.hpp"
+
+namespace analogon {
+namespace {
+
+using Series = std::vector<double>;
+
+double dot(Values a, Values b) {
+  return simd::loops<simd::VectorLoops>().dot(a.data(), b.data(), std::ssize(a));
+}
+
+// Centred on the median, cut to a multiple of the 95th percentile of size, scaled by that, and with 0 for a gap.
+void make_robust(Series& values) {
+  Series known;
+  std::ranges::copy_if(values, std::back_inserter(known), [](double v) { return std::isfinite(v); });
+  if (known.empty()) known.push_back(0);
+  const auto percentile = [&](std::size_t percent) {
+    const auto place = known.begin() + (known.size() - 1) * percent / 100;
+    std::ranges::nth_element(known, place);
+    return *place;
+  };
+  const double median = percentile(50);
+  for (double& value : known) value = std::abs(value - median);
+  const double limit = percentile(95) > 0 ? 2 * percentile(95) : percentile(100);
+  for (double& value : values) {
+    value = std::isfinite(value) && limit > 0 ? std::clamp((value - median) / limit, -1.0, 1.0) : 0;
+  }
+  const double mean = std::reduce(values.begin(), values.end()) / std::ssize(values);
+  for (double& value : values) value -= mean;
+}
+
+Series whitened(Values series) {
+  Series levels(series.begin(), series.end());
+  make_robust(levels);
+  const std::size_t n = series.size() - 1;
+  const double variance = dot(levels, levels);
+  const double persistence = variance > 0 ? dot(Values(levels).first(n), Values(levels).last(n)) / variance : 0;
+  Series rest(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    rest[i] = series[i + 1] - series[i] * std::max(persistence, 0.0);
+  }
+  make_robust(rest);
+  return rest;
+}
+
+// Leaves the phase means in `means`, and returns the sum of squares that they explain.
+double fold(const Series& values, Index period, Series& means) {
+  const auto& loops = simd::loops<simd::VectorLoops>();
+  const Index n = std::ssize(values);
+  // Short periods are folded at a multiple first, which fills whole vectors.
+  const Index wide = period * (63 / period + 1);
+  means.assign(wide, 0);
+  for (Index i = 0; i < n; i += wide) loops.add_scaled(means.data(), 1, &values[i], std::min(wide, n - i));
+  for (Index i = wide - 1; i >= period; --i) means[i - period] += means[i];
+  const Index cycles = n / period;
+  const Index longer = n % period;  // phases with one more row
+  const Values sums(means.data(), period);
+  const double explained = dot(sums.first(longer), sums.first(longer)) / (cycles + 1) +
+                           dot(sums.subspan(longer), sums.subspan(longer)) / cycles;
+  for (Index phase = 0; phase < period; ++phase) means[phase] *= 1.0 / (phase < longer ? cycles + 1 : cycles);
+  return explained;
+}
+
+void take_out(Series& values, Index period) {
+  if (period > std::ssize(values) / 2) return;
+  Series means;
+  fold(values, period, means);
+  for (Index i = 0; i < std::ssize(values); ++i) values[i] -= means[i % period];
+}
+
+// Every short period is tried, and long ones where they are whole numbers of a season found.
+Index strongest(const Series& values, const std::vector<Index>& seasons, Index dividing) {
+  const double kPricePerPhase = KN(price, 1.8);
+  const double kPriceOfSearch = KN(price0, 16);
+  constexpr Index kLongestFree = 400;
+  const Index n = std::ssize(values);
+  const double total = dot(values, values);
+  if (total < 1e-12 * n) return 0;
+  Index best = 0;
+  double best_score = kPriceOfSearch;
+  Series means;
+  for (Index period = 2; period <= 2 * n / 5; ++period) {
+    const auto divides = [&](Index season) { return period % season == 0; };
+    if (dividing > 0 && (dividing % period != 0 || period == dividing)) continue;
+    if (period > kLongestFree && std::ranges::none_of(seasons, divides)) continue;
+    const double explained = fold(values, period, means);
+    const double variance = std::max(total - explained, 0.02 * total) / (n - period);
+    const double score = n * std::log(total / (n - 1) / variance) + (1 - kPricePerPhase) * (period - 1);
+    if (score > best_score) {
+      best_score = score;
+      best = period;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, Index most) {
+  std::vector<Index> found;
+  if (series.size() < 8) return found;
+  Series rest = whitened(series);
+  std::vector<Index> seasons = known;
+  for (const Index season : known) take_out(rest, season);
+  while (std::ssize(found) < most) {
+    Index period = strongest(rest, seasons, 0);
+    // A week explains its days too. The day comes first, and the week then only if it adds to it.
+    if (period > 12 && seasons.empty()) {
+      if (const Index part = strongest(rest, seasons, period); part >= 4) period = part;
+    }
+    if (period == 0) break;
+    take_out(rest, period);
+    seasons.push_back(period);
+    found.push_back(period);
+  }
+  return found;
+}
+
+}  // namespace analogon

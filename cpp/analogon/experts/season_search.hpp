@@ -1,0 +1,19 @@
+// Finds the seasons of a series in its past.
+//
+// The series is whitened by its lag-1 autocorrelation and folded at each candidate period. A period
+// scores the sum of squares that its phase means explain, in variances, less a price per phase. The
+// best is taken out, and the search goes on in what is left.
+#pragma once
+
+#include <vector>
+
+#include "analogon/support/numbers.hpp"
+
+namespace analogon {
+
+inline constexpr Index kSeasonSearchRows = 8192;  // pass at most this many, the latest
+
+// Up to `most` periods that `known` does not explain, the strongest first. NaN is a gap.
+std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, Index most);
+
+}  // namespace analogon

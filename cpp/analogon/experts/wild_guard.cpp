@@ -1,0 +1,78 @@
+#include "analogon/experts/wild_guard.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analogon/mix/saved.hpp"
+
+namespace analogon {
+
+double WildGuard::Range::excess(double value) const {
+  constexpr double kRanges = 30;
+  const double outside = value - std::clamp(value, std::min(low, high), high);
+  return std::abs(outside) > kRanges * (high - low) ? outside : 0;
+}
+
+double WildGuard::judge(double value) {
+  constexpr Index kRecall = 1000;
+  constexpr double kSimilar = 10;
+  if (std::isnan(value)) return value;
+  if (seen_ < kOpening) {
+    opening_[seen_] = value;
+    accept(value);
+    if (seen_ == kOpening) judge_opening();
+    return value;
+  }
+
+  const double excess = range_.excess(value);
+  if (excess == 0) return accept(value);
+  // Wild values in a row count whatever their sizes, so that fast growth is followed.
+  const double ratio = suspect_ == 0 ? 0 : excess / suspect_;
+  const bool similar = ratio > 1 / kSimilar && ratio < kSimilar;
+  const bool again = seen_ == suspect_seen_ || (similar && seen_ - suspect_seen_ <= kRecall);
+  repeats_ = again && repeats_ > 0 ? repeats_ + 1 : 1;
+  suspect_ = excess;
+  suspect_seen_ = seen_;
+  if (repeats_ < (range_.high > range_.low ? 3 : 2)) return kMissing;
+  repeats_ = 0;
+  return accept(value);
+}
+
+void WildGuard::judge_opening() {
+  std::ranges::sort(opening_);
+  const Range without_least{opening_[1], opening_.back()};
+  const Range without_most{opening_.front(), opening_[kOpening - 2]};
+  if (without_most.excess(opening_.back()) != 0) {
+    trusted_ = without_most;
+  } else if (without_least.excess(opening_.front()) != 0) {
+    trusted_ = without_least;
+  } else {
+    return;
+  }
+  misled_ = true;
+  range_ = epoch_ = trusted_;
+}
+
+WildGuard WildGuard::forewarned() const {
+  WildGuard fresh;
+  if (trusted_.low > trusted_.high) return fresh;
+  fresh.range_ = fresh.epoch_ = fresh.trusted_ = trusted_;
+  fresh.seen_ = kOpening;
+  return fresh;
+}
+
+void WildGuard::serialize(const Archive& archive) {
+  std::array ranges{range_.low, range_.high, epoch_.low, epoch_.high, trusted_.low, trusted_.high};
+  archive.fixed("ranges", ranges);
+  range_ = {ranges[0], ranges[1]};
+  epoch_ = {ranges[2], ranges[3]};
+  trusted_ = {ranges[4], ranges[5]};
+  finite_numbers(archive, "opening", opening_);
+  finite_numbers(archive, "suspect", {&suspect_, 1});
+  archive.value("seen", seen_, 0, kMostSteps);
+  archive.value("misled", misled_);
+  archive.value("suspect_seen", suspect_seen_, 0, kMostSteps);
+  archive.value("repeats", repeats_, 0, 3);
+}
+
+}  // namespace analogon

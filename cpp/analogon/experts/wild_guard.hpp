@@ -1,0 +1,69 @@
+// Holds back a value that lies absurdly far from a column's past, as if it were missing.
+//
+// A value is wild when it is more than 30 ranges outside the range of the recent values. The third
+// wild value of about one size within 1,000 values is believed, so a real change of level, or a
+// spike that recurs, costs two rows; where the past was constant it costs one. The first 8 values
+// have too little before them, so they are judged together once all have come.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "analogon/support/archive.hpp"
+
+namespace analogon {
+
+class WildGuard {
+ public:
+  // The value, or NaN if it is wild or missing.
+  double admit(double value) {
+    const bool usual = seen_ >= kOpening && range_.low <= value && value <= range_.high;
+    return usual ? accept(value) : judge(value);
+  }
+
+  // Whether it let through an early value that proved wild. Learn the rows again with forewarned().
+  bool misled() const { return misled_; }
+  WildGuard forewarned() const;
+
+  // Of the values admitted lately; low is above high before the first.
+  double low() const { return range_.low; }
+  double high() const { return range_.high; }
+
+  void serialize(const Archive& archive);
+
+ private:
+  static constexpr Index kOpening = 8;
+  static constexpr Index kEpoch = 4096;  // the range covers between one and two of these
+
+  struct Range {
+    double low = kInfinity;
+    double high = -kInfinity;
+
+    void add(double value) {
+      low = value < low ? value : low;
+      high = value > high ? value : high;
+    }
+    double excess(double value) const;  // signed distance outside it, if that is wild; else 0
+  };
+
+  double judge(double value);
+  double accept(double value) {
+    range_.add(value);
+    epoch_.add(value);
+    if (++seen_ % kEpoch == 0) range_ = std::exchange(epoch_, {});
+    return value;
+  }
+  void judge_opening();
+
+  Range range_;
+  Range epoch_;
+  Range trusted_;  // the opening without its wild value, if it had one
+  std::array<double, kOpening> opening_{};
+  Index seen_ = 0;
+  bool misled_ = false;
+  double suspect_ = 0;  // the excess of the last wild value
+  Index suspect_seen_ = 0;
+  Index repeats_ = 0;
+};
+
+}  // namespace analogon

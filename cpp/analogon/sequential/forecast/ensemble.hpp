@@ -1,0 +1,74 @@
+// A whole forecaster for one fixed set of seasons: guards, history, both stages and quantiles.
+#pragma once
+
+#include <optional>
+
+#include "analogon/experts/wild_guard.hpp"
+#include "analogon/mix/quantile_tracker.hpp"
+#include "analogon/sequential/forecast/origin_stage.hpp"
+#include "analogon/sequential/forecast/target_stage.hpp"
+
+namespace analogon {
+
+class Ensemble {
+ public:
+  // Its first row will be `first_row`. It takes what `earlier`, if any, has learnt of wild values.
+  Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
+           const Ensemble* earlier);
+
+  const Past& past() const { return past_; }
+  bool misled() const;  // it has learnt an early value that proved wild
+
+  // The forecast of the next row made `ahead` rows before it, given that row's inputs. It is 0 if
+  // nothing had been observed by then. The work is kept for learn.
+  double issued(Values inputs, Index ahead) {
+    if (!targets_.empty()) return scored(inputs, ahead);
+    const double forecast = origin_->forecast(past_.now(), ahead);
+    return std::isnan(forecast) ? 0 : forecast;
+  }
+
+  // Forecasts of the coming rows, one for each row of `inputs`.
+  void forecast(Table inputs, std::span<double> means);
+
+  // Writes the quantiles around `mean`, the forecast of `row` made `ahead` rows before it.
+  void quantiles(Index row, Index ahead, double mean, std::span<double> out) const;
+
+  void learn(double outcome, Values inputs);
+  ForecastExplanation explain(Values inputs);
+  void serialize(const Archive& archive);
+
+ private:
+  // Turns one input's values into its three columns of the history.
+  struct InputColumn {
+    WildGuard guard;
+    double first = kMissing;
+    double carried = kMissing;
+    double averaged = kMissing;
+
+    void take(double value, bool guarded, double* columns);
+  };
+
+  double scored(Values inputs, Index ahead);
+  double base(Index row, Index ahead) const { return origin_ ? origin_->forecast(row, ahead) : kMissing; }
+  void fill_ahead(Table inputs);
+  void append(double outcome, double expected, Values inputs);
+  void issue_quantiles();
+  Index first_needed() const;
+
+  bool guarded_;
+  Past past_;
+  WildGuard guard_;
+  std::vector<InputColumn> columns_;
+  Index observed_ = 0;
+  Index gap_ = 0;  // rows since the last observed one
+  std::optional<OriginStage> origin_;
+  std::vector<TargetStage> targets_;  // by horizon; none if no expert needs them
+  std::vector<QuantileTracker> trackers_;
+  Index reach_ = 0;
+
+  std::vector<double> ahead_;  // rows not yet in the history
+  std::vector<double> scored_inputs_;
+  std::vector<double> scored_;  // the forecasts for those inputs, as far as they have been asked for
+};
+
+}  // namespace analogon

@@ -1,0 +1,187 @@
+#include "analogon/sequential/forecast/forecaster.hpp"
+
+#include "analogon/experts/season_search.hpp"
+#include "analogon/sequential/forecast/limits.hpp"
+#include "analogon/support/errors.hpp"
+
+namespace analogon {
+
+Forecaster::Forecaster(ForecastSettings settings)
+    : settings_(checked(std::move(settings))),
+      schedule_(settings_.max_history),
+      given_(1 + inputs(), 0),
+      live_(std::make_unique<Ensemble>(settings_, settings_.seasons, 0, nullptr)),
+      row_(1 + inputs()) {}
+
+void Forecaster::suggest(std::vector<Index> seasons) {
+  std::erase_if(seasons, [](Index season) { return season < 2 || season > kLongestSeason; });
+  require(valid_seasons(seasons), "suggested seasons must ascend, and be at most ", kMostSeasons);
+  suggested_ = std::move(seasons);
+}
+
+void Forecaster::check_inputs(Values values) const {
+  require(std::ssize(values) == inputs(), "x has ", values.size(), " values; give ", inputs(),
+          ", as before");
+  for (Index j = 0; j < inputs(); ++j) {
+    require(!(std::abs(values[j]) > kLargestValue), "x, column ", j, ", is ", values[j],
+            "; give finite numbers up to ", kLargestValue, " in size, or NaN if missing");
+  }
+}
+
+void Forecaster::check(double outcome, Values values) const {
+  require(!(std::abs(outcome) > kLargestValue), "y is ", outcome, "; give one finite number up to ",
+          kLargestValue, " in size, or NaN if missing");
+  if (settings_.rule && settings_.published()) {
+    require(!(std::abs(outcome) > settings_.rule->bound), "y is ", outcome,
+            ", past the rule's bound of ", settings_.rule->bound, "; give a larger bound, or none");
+  }
+  check_inputs(values);
+}
+
+double Forecaster::predict(Values values) {
+  check_inputs(values);
+  return live_->issued(values, 1);
+}
+
+void Forecaster::forecast(Table values, std::span<double> means, TableView<double> quantiles) {
+  require(values.rows <= settings_.horizon, "X has ", values.rows, " rows, and the horizon is ",
+          settings_.horizon, "; give no more than that");
+  for (Index h = 0; h < values.rows; ++h) check_inputs(values.row(h));
+  live_->forecast(values, means);
+  for (Index h = 0; h < values.rows; ++h) live_->quantiles(rows() + h, h + 1, means[h], quantiles.row(h));
+}
+
+ForecastExplanation Forecaster::explain(Values values) {
+  check_inputs(values);
+  return live_->explain(values);
+}
+
+void Forecaster::update(double outcome, Values values) {
+  check(outcome, values);
+  learn(outcome, values);
+}
+
+Ensemble& Forecaster::issuer(Index ahead) {
+  return other_ && rows() - ahead + 1 < swapped_ ? *other_ : *live_;
+}
+
+// The seasons given or else the calendar's shortest, then those that the past shows, then the
+// calendar's others. Those in use stay unless a new one appears.
+std::vector<Index> Forecaster::reviewed_seasons() const {
+  constexpr std::size_t kEnough = 3;
+  const Past& past = live_->past();
+  std::vector<Index> chosen = settings_.seasons;
+  const bool calendar = chosen.empty() && !suggested_.empty() && rows() > kCalendarRows;
+  const auto choose = [&](Index season) {
+    const auto near = [&](Index other) { return std::abs(season - other) * 50 <= other; };
+    if (chosen.size() < kEnough && std::ranges::none_of(chosen, near)) chosen.push_back(season);
+  };
+  if (calendar && past.age() >= suggested_[0]) choose(suggested_[0]);
+
+  const Index begin = std::max({past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
+  const Values recent(past.history.from(Past::kObserved, begin), rows() - begin);
+  for (const Index season : find_seasons(recent, chosen, KN(nseas, 2) - std::ssize(chosen))) choose(season);
+  for (const Index season : suggested_) {
+    if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);
+  }
+  std::ranges::sort(chosen);
+  return std::ranges::includes(seasons(), chosen) ? seasons() : chosen;
+}
+
+void Forecaster::review() {
+  std::vector<Index> found = seasons();
+  const Past& past = live_->past();
+  if (rows() >= next_review_ && past.start >= 0 && settings_.has_origin_experts()) {
+    next_review_ = rows() + std::max<Index>(past.age() / (past.age() < 4096 ? 2 : 1), 4);
+    found = reviewed_seasons();
+  }
+  if (found == seasons() && !live_->misled()) return;
+  // Rows that the next swap will drop could be gone before the replay reached them.
+  const Index first_row = schedule_.origin(schedule_.next_swap(rows()));
+  other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row, live_.get());
+  swapped_ = -1;
+}
+
+void Forecaster::replay() {
+  constexpr Index kPace = 8;
+  for (Index i = 0; i < kPace && other_->past().now() < rows(); ++i) {
+    for (Index column = 0; column <= inputs(); ++column) row_[column] = given_.at(column, other_->past().now());
+    other_->learn(row_[0], Values(row_).subspan(1));
+  }
+  if (other_->past().now() < rows()) return;
+  std::swap(live_, other_);
+  swapped_ = rows();
+}
+
+void Forecaster::learn(double outcome, Values values) {
+  row_[0] = outcome;
+  std::ranges::copy(values, row_.begin() + 1);
+  given_.append(row_);
+  live_->learn(outcome, values);
+  if (other_ && swapped_ >= 0) other_->learn(outcome, values);
+  if (!other_ && (rows() >= next_review_ || live_->misled())) review();
+  if (other_ && swapped_ < 0) replay();
+  if (other_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
+  given_.forget_before(schedule_.oldest(rows()));
+}
+
+struct Forecaster::Batch {
+  Forecaster& model;
+  Values outcomes;
+  Table inputs;
+  TableView<double> means;
+  TableView<double> quantiles;
+
+  Index rows() const { return std::ssize(outcomes); }
+  void check(Index row) const { model.check(outcomes[row], inputs.row(row)); }
+  void update(Index row) { model.learn(outcomes[row], inputs.row(row)); }
+  void predict(Index row) {
+    const std::size_t levels = model.settings_.quantiles.size();
+    for (Index h = 0; h < means.columns; ++h) {
+      Ensemble& issuer = model.issuer(h + 1);
+      const double mean = h > model.rows() ? kMissing : issuer.issued(inputs.row(row), h + 1);
+      means.row(row)[h] = mean;
+      issuer.quantiles(model.rows(), h + 1, mean, quantiles.row(row).subspan(h * levels, levels));
+    }
+  }
+};
+
+void Forecaster::run(Values outcomes, Table values, TableView<double> means,
+                     TableView<double> quantiles, const Watcher& watcher) {
+  const Index count = std::ssize(outcomes);
+  require(values.rows == count && means.rows == count && quantiles.rows == count &&
+              means.columns <= settings_.horizon &&
+              quantiles.columns == means.columns * std::ssize(settings_.quantiles),
+          "y, X and the arrays for the results differ in shape");
+  Batch batch{*this, outcomes, values, means, quantiles};
+  drive(batch, watcher);
+}
+
+void Forecaster::serialize(const Archive& archive) {
+  given_.serialize(archive.scope("given"));
+  archive.check(given_.first() == schedule_.oldest(rows()), "given.first");
+  archive.growing("suggested", suggested_);
+  archive.check(valid_seasons(suggested_), "suggested");
+  archive.value("next_review", next_review_, 0, 2 * kMostSteps);
+  archive.value("swapped", swapped_, -1, rows());
+
+  const auto serialize_ensemble = [&](std::unique_ptr<Ensemble>& ensemble, const Archive& part) {
+    std::vector<Index> periods = ensemble ? ensemble->past().seasons : std::vector<Index>();
+    part.growing("seasons", periods);
+    if (part.loading()) {
+      part.check(valid_seasons(periods), "seasons");
+      ensemble = std::make_unique<Ensemble>(settings_, periods, 0, nullptr);
+    }
+    ensemble->serialize(part);
+  };
+  serialize_ensemble(live_, archive.scope("live"));
+  archive.check(live_->past().now() == rows(), "live.history.end");
+  bool two = other_ != nullptr;
+  archive.value("two", two);
+  if (!two) return;
+  serialize_ensemble(other_, archive.scope("other"));
+  const Index learnt = other_->past().now();
+  archive.check(swapped_ < 0 ? given_.first() <= learnt && learnt <= rows() : learnt == rows(), "other.history.end");
+}
+
+}  // namespace analogon

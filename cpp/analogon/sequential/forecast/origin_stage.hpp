@@ -1,0 +1,45 @@
+// The forecasts from the series alone: after each row, every origin expert for every horizon, and
+// their mixture. Each waits in its lane until its target row arrives, and is scored then.
+#pragma once
+
+#include <memory>
+
+#include "analogon/sequential/forecast/blend.hpp"
+#include "analogon/sequential/forecast/explanation.hpp"
+#include "analogon/sequential/forecast/settings.hpp"
+
+namespace analogon {
+
+class OriginStage {
+ public:
+  OriginStage(const ForecastSettings& settings, const Past& past);
+
+  Index reach(const Past& past) const;
+
+  // Learns the newest row of `past`, and forecasts the rows after it.
+  void step(const Past& past);
+
+  // The forecast of `row` made `ahead` rows before it; NaN if it is not waiting.
+  double forecast(Index row, Index ahead) const { return lanes_[ahead - 1].issued.at(row, size_ + 1); }
+  double scatter(Index ahead) const { return board_.scatter[ahead - 1]; }  // of the last step
+
+  // `share` is this stage's weight in the final forecast.
+  void explain(const Past& past, double share, ForecastExplanation& explanation);
+  void serialize(const Archive& archive, const Past& past);
+
+ private:
+  struct Lane {
+    Ring issued;  // the experts' forecasts and the two numbers of Blend::Result, by target row
+    Blend blend;
+  };
+
+  void learn(const Past& past);
+
+  std::vector<std::unique_ptr<OriginExperts>> groups_;
+  Index size_ = 0;
+  bool published_;
+  std::vector<Lane> lanes_;
+  Board board_;
+};
+
+}  // namespace analogon
