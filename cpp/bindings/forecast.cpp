@@ -29,7 +29,8 @@ py::tuple forecast(Forecaster& model, const Array& inputs) {
   const Table table = table_of(inputs);
   Output means(table.rows);
   Output quantiles({table.rows, std::ssize(model.settings().quantiles)});
-  model.forecast(table, {means.mutable_data(), static_cast<std::size_t>(table.rows)}, view_of(quantiles));
+  model.forecast(table, {means.mutable_data(), static_cast<std::size_t>(table.rows)},
+                 view_of(quantiles));
   return py::make_tuple(means, quantiles);
 }
 
@@ -73,9 +74,16 @@ void bind_forecast(py::module_ module) {
   module.attr("MAX_SEASONS") = kMostSeasons;
 
   py::class_<GridSettings>(module, "Grid")
-      .def(py::init([](const std::string& family, std::vector<Index> windows, std::vector<double> levels,
-                       double forgetting, bool smooth, bool relative, Index candidates) {
-        return GridSettings{family_named(family), std::move(windows), std::move(levels), forgetting, smooth, relative, candidates};
+      .def(py::init([](const std::string& family, std::vector<Index> windows,
+                       std::vector<double> levels, double forgetting, bool smooth, bool relative,
+                       Index candidates) {
+        return GridSettings{family_named(family),
+                            std::move(windows),
+                            std::move(levels),
+                            forgetting,
+                            smooth,
+                            relative,
+                            candidates};
       }));
 
   py::class_<Forecaster> forecaster(module, "Forecaster");
@@ -83,20 +91,26 @@ void bind_forecast(py::module_ module) {
       .def(py::init([](std::vector<GridSettings> grids, std::optional<MixSettings> rule,
                        std::vector<Index> seasons, Index horizon, std::vector<double> quantiles,
                        std::vector<bool> past_only, Index max_history) {
-        return std::make_unique<Forecaster>(ForecastSettings{std::move(grids), rule, std::move(seasons), horizon,
-                                            std::move(quantiles), std::move(past_only), max_history});
+        return std::make_unique<Forecaster>(
+            ForecastSettings{std::move(grids), rule, std::move(seasons), horizon,
+                             std::move(quantiles), std::move(past_only), max_history});
       }))
       .def_property_readonly("rows", &Forecaster::rows)
-      .def_property_readonly("first_row", [](const Forecaster& model) { return model.given().first(); })
+      .def_property_readonly("first_row",
+                             [](const Forecaster& model) { return model.given().first(); })
       .def("seasons", &Forecaster::seasons)
       .def("suggest", &Forecaster::suggest)
       .def("predict_plain", [](Forecaster& model) { return model.predict(); })
-      .def("predict", [](Forecaster& model, const Array& inputs) { return model.predict(values_of(inputs)); })
+      .def("predict",
+           [](Forecaster& model, const Array& inputs) { return model.predict(values_of(inputs)); })
       .def("update_plain", [](Forecaster& model, double outcome) { model.update(outcome); })
-      .def("update", [](Forecaster& model, double outcome, const Array& inputs) { model.update(outcome, values_of(inputs)); })
-      .def("check", [](const Forecaster& model, double outcome, const Array& inputs) { model.check(outcome, values_of(inputs)); })
+      .def("update", [](Forecaster& model, double outcome,
+                        const Array& inputs) { model.update(outcome, values_of(inputs)); })
+      .def("check", [](const Forecaster& model, double outcome,
+                       const Array& inputs) { model.check(outcome, values_of(inputs)); })
       .def("forecast", &forecast)
-      .def("run", &run, py::arg(), py::arg(), py::arg().noconvert(), py::arg().noconvert(), py::arg())
+      .def("run", &run, py::arg(), py::arg(), py::arg().noconvert(), py::arg().noconvert(),
+           py::arg())
       .def("recall", &recall)
       .def("explain", &explain);
   def_state(forecaster);

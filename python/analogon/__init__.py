@@ -10,14 +10,13 @@ __version__ = "0.1.0"
 # Public names and their modules. Each is imported on first use, so that `import analogon` does not
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
 _HOMES: dict[str, str] = {
-    "Combiner": "_combiner.model",
     "Backtest": "_portfolio.backtest",
-    "Portfolio": "_portfolio.model",
-    "estimators": "estimators",
+    "Combiner": "_combiner.model",
     "GaussianProcess": "_gp.estimators",
     "ImpreciseGP": "_gp.estimators",
+    "Portfolio": "_portfolio.model",
     "compare_curves": "_gp.compare",
-    "Forecaster": "_forecaster.model",
+    "estimators": "estimators",
     "experts": "experts",
     "kernels": "kernels",
     "load": "_sequential.base",
@@ -34,13 +33,12 @@ if TYPE_CHECKING:
     from analogon import kernels as kernels
     from analogon import rules as rules
     from analogon._combiner.model import Combiner as Combiner
-    from analogon._portfolio.backtest import Backtest as Backtest
-    from analogon._portfolio.model import Portfolio as Portfolio
-    from analogon._portfolio.solver import log_optimal as log_optimal
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
-    from analogon._forecaster.model import Forecaster as Forecaster
+    from analogon._portfolio.backtest import Backtest as Backtest
+    from analogon._portfolio.model import Portfolio as Portfolio
+    from analogon._portfolio.solver import log_optimal as log_optimal
     from analogon._sequential.base import load as load
 else:
 

@@ -4,7 +4,7 @@ namespace analogon {
 namespace {
 
 const double kLevelWeight = KN(lev, 0.3);  // of the level, beside changes and relative windows
-constexpr Index kLeastLags = 3;           // a row with fewer before it is no precedent
+constexpr Index kLeastLags = 3;            // a row with fewer before it is no precedent
 
 }  // namespace
 
@@ -24,7 +24,8 @@ std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relativ
   for (Index i = 0, lag = 1; i < count; ++i) {
     // The rest of the window in geometric steps.
     const double growth = std::pow((window + 1.0) / lag, 1.0 / (count - i));
-    const Index rows = std::clamp<Index>(std::lround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
+    const Index rows =
+        std::clamp<Index>(std::lround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
     const double age = static_cast<double>(i) / std::max<Index>(count - 1, 1);
     stretches.push_back({lag, rows, std::pow(kOldestWeight, age) * std::pow(rows, 0.25)});
     lag += rows;
@@ -42,13 +43,16 @@ WindowTree::Point Analogue::embed(const Past& past, Index row) const {
   const double scale = past.unit > 0 ? 1 / past.unit : 0;
   const auto narrow = [&](double value) {
     const double scaled = value * scale;
-    return static_cast<float>(std::abs(scaled) < kLargest ? scaled : std::copysign(kLargest, scaled));
+    return static_cast<float>(std::abs(scaled) < kLargest ? scaled
+                                                          : std::copysign(kLargest, scaled));
   };
-  const double level = relative_ ? past.mean_of(row - std::min<Index>(window_, KN(mw, 12)), row) : past.first;
+  const double level =
+      relative_ ? past.mean_of(row - std::min<Index>(window_, KN(mw, 12)), row) : past.first;
   WindowTree::Point point{};
   std::size_t d = 0;
   for (const auto& [lag, rows, weight] : stretches_) {
-    const double value = rows == 1 ? past.filled(row - lag) : past.mean_of(row - lag - rows + 1, row - lag + 1);
+    const double value =
+        rows == 1 ? past.filled(row - lag) : past.mean_of(row - lag - rows + 1, row - lag + 1);
     point[d++] = narrow((value - level) * weight);
   }
   if (relative_) point[d] = narrow((level - past.first) * KN(lev2, 0.3));

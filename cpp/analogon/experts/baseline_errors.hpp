@@ -15,7 +15,8 @@ class BaselineErrors {
 
   // Of the forecast for `row` made `ahead` rows before it. 0 if either is not known.
   double at(const Past& past, Index row, Index ahead) const {
-    const double error = past.history.at(Past::kObserved, row) - issued_.at(row - ahead + 1, ahead - 1);
+    const double error =
+        past.history.at(Past::kObserved, row) - issued_.at(row - ahead + 1, ahead - 1);
     return std::isnan(error) ? 0 : error;
   }
 

@@ -47,7 +47,8 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
     features.add(past.change(latest - lag), 2 * kPenalty);
   }
   for (const Index rows : {Index{8}, kLongestMean}) {
-    features.add(last - past.mean_of(std::max(past.start, past.now() - rows), past.now()), 2 * kPenalty);
+    features.add(last - past.mean_of(std::max(past.start, past.now() - rows), past.now()),
+                 2 * kPenalty);
   }
   for (const Index season : past.seasons) describe_season(past, board, ahead, season, features);
   features.close_model("recent and seasonal errors");

@@ -1,7 +1,7 @@
 // The usual size of one horizon's errors, and so how much the next row should teach.
 //
-// Every learner weighs a row by emphasis / variance. That makes it free of units, lets a calm stretch
-// count beside a rough one, and bounds what any one row can do.
+// Every learner weighs a row by emphasis / variance. That makes it free of units, lets a calm
+// stretch count beside a rough one, and bounds what any one row can do.
 #pragma once
 
 #include <algorithm>
@@ -50,7 +50,8 @@ class ErrorScale {
     typical = std::max(typical, square(error / kHuber));
     if (typical < negligible || slow_ == 0) return {};
 
-    // Squared error does care more about rough stretches, so they keep the fourth root of their excess.
+    // Squared error does care more about rough stretches, so they keep the fourth root of their
+    // excess.
     reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
     const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
     const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);

@@ -23,7 +23,8 @@ bool InputAnalogue::scan(const Past& past, const Target& target) {
     scan_.emplace(Metric::squared_distance, lags, std::vector<Index>{0, 1}, Past::kObserved);
   }
   const Index known = target.present.row - target.ahead + 1;
-  begin_ = std::max({known - kSpan, past.schedule.oldest(known), past.start + target.ahead + 1, past.history.first()});
+  begin_ = std::max({known - kSpan, past.schedule.oldest(known), past.start + target.ahead + 1,
+                     past.history.first()});
   scales_.follow(past.history, past.schedule, known);
   scan_->run(past.history, target.present, scales_.centres, scales_.scales, begin_, known);
   return true;
@@ -58,8 +59,9 @@ void InputAnalogue::forecast(const Past& past, const Target& target, std::span<d
   if (!scan(past, target)) return;
   for (Index window = 0; window < kWindows; ++window) {
     match(past, target, window);
-    fit_.forecast(target.base, [&](Index row) { return past.filled(row) - target.base; },
-                  &out[window * fit_.experts()]);
+    fit_.forecast(
+        target.base, [&](Index row) { return past.filled(row) - target.base; },
+        &out[window * fit_.experts()]);
   }
 }
 

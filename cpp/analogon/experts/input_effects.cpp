@@ -58,7 +58,8 @@ void InputEffects::describe(const Past& past, const Target& target) {
 bool InputEffects::can_forecast(const Past& past, const Target& target, Index model) const {
   const auto missing = [&](Index feature) {
     const Index j = input_of(feature);
-    return j >= 0 && std::isnan(target.present.at(past.history, {Past::input(j), past.first_lag(j, target.ahead)}));
+    return j >= 0 && std::isnan(target.present.at(
+                         past.history, {Past::input(j), past.first_lag(j, target.ahead)}));
   };
   return std::ranges::none_of(regression_.chosen(model), missing);
 }
@@ -66,14 +67,16 @@ bool InputEffects::can_forecast(const Past& past, const Target& target, Index mo
 void InputEffects::learn(const Past& past, const Target& target, Lesson lesson) {
   if (lesson.emphasis == 0 || !can_forecast(past, target, 0)) return;
   describe(past, target);
-  regression_.learn(features_, past.filled(target.present.row) - target.base, lesson.bounded_weight);
+  regression_.learn(features_, past.filled(target.present.row) - target.base,
+                    lesson.bounded_weight);
 }
 
 // A model that has found no input sleeps, and leaves the forecast to the series alone.
 void InputEffects::forecast(const Past& past, const Target& target, std::span<double> out) {
   describe(past, target);
   for (Index model = 0; model < size(); ++model) {
-    const bool useful = std::ranges::any_of(regression_.chosen(model), [](Index feature) { return input_of(feature) >= 0; });
+    const bool useful = std::ranges::any_of(regression_.chosen(model),
+                                            [](Index feature) { return input_of(feature) >= 0; });
     out[model] = useful && can_forecast(past, target, model)
                      ? target.base + regression_.predict(model, features_)
                      : kMissing;
@@ -84,7 +87,8 @@ std::vector<Index> InputEffects::leading_inputs(Index most) const {
   std::vector<Index> inputs;
   for (const Index feature : regression_.chosen(0)) {
     const Index j = input_of(feature);
-    if (j >= 0 && std::ssize(inputs) < most && std::ranges::count(inputs, j) == 0) inputs.push_back(j);
+    if (j >= 0 && std::ssize(inputs) < most && std::ranges::count(inputs, j) == 0)
+      inputs.push_back(j);
   }
   return inputs;
 }

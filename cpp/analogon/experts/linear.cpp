@@ -31,7 +31,8 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
   }
   features.close_model("seasonal lags");
 
-  for (Index lag = lags_ + 1, width = 2; lag < 5 * lags_ && KN(lm, 1); lag += width, width += width / 2) {
+  for (Index lag = lags_ + 1, width = 2; lag < 5 * lags_ && KN(lm, 1);
+       lag += width, width += width / 2) {
     features.add(past.mean_of(latest - lag - width + 1, latest - lag + 1) - last, KN(mpen, 1));
   }
   features.close_model("long means");

@@ -45,7 +45,8 @@ void LocalFit::weigh(Index level) {
   }
   matrix[0] += shrinkage_ * total / n;
 
-  // The fit at the present is its intercept, e1' A^-1 Z' W y: solve A u = e1 and weigh by w (z . u).
+  // The fit at the present is its intercept, e1' A^-1 Z' W y: solve A u = e1 and weigh by w (z .
+  // u).
   std::array<double, kWidth> inverses{};
   std::array<double, kWidth> u{1};
   loops.eliminate(matrix.data(), kWidth, kWidth, inverses.data());

@@ -1,8 +1,9 @@
 // What followed the neighbours, as a weighted mean and as a ridge local-linear fit.
 //
 // A neighbour at squared distance d has the weight 1 - d / r, where r is that of the farthest, so a
-// forecast does not jump when one neighbour displaces another. Both fits are linear in the outcomes:
-// their weights are found once and serve every horizon. Each count of neighbours gives two experts.
+// forecast does not jump when one neighbour displaces another. Both fits are linear in the
+// outcomes: their weights are found once and serve every horizon. Each count of neighbours gives
+// two experts.
 #pragma once
 
 #include <array>

@@ -83,8 +83,13 @@ std::string ScannedMeans::name(Index expert) const {
   const bool nearest = grid_.family == Family::nearest;
   std::ostringstream name;
   name.precision(3);
-  name << (kernel ? "kernel" : nearest ? "nearest" : "correlation") << ", window "
-       << grid_.windows[expert / levels] << (kernel ? ", radius " : nearest ? ", neighbors " : ", at least ")
+  name << (kernel    ? "kernel"
+           : nearest ? "nearest"
+                     : "correlation")
+       << ", window " << grid_.windows[expert / levels]
+       << (kernel    ? ", radius "
+           : nearest ? ", neighbors "
+                     : ", at least ")
        << grid_.levels[expert % levels];
   return name.str();
 }

@@ -72,8 +72,8 @@ class ScannedMeans final : public TargetExperts {
   WindowScan scan_;
   ColumnScales scales_;
   NestedSets sets_;
-  Index begin_ = 0;     // the first row scanned
-  double spread_ = 1;   // the unit of a radius, in those of the scan
+  Index begin_ = 0;    // the first row scanned
+  double spread_ = 1;  // the unit of a radius, in those of the scan
   std::vector<double> limits_;
   std::vector<Index> counts_;
 };

@@ -13,7 +13,8 @@ Moments::Moments(Index features, double forgetting)
     : features_(features),
       stride_((features + simd::kFitAlign) / simd::kFitAlign * simd::kFitAlign),
       forgetting_(forgetting),
-      longest_batch_(static_cast<Index>(1 / std::clamp(8 * (1 - forgetting), 1.0 / KN(cap, 32), 1.0))),
+      longest_batch_(
+          static_cast<Index>(1 / std::clamp(8 * (1 - forgetting), 1.0 / KN(cap, 32), 1.0))),
       sums_(stride_ * stride_) {}
 
 bool Moments::add(Values features, double target, double weight) {

@@ -1,7 +1,7 @@
 // What the experts of a forecast may know: the series and its side information so far.
 //
-// A gap in the series is filled with the forecast that was made for it. Filled values serve as lags,
-// so long windows stay awake, and are never a target.
+// A gap in the series is filled with the forecast that was made for it. Filled values serve as
+// lags, so long windows stay awake, and are never a target.
 #pragma once
 
 #include <cmath>
@@ -24,15 +24,15 @@ struct Past {
 
   History history{0, 0};
   Schedule schedule;
-  std::vector<Index> seasons;    // ascending
+  std::vector<Index> seasons;   // ascending
   std::vector<bool> past_only;  // per input: not known until its row's outcome is
   Index horizon = 1;
 
-  Index start = -1;   // the row of the first observed value
-  double first = 0;   // that value
-  double unit = 0;    // the first distance from it, which brings any units into a float's range
-  double mean = 0;    // of the observed values, with a long memory
-  double low = 0;     // and their recent range
+  Index start = -1;  // the row of the first observed value
+  double first = 0;  // that value
+  double unit = 0;   // the first distance from it, which brings any units into a float's range
+  double mean = 0;   // of the observed values, with a long memory
+  double low = 0;    // and their recent range
   double high = 0;
 
   Index now() const { return history.end(); }  // the next row
@@ -74,7 +74,8 @@ struct Past {
     return last + sum / static_cast<double>(end - begin);
   }
 
-  // The least whole number of seasons that reaches back from a target `ahead` rows on to a known row.
+  // The least whole number of seasons that reaches back from a target `ahead` rows on to a known
+  // row.
   static Index cycles_back(Index season, Index ahead) {
     return ahead <= season ? season : (ahead + season - 1) / season * season;
   }

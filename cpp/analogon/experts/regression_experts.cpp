@@ -4,7 +4,11 @@ namespace analogon {
 
 void RegressionExperts::lay_out(const Past& past, double forgetting) {
   // The layout does not depend on the data, so a series of one row will do.
-  Past sample{.history = History(2, 0), .schedule = past.schedule, .seasons = past.seasons, .past_only = {}, .start = 0};
+  Past sample{.history = History(2, 0),
+              .schedule = past.schedule,
+              .seasons = past.seasons,
+              .past_only = {},
+              .start = 0};
   sample.history.append(std::vector<double>(2));
   Board board;
   board.baseline = board.deviations = {0};
@@ -34,7 +38,8 @@ void RegressionExperts::step(const Past& past, Board& board) {
     FeatureWriter writer(next.data());
     next.back() = describe(past, board, h + 1, writer);
     for (Index model = 0; model < size(); ++model) {
-      const bool awake = regression.rows() >= std::min(kRowsPerFeature * regression.order(model), regression.most_rows() / 2);
+      const bool awake = regression.rows() >= std::min(kRowsPerFeature * regression.order(model),
+                                                       regression.most_rows() / 2);
       board.slots[h][model] = awake ? next.back() + regression.predict(model, next) : kMissing;
     }
   }

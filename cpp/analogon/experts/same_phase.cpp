@@ -4,10 +4,13 @@ namespace analogon {
 namespace {
 
 const Index kMostCycles = KN(pcyc, 200);
-const Index kCandidates = KN(pcand, 400);  // while there are few cycles, nearby phases make up the number
+const Index kCandidates =
+    KN(pcand, 400);  // while there are few cycles, nearby phases make up the number
 constexpr Index kLongestMean = 48;
 
-Index span_of(Index season) { return std::min(kMostCycles * season, std::max<Index>(16384, 4 * season)); }
+Index span_of(Index season) {
+  return std::min(kMostCycles * season, std::max<Index>(16384, 4 * season));
+}
 
 }  // namespace
 

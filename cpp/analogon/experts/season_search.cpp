@@ -16,10 +16,12 @@ double dot(Values a, Values b) {
   return simd::loops<simd::VectorLoops>().dot(a.data(), b.data(), std::ssize(a));
 }
 
-// Centred on the median, cut to a multiple of the 95th percentile of size, scaled by that, and with 0 for a gap.
+// Centred on the median, cut to a multiple of the 95th percentile of size, scaled by that, and with
+// 0 for a gap.
 void make_robust(Series& values) {
   Series known;
-  std::ranges::copy_if(values, std::back_inserter(known), [](double v) { return std::isfinite(v); });
+  std::ranges::copy_if(values, std::back_inserter(known),
+                       [](double v) { return std::isfinite(v); });
   if (known.empty()) known.push_back(0);
   const auto percentile = [&](std::size_t percent) {
     const auto place = known.begin() + (known.size() - 1) * percent / 100;
@@ -41,7 +43,8 @@ Series whitened(Values series) {
   make_robust(levels);
   const std::size_t n = series.size() - 1;
   const double variance = dot(levels, levels);
-  const double persistence = variance > 0 ? dot(Values(levels).first(n), Values(levels).last(n)) / variance : 0;
+  const double persistence =
+      variance > 0 ? dot(Values(levels).first(n), Values(levels).last(n)) / variance : 0;
   Series rest(n);
   for (std::size_t i = 0; i < n; ++i) {
     rest[i] = series[i + 1] - series[i] * std::max(persistence, 0.0);
@@ -57,14 +60,16 @@ double fold(const Series& values, Index period, Series& means) {
   // Short periods are folded at a multiple first, which fills whole vectors.
   const Index wide = period * (63 / period + 1);
   means.assign(wide, 0);
-  for (Index i = 0; i < n; i += wide) loops.add_scaled(means.data(), 1, &values[i], std::min(wide, n - i));
+  for (Index i = 0; i < n; i += wide)
+    loops.add_scaled(means.data(), 1, &values[i], std::min(wide, n - i));
   for (Index i = wide - 1; i >= period; --i) means[i - period] += means[i];
   const Index cycles = n / period;
   const Index longer = n % period;  // phases with one more row
   const Values sums(means.data(), period);
   const double explained = dot(sums.first(longer), sums.first(longer)) / (cycles + 1) +
                            dot(sums.subspan(longer), sums.subspan(longer)) / cycles;
-  for (Index phase = 0; phase < period; ++phase) means[phase] *= 1.0 / (phase < longer ? cycles + 1 : cycles);
+  for (Index phase = 0; phase < period; ++phase)
+    means[phase] *= 1.0 / (phase < longer ? cycles + 1 : cycles);
   return explained;
 }
 
@@ -92,7 +97,8 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
     if (period > kLongestFree && std::ranges::none_of(seasons, divides)) continue;
     const double explained = fold(values, period, means);
     const double variance = std::max(total - explained, 0.02 * total) / (n - period);
-    const double score = n * std::log(total / (n - 1) / variance) + (1 - kPricePerPhase) * (period - 1);
+    const double score =
+        n * std::log(total / (n - 1) / variance) + (1 - kPricePerPhase) * (period - 1);
     if (score > best_score) {
       best_score = score;
       best = period;

@@ -18,7 +18,8 @@ struct Memory {
   double keep, most_sharpness;
 
   double sharpness(double scored, Index ahead) const {
-    return std::min(most_sharpness, KN(tmp, 0.5) * scored / std::pow(static_cast<double>(ahead), KN(th, 1)));
+    return std::min(most_sharpness,
+                    KN(tmp, 0.5) * scored / std::pow(static_cast<double>(ahead), KN(th, 1)));
   }
 };
 const Memory kLong{KN(l1, 0.998), KN(kap1, 80)};
@@ -30,8 +31,10 @@ Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
   // No trend, a steady drift, and a local trend that dies away.
   const std::array<Trend, 3> kTrends{{{0, 1}, {KN(b1, 0.005), 1}, {KN(b2, 0.25), KN(phi, 0.9)}}};
   std::vector<SeasonGains> gains{{0, 0}};
-  if (past.seasons.size() == 1) gains = {{0, 0}, {KN(g1, 0.03), 0}, {KN(g2, 0.15), 0}, {KN(g3, 0.45), 0}};
-  if (past.seasons.size() > 1) gains = {{0, 0}, {KN(g4, 0.1), 0}, {KN(g5, 0.02), KN(g6, 0.05)}, {KN(g7, 0.1), KN(g8, 0.25)}};
+  if (past.seasons.size() == 1)
+    gains = {{0, 0}, {KN(g1, 0.03), 0}, {KN(g2, 0.15), 0}, {KN(g3, 0.45), 0}};
+  if (past.seasons.size() > 1)
+    gains = {{0, 0}, {KN(g4, 0.1), 0}, {KN(g5, 0.02), KN(g6, 0.05)}, {KN(g7, 0.1), KN(g8, 0.25)}};
 
   const auto add = [&](double alpha, Trend trend, SeasonGains gain, double is_ratio) {
     alpha_.push_back(alpha);
@@ -60,7 +63,8 @@ Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
   for (const Index season : past.seasons) indexes_.emplace_back(season * count_);
   phases_.resize(past.seasons.size());
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
-    lanes_.push_back({Ring(ahead, count_), std::vector<double>(count_), std::vector<double>(count_)});
+    lanes_.push_back(
+        {Ring(ahead, count_), std::vector<double>(count_), std::vector<double>(count_)});
   }
 }
 
@@ -86,7 +90,8 @@ void Smoothing::aim(const Past& past, Index row) {
     const auto [cycles, phase] = std::div(row - past.start, past.seasons[k]);
     // The shortest season starts from its first cycle's data; a longer one starts from 0, and half
     // of its first cycle's errors is taken for noise.
-    const double least_gain = KN(cyc, 1.0) / static_cast<double>(cycles + (k == 0 ? 1 : KN(cyc2, 2)));
+    const double least_gain =
+        KN(cyc, 1.0) / static_cast<double>(cycles + (k == 0 ? 1 : KN(cyc2, 2)));
     phases_[k] = {indexes_[k].data() + phase * count_,
                   (k == 0 ? first_gamma_ : other_gamma_).data(), least_gain};
   }
@@ -102,8 +107,9 @@ void Smoothing::observe(const Past& past, const Board& board) {
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
     const auto age = static_cast<double>(past.age());
     simd::loops<simd::SmoothingLoops>().observe(
-        smoothers, {board.tamed, board.lessons[0].weight(), KN(la, 1) / age, KN(tr0, 2) / (age + KN(tr1, 4)), phases_.data(),
-                    in_season ? std::ssize(phases_) : 0});
+        smoothers,
+        {board.tamed, board.lessons[0].weight(), KN(la, 1) / age, KN(tr0, 2) / (age + KN(tr1, 4)),
+         phases_.data(), in_season ? std::ssize(phases_) : 0});
   } else {
     for (Index j = 0; j < count_; ++j) {
       smoothers.trend[j] *= damping_[j];
@@ -111,7 +117,8 @@ void Smoothing::observe(const Past& past, const Board& board) {
       smoothers.error[j] = 0;
     }
   }
-  if (seasonal_ && (past.age() == past.seasons[0] || (KN(seed2, 1) && past.age() == 2 * past.seasons[0]))) {
+  if (seasonal_ &&
+      (past.age() == past.seasons[0] || (KN(seed2, 1) && past.age() == 2 * past.seasons[0]))) {
     seed_season(past);
   }
 }
@@ -134,7 +141,8 @@ void Smoothing::seed_season(const Past& past) {
     smoothers.error[j] = smoothers.error_squares[j] = smoothers.error_products[j] = 0;
     for (Index i = 0; i < rows && (positive || is_ratio_[j] == 0); ++i) {
       const double gap = past.filled(past.start + i) - line(i);
-      indexes_[0][i % season * count_ + j] += gap / (is_ratio_[j] > 0 ? line(i) : 1) * season / rows;
+      indexes_[0][i % season * count_ + j] +=
+          gap / (is_ratio_[j] > 0 ? line(i) : 1) * season / rows;
     }
   }
 }
@@ -168,7 +176,8 @@ void Smoothing::repeat_cycle(const Past& past, Board& board) {
     const double last = past.age() < season ? kMissing : past.filled(past.now() + h - back);
     const double growth = cycle_growth_ * static_cast<double>(back) / static_cast<double>(season);
     board.slots[h][3] = KN(rep1, 1) ? last + growth : kMissing;
-    board.slots[h][4] = proportional && KN(rep2, 1) ? last + growth * (last / cycle_level_) : kMissing;
+    board.slots[h][4] =
+        proportional && KN(rep2, 1) ? last + growth * (last / cycle_level_) : kMissing;
   }
 }
 

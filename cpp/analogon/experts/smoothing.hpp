@@ -1,8 +1,8 @@
 // Exponential smoothing with no parameter to fit: a grid of smoothers runs side by side.
 //
-//   expected = level + damping trend        error = y - (expected + season), or expected (1 + season)
-//   level = expected + alpha error          trend = damping trend + alpha beta error
-//   season += gamma (1 - alpha) error       for each season, at this row's phase
+//   expected = level + damping trend        error = y - (expected + season), or expected (1 +
+//   season) level = expected + alpha error          trend = damping trend + alpha beta error season
+//   += gamma (1 - alpha) error       for each season, at this row's phase
 //
 // A forecast adds the last error times its autocorrelation (Taylor's adjustment). Smoothers are
 // averaged by their past losses at the same horizon, with a long and with a short memory, and by

@@ -29,7 +29,8 @@ void SparseRegression::solve() {
   const auto& loops = simd::loops<simd::VectorLoops>();
   const Index target = moments_.features();
   const Index width = target + 1;
-  const auto most = static_cast<Index>(std::min<double>(kMostChosen, moments_.rows() / kRowsPerFeature));
+  const auto most =
+      static_cast<Index>(std::min<double>(kMostChosen, moments_.rows() / kRowsPerFeature));
 
   // What is left of each column's sum of squares, and of its product with the target.
   std::vector<double> squares(width);
@@ -67,8 +68,9 @@ void SparseRegression::solve() {
         next = j;
       }
     }
-    const double variance = std::max(squares[target] - best_gain, kDependent * moments_.at(target, target)) /
-                            (moments_.rows() - static_cast<double>(k + 2));
+    const double variance =
+        std::max(squares[target] - best_gain, kDependent * moments_.at(target, target)) /
+        (moments_.rows() - static_cast<double>(k + 2));
     while (open < models() && !(best_gain > penalties_[open] * variance)) ++open;
     if (open == models()) break;
   }
@@ -88,8 +90,9 @@ void SparseRegression::solve() {
 void SparseRegression::serialize(const Archive& archive) {
   moments_.serialize(archive);
   archive.growing("chosen", chosen_);
-  archive.check(std::ranges::all_of(chosen_, [&](Index j) { return 0 <= j && j < moments_.features(); }),
-                "chosen");
+  archive.check(
+      std::ranges::all_of(chosen_, [&](Index j) { return 0 <= j && j < moments_.features(); }),
+      "chosen");
   for (Index model = 0; model < models(); ++model) {
     const Archive part = archive.scope("model", model);
     part.growing("coefficients", coefficients_[model]);

@@ -1,8 +1,8 @@
 // Online regressions that keep only the features that have earned a place.
 //
-// Forward selection on the normal equations adds the feature that lowers the squared error most, for
-// as long as the gain beats a penalty of so many error variances. With a penalty near 2 ln(features)
-// a column of pure noise is rarely chosen, so it costs next to nothing.
+// Forward selection on the normal equations adds the feature that lowers the squared error most,
+// for as long as the gain beats a penalty of so many error variances. With a penalty near 2
+// ln(features) a column of pure noise is rarely chosen, so it costs next to nothing.
 #pragma once
 
 #include <vector>

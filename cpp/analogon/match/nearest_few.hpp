@@ -1,4 +1,5 @@
-// The few nearest of many, as nested sets. A vector pass drops most candidates before any is ranked.
+// The few nearest of many, as nested sets. A vector pass drops most candidates before any is
+// ranked.
 #pragma once
 
 #include <vector>

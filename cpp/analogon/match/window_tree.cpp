@@ -16,11 +16,12 @@ Projections along_principal_direction(const Block& points) {
   const auto dot = [](const Point& a, const Point& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
   };
-  Point direction = *std::ranges::max_element(
-      points, {}, [&](const Point& point) { return dot(point, point); });
+  Point direction =
+      *std::ranges::max_element(points, {}, [&](const Point& point) { return dot(point, point); });
   Projections places{};
   for (int iteration = 0; iteration < 3; ++iteration) {
-    std::ranges::transform(points, places.begin(), [&](const Point& p) { return dot(p, direction); });
+    std::ranges::transform(points, places.begin(),
+                           [&](const Point& p) { return dot(p, direction); });
     direction = {};
     for (std::size_t i = 0; i < points.size(); ++i) {
       const float side = places[i] > 0 ? 1.0F / 64 : -1.0F / 64;  // signs keep the size in range
@@ -103,9 +104,8 @@ void WindowTree::insert(const Point& added, Index item) {
   for (Index level = height_; level > 0; --level) {
     std::array<double, kWidth> distances;  // NOLINT: filled on the next line
     loops.block_distances(block(node), added.data(), dimensions_, distances.data());
-    const Index slot =
-        std::min_element(distances.begin(), distances.begin() + nodes_[node].size) -
-        distances.begin();
+    const Index slot = std::min_element(distances.begin(), distances.begin() + nodes_[node].size) -
+                       distances.begin();
     const Index child = nodes_[node].entries[slot];
     const float share = 1.0F / (static_cast<float>(nodes_[child].points) + 1);
     for (Index d = 0; d < dimensions_; ++d) {

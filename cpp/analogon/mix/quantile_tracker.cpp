@@ -39,17 +39,20 @@ double QuantileTracker::scaled_quantile(double log_odds) const {
     const double edge = kLogisticScale * std::log(n);
     found = place > 0 ? sorted_.back() + prior - edge : sorted_.front() + prior + edge;
   }
-  return std::lerp(prior, found, static_cast<double>(scaled_) / (scaled_ + KN(qn, 8) * std::sqrt(ahead_)));
+  return std::lerp(prior, found,
+                   static_cast<double>(scaled_) / (scaled_ + KN(qn, 8) * std::sqrt(ahead_)));
 }
 
 double QuantileTracker::issue(Index target, double scatter, double borrowed, double widening) {
   double shape = 1;
   if (scatter > 0) {
-    usual_scatter_ += (scatter - usual_scatter_) * (usual_scatter_ == 0 ? 1 : std::max(KN(qs, 0.01), 1.0 / (seen_ + 1)));
+    usual_scatter_ += (scatter - usual_scatter_) *
+                      (usual_scatter_ == 0 ? 1 : std::max(KN(qs, 0.01), 1.0 / (seen_ + 1)));
     shape = std::pow(KN(qf, 0.1) + scatter / usual_scatter_, KN(qp, 0.7));
   }
   const double own = std::lerp(slow_size_, quick_size_, KN(qm, 0.5)) * shape;
-  const double scale = borrowed == 0 ? own : std::lerp(borrowed, own, static_cast<double>(seen_) / (seen_ + ahead_));
+  const double scale =
+      borrowed == 0 ? own : std::lerp(borrowed, own, static_cast<double>(seen_) / (seen_ + ahead_));
 
   const std::span<double> row = issued_.push(target);
   const std::size_t count = levels_.size();
@@ -67,7 +70,9 @@ void QuantileTracker::learn(Index target, double error) {
   const std::size_t count = levels_.size();
   const double scale = issued[count];
 
-  const double size = (scale > 0 ? std::min(std::abs(error), kMostScales * scale) : std::abs(error)) / issued[count + 1];
+  const double size =
+      (scale > 0 ? std::min(std::abs(error), kMostScales * scale) : std::abs(error)) /
+      issued[count + 1];
   const double equal_share = 1.0 / static_cast<double>(++seen_);
   quick_size_ += std::max(KN(qq, 0.1), equal_share) * (size - quick_size_);
   slow_size_ += std::max(KN(qs, 0.01), equal_share) * (size - slow_size_);

@@ -18,8 +18,8 @@ class QuantileTracker {
   QuantileTracker(std::vector<double> levels, Index ahead);
 
   // Fixes the offsets from the mean forecast for the row `target`. `scatter` is 0 if unknown.
-  // `borrowed` is a scale to lean on while errors are few, 0 for none, and `widening` multiplies all.
-  // Returns the scale before widening.
+  // `borrowed` is a scale to lean on while errors are few, 0 for none, and `widening` multiplies
+  // all. Returns the scale before widening.
   double issue(Index target, double scatter, double borrowed, double widening);
 
   // Empty if none were issued for that row.

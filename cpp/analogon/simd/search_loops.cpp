@@ -38,7 +38,8 @@ std::uint64_t within(const double* distances, Index n, double limit) {
 
 Index count_within(const double* distances, Index n, double limit) {
   Index count = 0;
-  for (Index i = 0; i < n; i += 64) count += __builtin_popcountll(within(distances + i, n - i, limit));
+  for (Index i = 0; i < n; i += 64)
+    count += __builtin_popcountll(within(distances + i, n - i, limit));
   return count;
 }
 

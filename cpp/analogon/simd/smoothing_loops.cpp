@@ -56,8 +56,10 @@ void observe(const Smoothers& bank, const SmoothingStep& step) {
 
     const Doubles before = load(bank.error, i);
     const Doubles weighted = before * step.weight;
-    (load(bank.error_squares, i) * kKeep + weighted * before).store_unaligned(bank.error_squares + i);
-    (load(bank.error_products, i) * kKeep + weighted * error).store_unaligned(bank.error_products + i);
+    (load(bank.error_squares, i) * kKeep + weighted * before)
+        .store_unaligned(bank.error_squares + i);
+    (load(bank.error_products, i) * kKeep + weighted * error)
+        .store_unaligned(bank.error_products + i);
     error.store_unaligned(bank.error + i);
   }
 }

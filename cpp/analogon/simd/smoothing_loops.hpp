@@ -17,8 +17,8 @@ struct Smoothers {
   const double* is_ratio;  // 1 where the season multiplies, 0 where it adds
   double* level;
   double* trend;
-  double* error;           // the last one
-  double* error_squares;   // discounted sums, whose ratio is the errors' autocorrelation
+  double* error;          // the last one
+  double* error_squares;  // discounted sums, whose ratio is the errors' autocorrelation
   double* error_products;
 };
 
@@ -40,8 +40,8 @@ struct SmoothingStep {
 
 struct SmoothingLoops {
   void (*observe)(const Smoothers& bank, const SmoothingStep& step);
-  // Writes the forecasts one row further ahead than the last call did, or one step ahead if `first`.
-  // `path` is room for 4 numbers a smoother; `trust` in [0, 1] scales the autocorrelation.
+  // Writes the forecasts one row further ahead than the last call did, or one step ahead if
+  // `first`. `path` is room for 4 numbers a smoother; `trust` in [0, 1] scales the autocorrelation.
   void (*project)(const Smoothers& bank, bool first, double trust, const SeasonPhase* seasons,
                   Index season_count, double* path, double* forecasts);
   // losses = keep * losses + weight * (forecasts - outcome)^2

@@ -1,6 +1,6 @@
-from . import local as local
-from . import gp as gp
 from . import forecast as forecast
+from . import gp as gp
+from . import local as local
 from . import mix as mix
 from . import portfolio as portfolio
 from . import timeline as timeline

@@ -25,11 +25,13 @@ Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons,
       scored_inputs_(past_.inputs()) {
   if (earlier != nullptr && first_row == 0) {
     guard_ = earlier->guard_.forewarned();
-    for (Index j = 0; j < past_.inputs(); ++j) columns_[j].guard = earlier->columns_[j].guard.forewarned();
+    for (Index j = 0; j < past_.inputs(); ++j)
+      columns_[j].guard = earlier->columns_[j].guard.forewarned();
   }
   if (settings.has_origin_experts()) origin_.emplace(settings, past_);
   for (Index ahead = 1; ahead <= past_.horizon; ++ahead) {
-    if (settings.has_matched_means() || past_.inputs() > 0) targets_.emplace_back(settings, past_, ahead);
+    if (settings.has_matched_means() || past_.inputs() > 0)
+      targets_.emplace_back(settings, past_, ahead);
     if (!settings.quantiles.empty()) trackers_.emplace_back(settings.quantiles, ahead);
   }
   const Index scanned = targets_.empty() ? 0 : targets_.back().reach(past_);
@@ -38,8 +40,9 @@ Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons,
 }
 
 bool Ensemble::misled() const {
-  return guard_.misled() ||
-         std::ranges::any_of(columns_, [](const InputColumn& column) { return column.guard.misled(); });
+  return guard_.misled() || std::ranges::any_of(columns_, [](const InputColumn& column) {
+           return column.guard.misled();
+         });
 }
 
 void Ensemble::fill_ahead(Table inputs) {
@@ -71,8 +74,11 @@ void Ensemble::forecast(Table inputs, std::span<double> means) {
   fill_ahead(inputs);
   for (Index h = 0; h < inputs.rows; ++h) {
     const Index row = past_.now() + h;
-    const double mean = targets_.empty() ? base(row, h + 1)
-            : targets_[h].forecast(past_, {row, {ahead_.data(), h + 1, past_.history.columns()}}, base(row, h + 1));
+    const double mean =
+        targets_.empty()
+            ? base(row, h + 1)
+            : targets_[h].forecast(past_, {row, {ahead_.data(), h + 1, past_.history.columns()}},
+                                   base(row, h + 1));
     means[h] = std::isnan(mean) ? 0 : mean;
   }
 }
@@ -94,14 +100,16 @@ void Ensemble::append(double outcome, double expected, Values inputs) {
     }
     if (past_.unit == 0) past_.unit = std::abs(outcome - past_.first);
     ++observed_;
-    past_.mean += (outcome - past_.mean) / static_cast<double>(guarded_ ? std::min(observed_, kLongestMean) : observed_);
+    past_.mean += (outcome - past_.mean) /
+                  static_cast<double>(guarded_ ? std::min(observed_, kLongestMean) : observed_);
     past_.low = guarded_ ? guard_.low() : std::min(past_.low, outcome);
     past_.high = guarded_ ? guard_.high() : std::max(past_.high, outcome);
   }
   ahead_.resize(past_.history.columns());
   ahead_[Past::kObserved] = outcome;
   ahead_[Past::kFilled] = !missing || past_.start < 0 ? outcome : expected;
-  for (Index j = 0; j < past_.inputs(); ++j) columns_[j].take(inputs[j], guarded_, &ahead_[Past::input(j)]);
+  for (Index j = 0; j < past_.inputs(); ++j)
+    columns_[j].take(inputs[j], guarded_, &ahead_[Past::input(j)]);
   past_.history.append(ahead_);
 }
 
@@ -111,9 +119,13 @@ void Ensemble::issue_quantiles() {
   double scale = 0;
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
     const double borrowed = h == 0 ? 0 : scale * std::sqrt((h + 1.0) / h);
-    const double widest = trackers_[h].usual_size() > 0 ? (past_.high - past_.low) / (4 * trackers_[h].usual_size()) : 1;
-    const double widening = std::max(1.0, std::min(widest, std::sqrt(1 + static_cast<double>(gap_) / (h + 1))));
-    scale = trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, borrowed, widening);
+    const double widest = trackers_[h].usual_size() > 0
+                              ? (past_.high - past_.low) / (4 * trackers_[h].usual_size())
+                              : 1;
+    const double widening =
+        std::max(1.0, std::min(widest, std::sqrt(1 + static_cast<double>(gap_) / (h + 1))));
+    scale = trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, borrowed,
+                               widening);
   }
 }
 
@@ -126,7 +138,8 @@ void Ensemble::learn(double outcome, Values inputs) {
   const double expected = issued(inputs, 1);
   if (!targets_.empty()) scored(inputs, past_.horizon);
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
-    trackers_[h].learn(past_.now(), outcome - (targets_.empty() ? base(past_.now(), h + 1) : scored_[h]));
+    trackers_[h].learn(past_.now(),
+                       outcome - (targets_.empty() ? base(past_.now(), h + 1) : scored_[h]));
   }
   scored_.clear();
 
@@ -154,7 +167,8 @@ void Ensemble::serialize(const Archive& archive) {
   archive.value("start", past_.start, -1, past_.now() - 1);
   // No more than the schedule keeps, and at least one row of a series that has started.
   archive.check(past_.history.first() >= first_needed() &&
-                    past_.history.first() <= std::max({first_needed(), past_.start < 0 ? past_.now() : past_.start}) &&
+                    past_.history.first() <=
+                        std::max({first_needed(), past_.start < 0 ? past_.now() : past_.start}) &&
                     (past_.start < 0 || past_.history.first() < past_.now()),
                 "start");
   std::array numbers{past_.first, past_.unit, past_.mean, past_.low, past_.high};
@@ -171,8 +185,10 @@ void Ensemble::serialize(const Archive& archive) {
     part.value("averaged", columns_[j].averaged);
   }
   if (origin_) origin_->serialize(archive.scope("origin"), past_);
-  for (Index h = 0; h < std::ssize(targets_); ++h) targets_[h].serialize(archive.scope("target", h), past_);
-  for (Index h = 0; h < std::ssize(trackers_); ++h) trackers_[h].serialize(archive.scope("quantiles", h));
+  for (Index h = 0; h < std::ssize(targets_); ++h)
+    targets_[h].serialize(archive.scope("target", h), past_);
+  for (Index h = 0; h < std::ssize(trackers_); ++h)
+    trackers_[h].serialize(archive.scope("quantiles", h));
 }
 
 }  // namespace analogon

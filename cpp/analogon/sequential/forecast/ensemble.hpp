@@ -49,7 +49,9 @@ class Ensemble {
   };
 
   double scored(Values inputs, Index ahead);
-  double base(Index row, Index ahead) const { return origin_ ? origin_->forecast(row, ahead) : kMissing; }
+  double base(Index row, Index ahead) const {
+    return origin_ ? origin_->forecast(row, ahead) : kMissing;
+  }
   void fill_ahead(Table inputs);
   void append(double outcome, double expected, Values inputs);
   void issue_quantiles();
@@ -68,7 +70,8 @@ class Ensemble {
 
   std::vector<double> ahead_;  // rows not yet in the history
   std::vector<double> scored_inputs_;
-  std::vector<double> scored_;  // the forecasts for those inputs, as far as they have been asked for
+  std::vector<double>
+      scored_;  // the forecasts for those inputs, as far as they have been asked for
 };
 
 }  // namespace analogon

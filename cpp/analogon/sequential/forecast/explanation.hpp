@@ -25,7 +25,8 @@ struct ForecastExplanation {
       names.push_back(group.name(j));
       forecasts.push_back(their_forecasts[j]);
       weights.push_back(their_weights[j]);
-      if (!std::isnan(their_forecasts[j]) && (best < 0 || their_weights[j] > their_weights[best])) best = j;
+      if (!std::isnan(their_forecasts[j]) && (best < 0 || their_weights[j] > their_weights[best]))
+        best = j;
     }
     if (best < 0 || (matcher >= 0 && their_weights[best] <= weights[matcher])) return;
     Precedents found = precedents_of(best);

@@ -48,7 +48,8 @@ void Forecaster::forecast(Table values, std::span<double> means, TableView<doubl
           settings_.horizon, "; give no more than that");
   for (Index h = 0; h < values.rows; ++h) check_inputs(values.row(h));
   live_->forecast(values, means);
-  for (Index h = 0; h < values.rows; ++h) live_->quantiles(rows() + h, h + 1, means[h], quantiles.row(h));
+  for (Index h = 0; h < values.rows; ++h)
+    live_->quantiles(rows() + h, h + 1, means[h], quantiles.row(h));
 }
 
 ForecastExplanation Forecaster::explain(Values values) {
@@ -78,9 +79,11 @@ std::vector<Index> Forecaster::reviewed_seasons() const {
   };
   if (calendar && past.age() >= suggested_[0]) choose(suggested_[0]);
 
-  const Index begin = std::max({past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
+  const Index begin = std::max(
+      {past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
   const Values recent(past.history.from(Past::kObserved, begin), rows() - begin);
-  for (const Index season : find_seasons(recent, chosen, KN(nseas, 2) - std::ssize(chosen))) choose(season);
+  for (const Index season : find_seasons(recent, chosen, KN(nseas, 2) - std::ssize(chosen)))
+    choose(season);
   for (const Index season : suggested_) {
     if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);
   }
@@ -105,7 +108,8 @@ void Forecaster::review() {
 void Forecaster::replay() {
   constexpr Index kPace = 8;
   for (Index i = 0; i < kPace && other_->past().now() < rows(); ++i) {
-    for (Index column = 0; column <= inputs(); ++column) row_[column] = given_.at(column, other_->past().now());
+    for (Index column = 0; column <= inputs(); ++column)
+      row_[column] = given_.at(column, other_->past().now());
     other_->learn(row_[0], Values(row_).subspan(1));
   }
   if (other_->past().now() < rows()) return;
@@ -181,7 +185,8 @@ void Forecaster::serialize(const Archive& archive) {
   if (!two) return;
   serialize_ensemble(other_, archive.scope("other"));
   const Index learnt = other_->past().now();
-  archive.check(swapped_ < 0 ? given_.first() <= learnt && learnt <= rows() : learnt == rows(), "other.history.end");
+  archive.check(swapped_ < 0 ? given_.first() <= learnt && learnt <= rows() : learnt == rows(),
+                "other.history.end");
 }
 
 }  // namespace analogon

@@ -38,8 +38,9 @@ class Forecaster {
   void check(double outcome, Values inputs) const;  // throws if update would
   void update(double outcome, Values inputs = {});
 
-  // Row t of `means` gets the forecasts of outcome t made 1, 2, ... rows before it, as many as it has
-  // columns, and NaN where that was before the first row; row t of `quantiles` gets theirs, horizon by horizon.
+  // Row t of `means` gets the forecasts of outcome t made 1, 2, ... rows before it, as many as it
+  // has columns, and NaN where that was before the first row; row t of `quantiles` gets theirs,
+  // horizon by horizon.
   void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles,
            const Watcher& watcher = {});
 

@@ -40,8 +40,11 @@ double numbers_held(const ForecastSettings& settings) {
   double once = 0;
   for (const GridSettings& grid : settings.grids) {
     const bool partition = grid.family == Family::partition;
-    const double windows = grid.windows.empty() && partition ? PartitionGrid::kMostWindows : std::max<double>(grid.windows.size(), 1);
-    const double levels = grid.levels.empty() && partition ? PartitionGrid::kMostLevels : grid.levels.size();
+    const double windows = grid.windows.empty() && partition
+                               ? PartitionGrid::kMostWindows
+                               : std::max<double>(grid.windows.size(), 1);
+    const double levels =
+        grid.levels.empty() && partition ? PartitionGrid::kMostLevels : grid.levels.size();
     const double longest = grid.windows.empty() ? windows : grid.windows.back();
     if (grid.family >= Family::partition) {
       waiting += windows * levels;
@@ -73,8 +76,8 @@ ForecastSettings checked(ForecastSettings settings) {
   constexpr double kMostGigabytes = 2;
   require(!settings.grids.empty(), "experts is empty; give at least one grid");
   for (const GridSettings& grid : settings.grids) check_grid(grid);
-  require(1 <= settings.horizon && settings.horizon <= kMostHorizon, "horizon is ", settings.horizon,
-          "; give 1 to ", kMostHorizon, " rows, or forecast a coarser series");
+  require(1 <= settings.horizon && settings.horizon <= kMostHorizon, "horizon is ",
+          settings.horizon, "; give 1 to ", kMostHorizon, " rows, or forecast a coarser series");
   require(valid_seasons(settings.seasons), "season needs up to ", kMostSeasons,
           " ascending periods of 2 to ", kLongestSeason, " rows");
   require(ascend_within(settings.quantiles, 1e-6, 1 - 1e-6),

@@ -76,7 +76,8 @@ void OriginStage::learn(const Past& past) {
     auto& [issued, blend] = lanes_[h];
     const Values made = issued[row];
     board_.lessons[h] =
-        made.empty() ? Lesson{} : blend.learn(made.first(size_), {made[size_], made[size_ + 1]}, outcome);
+        made.empty() ? Lesson{}
+                     : blend.learn(made.first(size_), {made[size_], made[size_ + 1]}, outcome);
     board_.deviations[h] = blend.errors().deviation();
   }
 }
@@ -122,7 +123,8 @@ void OriginStage::explain(const Past& past, double share, ForecastExplanation& e
 }
 
 void OriginStage::serialize(const Archive& archive, const Past& past) {
-  for (Index g = 0; g < std::ssize(groups_); ++g) groups_[g]->serialize(archive.scope("group", g), past);
+  for (Index g = 0; g < std::ssize(groups_); ++g)
+    groups_[g]->serialize(archive.scope("group", g), past);
   for (Index h = 0; h < past.horizon; ++h) {
     const Archive part = archive.scope("lane", h);
     lanes_[h].issued.serialize(part);

@@ -20,7 +20,9 @@ class OriginStage {
   void step(const Past& past);
 
   // The forecast of `row` made `ahead` rows before it; NaN if it is not waiting.
-  double forecast(Index row, Index ahead) const { return lanes_[ahead - 1].issued.at(row, size_ + 1); }
+  double forecast(Index row, Index ahead) const {
+    return lanes_[ahead - 1].issued.at(row, size_ + 1);
+  }
   double scatter(Index ahead) const { return board_.scatter[ahead - 1]; }  // of the last step
 
   // `share` is this stage's weight in the final forecast.

@@ -23,8 +23,9 @@ struct ForecastSettings {
 
   // Whether any grid is of the families first..last.
   bool has(Family first, Family last) const {
-    return std::ranges::any_of(
-        grids, [&](const GridSettings& grid) { return first <= grid.family && grid.family <= last; });
+    return std::ranges::any_of(grids, [&](const GridSettings& grid) {
+      return first <= grid.family && grid.family <= last;
+    });
   }
   bool has_origin_experts() const { return has(Family::smoothing, Family::same_phase); }
   bool has_matched_means() const { return has(Family::partition, Family::correlation); }

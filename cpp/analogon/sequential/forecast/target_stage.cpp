@@ -14,7 +14,8 @@ TargetStage::Experts TargetStage::make_experts(const ForecastSettings& settings,
     auto effects = std::make_unique<InputEffects>(past, ahead);
     auto analogue = std::make_unique<InputAnalogue>(*effects);
     groups.push_back(std::move(effects));
-    if (settings.has(Family::analogue, Family::analogue) && KN(xan, 1)) groups.push_back(std::move(analogue));
+    if (settings.has(Family::analogue, Family::analogue) && KN(xan, 1))
+      groups.push_back(std::move(analogue));
   }
   for (const GridSettings& grid : settings.grids) {
     if (grid.family == Family::partition) {
@@ -42,7 +43,8 @@ TargetStage::TargetStage(const ForecastSettings& settings, const Past& past, Ind
       scored_(live_.blend.size() + (has_base_ ? 1 : 2), kMissing),
       scratch_(scored_),
       records_(ahead, std::ssize(scored_)),
-      bases_(settings.has(Family::analogue, Family::analogue) ? InputAnalogue::kSpan + ahead : 1, 1) {
+      bases_(settings.has(Family::analogue, Family::analogue) ? InputAnalogue::kSpan + ahead : 1,
+             1) {
   if (ahead > 1) lagging_.emplace(make_experts(settings, past, ahead));
 }
 
@@ -120,7 +122,8 @@ void TargetStage::serialize(const Archive& archive, const Past& past) {
     finite_numbers(part, "mean", {&experts.mean, 1});
     part.value("outcomes", experts.outcomes, 0, kMostSteps);
     for (Index g = 0; g < std::ssize(experts.groups); ++g) {
-      experts.groups[g]->serialize(part.scope("group", g), past, known > past.history.first() ? known : 0);
+      experts.groups[g]->serialize(part.scope("group", g), past,
+                                   known > past.history.first() ? known : 0);
     }
   };
   serialize_copy(live_, archive.scope("live"), past.now());

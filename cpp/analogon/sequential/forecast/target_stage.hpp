@@ -44,7 +44,8 @@ class TargetStage {
 
   static Experts make_experts(const ForecastSettings& settings, const Past& past, Index ahead);
   Experts& lagging() { return lagging_ ? *lagging_ : live_; }
-  double predict(Experts& experts, const Past& past, const Target& target, std::span<double> record) const;
+  double predict(Experts& experts, const Past& past, const Target& target,
+                 std::span<double> record) const;
   void learn_row(Experts& experts, const Past& past, Index row);
 
   Index ahead_;
