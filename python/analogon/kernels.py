@@ -86,7 +86,7 @@ class Kernel:
 
 
 def _listed(value: Any) -> list[Any]:
-    return np.ravel(np.array(value, object)).tolist()
+    return list(np.ravel(np.array(value, object)))
 
 
 @dataclass(repr=False)

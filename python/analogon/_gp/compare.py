@@ -1,7 +1,6 @@
 """The three-way test of whether two curves differ."""
 
 from collections.abc import Hashable, Sequence
-from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from analogon._core import gp
 from analogon._gp import lapack
 from analogon._gp.comparison import Comparison, Curve
-from analogon._gp.inputs import NONE, check_number, read_inputs, read_noise, read_outputs
+from analogon._gp.inputs import NONE, check_number, is_count, read_inputs, read_noise, read_outputs
 from analogon._gp.posterior import Bounds, Posterior
 from analogon._gp.priors import Prior
 from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
@@ -44,7 +43,7 @@ def _read_places(
     """The sides of the region, and the points of a fixed grid if there is one."""
     points = read_inputs(grid, "grid", columns).values if np.ndim(grid) > 0 else None
     size = grid if points is None else len(points)
-    if grid is not None and not (isinstance(size, int | Integral) and 2 <= size <= _MOST_GRID):
+    if grid is not None and not is_count(size, 2, _MOST_GRID):
         raise ValueError(
             f"grid is {size!r} points; give 2 to {_MOST_GRID}, or None to have it refine itself"
         )

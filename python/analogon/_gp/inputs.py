@@ -6,7 +6,7 @@ Some messages carry a phrase that scikit-learn's checks look for.
 import warnings
 from collections.abc import Collection
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -142,6 +142,12 @@ def check_number(value: Any, argument: str, low: float, high: float, advice: str
     if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
         raise ValueError(f"{argument} is {value!r}; give {advice}")
     return float(value)
+
+
+def is_count(value: Any, least: int, most: int) -> bool:
+    """Whether it is a whole number within the limits."""
+    whole = isinstance(value, Integral) and not isinstance(value, bool)
+    return whole and least <= int(value) <= most
 
 
 def check_choice(value: Any, argument: str, choices: Collection[Any]) -> Any:

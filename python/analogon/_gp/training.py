@@ -4,14 +4,13 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf, nan
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from analogon._core import gp
 from analogon._gp import lapack
-from analogon._gp.inputs import NONE, check_choice, check_number, read_inputs, read_noise
+from analogon._gp.inputs import NONE, check_choice, check_number, is_count, read_inputs, read_noise
 from analogon._gp.priors import KINDS, Prior
 from analogon._sequential.inputs import Columns, Floats
 from analogon.kernels import Kernel, Matern
@@ -62,9 +61,8 @@ class Trained:
 
 
 def _given_entries(kernel: Any, noises: tuple[float, ...], per_row: bool) -> list[Entry]:
-    listed = (
-        [Matern()] if kernel is None else kernel if isinstance(kernel, list | tuple) else [kernel]
-    )
+    chosen = Matern() if kernel is None else kernel
+    listed: Sequence[Any] = chosen if isinstance(chosen, list | tuple) else [chosen]
     entries = []
     for item in listed:
         paired = isinstance(item, list | tuple) and len(item) == 2 and np.ndim(item[1]) == 0
@@ -99,11 +97,7 @@ def _inducing_points(recipe: Recipe, samples: Sequence[gp.Sample], columns: Colu
     if given is not None and np.ndim(given) > 0:
         return read_inputs(given, "inducing", columns).values.copy()
     count = 500 if given is None else given
-    if (
-        isinstance(count, bool)
-        or not isinstance(count, int | Integral)
-        or not 1 <= count <= _MOST_INDUCING
-    ):
+    if not is_count(count, 1, _MOST_INDUCING):
         raise ValueError(
             f"inducing is {given!r}; give a count from 1 to {_MOST_INDUCING}, or the points"
         )

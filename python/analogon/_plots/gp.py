@@ -44,7 +44,8 @@ def draw_process(
     place = along if along in range(count) else names.index(along)
     seen = x[:, place]
     margin = 0.15 * np.ptp(seen) or 1.0
-    line = np.linspace(*(region or (seen.min() - margin, seen.max() + margin)), 500)
+    low, high = (seen.min() - margin, seen.max() + margin) if region is None else region
+    line = np.linspace(low, high, 500)
     points = np.tile(np.median(x, axis=0), (len(line), 1))
     points[:, place] = line
     posterior = model.posterior(points)
