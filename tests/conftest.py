@@ -11,6 +11,12 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 @pytest.fixture(scope="session")
+def data_folder():
+    """Where the data sets that cannot be committed are, if they are anywhere."""
+    return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
 def real_data():
     """Reads a data set that cannot be committed, or skips the test where it is absent."""
 
