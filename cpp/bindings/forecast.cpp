@@ -67,7 +67,6 @@ py::tuple explain(Forecaster& model, const Array& inputs) {
 }  // namespace
 
 void bind_forecast(py::module_ module) {
-  module.attr("CALENDAR_ROWS") = Forecaster::kCalendarRows;
   module.attr("LARGEST_VALUE") = kLargestValue;
   module.attr("MAX_HORIZON") = kMostHorizon;
   module.attr("MAX_SEASON") = kLongestSeason;
@@ -98,6 +97,8 @@ void bind_forecast(py::module_ module) {
       .def_property_readonly("rows", &Forecaster::rows)
       .def_property_readonly("first_row",
                              [](const Forecaster& model) { return model.given().first(); })
+      .def_property_readonly("past_only",
+                             [](const Forecaster& model) { return model.settings().past_only; })
       .def("seasons", &Forecaster::seasons)
       .def("suggest", &Forecaster::suggest)
       .def("predict_plain", [](Forecaster& model) { return model.predict(); })

@@ -12,6 +12,7 @@ __version__ = "0.1.0"
 _HOMES: dict[str, str] = {
     "Backtest": "_portfolio.backtest",
     "Combiner": "_combiner.model",
+    "Forecaster": "_forecaster.model",
     "GaussianProcess": "_gp.estimators",
     "ImpreciseGP": "_gp.estimators",
     "Portfolio": "_portfolio.model",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from analogon import kernels as kernels
     from analogon import rules as rules
     from analogon._combiner.model import Combiner as Combiner
+    from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP

@@ -11,7 +11,20 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
-__all__ = ["BuyAndHold", "Correlation", "Grid", "Kernel", "Nearest", "Partition", "Pooled"]
+__all__ = [
+    "Analogue",
+    "BuyAndHold",
+    "Correction",
+    "Correlation",
+    "Grid",
+    "Kernel",
+    "Linear",
+    "Nearest",
+    "Partition",
+    "Pooled",
+    "SamePhase",
+    "Smoothing",
+]
 
 MAX_WINDOW = 10_000
 MAX_EXPERTS = 10_000  # in all the grids of one model
@@ -50,6 +63,14 @@ class Grid:
         object.__setattr__(
             self, name, tuple(sorted({(int if whole else float)(v) for v in values}))
         )
+
+    def _number(self, name: str, least: float, most: float, *, whole: bool = False) -> None:
+        if not _within(given := getattr(self, name), least, most, whole):
+            raise ValueError(
+                f"{type(self).__name__}: {name} is {given!r}; give a "
+                f"{'whole ' if whole else ''}number from {least:g} to {most:g}"
+            )
+        object.__setattr__(self, name, (int if whole else float)(given))
 
     def _flag(self, name: str) -> None:
         if not isinstance(given := getattr(self, name), bool):
@@ -156,3 +177,64 @@ class Correlation(Grid):
     def __post_init__(self) -> None:
         self._numbers("windows", 1, MAX_WINDOW, whole=True)
         self._numbers("thresholds", -1, 1)
+
+
+@dataclass(frozen=True)
+class Smoothing(Grid):
+    """For forecasts: a bank of exponential smoothers with trends and seasons, averaged by loss."""
+
+
+@dataclass(frozen=True)
+class Linear(Grid):
+    """For forecasts: ridge autoregressions on up to `lags` lags and on seasonal lags.
+
+    Each row keeps the fraction `forgetting` of the evidence before it.
+    """
+
+    lags: int = 16
+    forgetting: float = 0.9998
+
+    def __post_init__(self) -> None:
+        self._number("lags", 1, 256, whole=True)
+        self._number("forgetting", 0.5, 1)
+
+
+@dataclass(frozen=True)
+class Correction(Grid):
+    """For forecasts: regressions on the smoothers' recent and seasonal errors."""
+
+    forgetting: float = 0.999
+
+    def __post_init__(self) -> None:
+        self._number("forgetting", 0.5, 1)
+
+
+@dataclass(frozen=True)
+class Analogue(Grid):
+    """For forecasts: the changes that followed the nearest windows, as a mean and a local line.
+
+    A `relative` window is compared after removing its mean. A search ranks about `candidates`
+    windows, which a tree finds in all the history, so a step's cost is bounded; None ranks all.
+    """
+
+    windows: Sequence[int] | int = (3, 8)
+    neighbors: Sequence[int] | int = (12, 48, 160)
+    relative: bool = False
+    candidates: int | None = 2048
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, MAX_WINDOW, whole=True)
+        self._numbers("neighbors", 1, 100_000, whole=True)
+        self._flag("relative")
+        if self.candidates is not None:
+            self._number("candidates", 1, 10**9, whole=True)
+
+
+@dataclass(frozen=True)
+class SamePhase(Grid):
+    """For forecasts: the nearest moments at this phase of earlier cycles of the shortest season."""
+
+    neighbors: Sequence[int] | int = (12, 48, 160)
+
+    def __post_init__(self) -> None:
+        self._numbers("neighbors", 1, 100_000, whole=True)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from analogon import _core
 from analogon._sequential.batch import plan_for
 from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.outputs import Layout
+from analogon._sequential.outputs import Layout, printable
 from analogon.rules import MLPoly
 
 if TYPE_CHECKING:
@@ -191,8 +191,8 @@ class CombinerResult:
         rows = [
             ("best convex mixture", self.best_convex.loss),
             ("equal weights", self.equal_weights.loss),
-            (f"best expert: {_text(ranked[0][0])}", ranked[0][1]),
-            *((f"expert: {_text(name)}", loss) for name, loss in ranked[1:_LISTED]),
+            (f"best expert: {printable(ranked[0][0])}", ranked[0][1]),
+            *((f"expert: {printable(name)}", loss) for name, loss in ranked[1:_LISTED]),
         ]
         width = max(len(name) for name, _ in rows)
         lines = [
@@ -233,10 +233,10 @@ class CombinerExplanation:
 
     def __repr__(self) -> str:
         ranked = sorted(self.weights.items(), key=lambda item: -abs(item[1]))
-        width = max(len(_text(name)) for name, _ in ranked[:_LISTED])
+        width = max(len(printable(name)) for name, _ in ranked[:_LISTED])
         lines = ["Weights" if self.forecasts is None else f"Prediction {self.prediction!r}"]
         for name, weight in ranked[:_LISTED]:
-            line = f"  {_text(name):{width}}  {weight:7.1%}"
+            line = f"  {printable(name):{width}}  {weight:7.1%}"
             if self.forecasts is not None:
                 forecast = self.forecasts[name]
                 line += (
@@ -252,8 +252,3 @@ class CombinerExplanation:
         from analogon._plots.mix import weight_bars
 
         return weight_bars(self.weights, ax)
-
-
-def _text(name: Hashable) -> str:
-    """A name with no control characters, which a terminal would obey."""
-    return str(name) if str(name).isprintable() else repr(str(name))

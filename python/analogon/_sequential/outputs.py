@@ -48,3 +48,8 @@ class Layout:
 
         dates = None if self.time_column is None else (self.time_column, self.times)
         return new_table(self.library, values, names or range(values.shape[1]), self.index, dates)
+
+
+def printable(name: Hashable) -> str:
+    """A name with no control characters, which a terminal would obey."""
+    return str(name) if str(name).isprintable() else repr(str(name))

@@ -53,6 +53,13 @@ class Timeline:
         instants = self.core.instants_of(np.asarray(rows, np.int64).ravel()).tolist()
         return [None if instant == _NO_TIME else self.clock.value(instant) for instant in instants]
 
+    def array_of(self, rows: Integers) -> NDArray[Any]:
+        """The time of each row as in `Clock.array`; NaT or NaN where it has none."""
+        instants = self.core.instants_of(rows)
+        if self.clock.kind == INTEGERS.kind:
+            return np.where(instants == _NO_TIME, np.nan, instants)
+        return self.clock.array(instants)
+
     def upcoming(self, end: int, count: int) -> Integers | None:
         """The instants of `count` rows from row `end` on; None without a regular calendar."""
         times, on_wall = self.core.upcoming(end, count)

@@ -72,7 +72,7 @@ std::vector<Index> Forecaster::reviewed_seasons() const {
   constexpr std::size_t kEnough = 3;
   const Past& past = live_->past();
   std::vector<Index> chosen = settings_.seasons;
-  const bool calendar = chosen.empty() && !suggested_.empty() && rows() > kCalendarRows;
+  const bool calendar = chosen.empty() && !suggested_.empty();
   const auto choose = [&](Index season) {
     const auto near = [&](Index other) { return std::abs(season - other) * 50 <= other; };
     if (chosen.size() < kEnough && std::ranges::none_of(chosen, near)) chosen.push_back(season);

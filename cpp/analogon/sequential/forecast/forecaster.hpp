@@ -16,8 +16,6 @@ namespace analogon {
 
 class Forecaster {
  public:
-  static constexpr Index kCalendarRows = 16;  // suggested seasons count only after this many rows
-
   explicit Forecaster(ForecastSettings settings);
 
   const ForecastSettings& settings() const { return settings_; }

@@ -1,0 +1,69 @@
+"""Checks of the Forecaster's settings."""
+
+from collections.abc import Hashable, Iterable
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any
+
+from analogon import _core
+from analogon._sequential.inputs import Columns
+
+MAX_QUANTILES = 999
+
+
+def whole(value: Any, argument: str, least: int, most: int) -> int:
+    """A whole number of rows within a range."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} to {most:,}")
+
+
+def _several(given: Any, argument: str, most: int) -> list[Any]:
+    one = (
+        isinstance(given, str) or not isinstance(given, Iterable) or getattr(given, "ndim", 1) == 0
+    )
+    values = [] if given is None else [given] if one else list(islice(given, most + 1))
+    if len(values) > most:
+        raise ValueError(f"{argument} has more than {most:,} values; give no more than that")
+    return values
+
+
+def read_seasons(season: Any) -> tuple[int, ...]:
+    """Distinct periods in rising order. A period of 1 is no season."""
+    given = _several(season, "season", _core.forecast.MAX_SEASONS)
+    return tuple(sorted({whole(s, "season", 1, _core.forecast.MAX_SEASON) for s in given} - {1}))
+
+
+def read_levels(quantiles: Any) -> tuple[float, ...]:
+    """The levels, in the order given."""
+    levels = _several(quantiles, "quantiles", MAX_QUANTILES)
+    valid = all(isinstance(q, Real) and 1e-6 <= float(q) <= 1 - 1e-6 for q in levels)
+    if not valid or len(set(levels)) < len(levels):
+        raise ValueError(
+            f"quantiles is {quantiles!r}; give distinct levels strictly between 0 and 1, "
+            "such as (0.05, 0.95)"
+        )
+    return tuple(map(float, levels))
+
+
+def read_past_only(past_only: Any) -> tuple[Hashable, ...]:
+    """Column names or positions."""
+    columns = _several(past_only, "past_only", 100_000)
+    if not all(isinstance(c, Hashable) and not isinstance(c, bool) for c in columns):
+        raise ValueError(f"past_only is {past_only!r}; give names or positions of columns of X")
+    return tuple(int(c) if isinstance(c, Integral) else c for c in columns)
+
+
+def past_only_flags(past_only: tuple[Hashable, ...], columns: Columns) -> list[bool]:
+    """For each column, whether `past_only` names it. A name wins over a position."""
+    places = {name: place for place, name in enumerate(columns.names or ())}
+    flags = [False] * columns.count
+    for column in past_only:
+        place = places.get(column, column)
+        if not isinstance(place, int) or not 0 <= place < columns.count:
+            has = (
+                f"the columns {list(places)[:8]}" if places else f"{columns.count} unnamed columns"
+            )
+            raise ValueError(f"past_only has {column!r}, but X has {has}; give names or positions")
+        flags[place] = True
+    return flags

@@ -1,0 +1,71 @@
+"""Side information for rows that have not come yet, matched by name and by date."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from analogon._sequential.batch import gather
+from analogon._sequential.inputs import Columns, Data, Floats, Integers, read_row, read_table
+from analogon._sequential.stamps import Stamps
+from analogon._sequential.timeline import Timeline
+
+
+def read_ahead(
+    given: Any, argument: str, columns: Columns, past_only: Sequence[bool], rows: int | None = None
+) -> Data:
+    """One row, or a table if `rows` says how many are wanted. Past-only columns may be left out."""
+    known = np.flatnonzero(np.logical_not(past_only))
+    names = columns.names and tuple(columns.names[place] for place in known)
+    if given is None:
+        if len(known):
+            raise ValueError(
+                f"{argument} is missing, and the model has learnt from {len(known)} inputs "
+                f"known ahead{f' ({names!r})' if names and len(names) < 9 else ''}; give their "
+                "values, with NaN where one is unknown, or name them in past_only="
+            )
+        return Data(
+            argument, np.full((columns.count,) if rows is None else (rows, columns.count), np.nan)
+        )
+    reader = read_row if rows is None else read_table
+    if len(known) == columns.count:
+        return reader(given, argument, columns)
+    data = reader(given, argument)
+    if data.values.shape[-1] != len(known):
+        return reader(given, argument, columns)
+    data = reader(given, argument, Columns(len(known), names))
+    values = np.full((*data.values.shape[:-1], columns.count), np.nan)
+    values[..., known] = data.values
+    return replace(data, values=values, names=columns.names)
+
+
+def rows_for(table: Data, time: Any, count: int, timeline: Timeline | None, end: int) -> Floats:
+    """The inputs of the `count` rows from row `end` on. A dated table may hold other rows too."""
+    batch = gather(table, time=time)
+    values: Floats = batch.arrays[0]
+    if batch.stamps is not None and timeline is not None:
+        timeline.check(batch.stamps.clock)
+        values = values[_places(batch.stamps, count, timeline, end)]
+    if len(values) != count:
+        raise ValueError(
+            f"{table.argument} has {len(values)} rows for a forecast of {count}; give one row for "
+            "each period ahead, or a shorter horizon="
+        )
+    return values
+
+
+def _places(stamps: Stamps, count: int, timeline: Timeline, end: int) -> Integers:
+    wanted = timeline.upcoming(end, count)
+    if wanted is None:  # with no calendar, the next rows are those after the last
+        last = timeline.core.instants_of(np.array([timeline.core.end() - 1]))[0]
+        return np.flatnonzero(stamps.instants > last)[:count]
+    places = np.searchsorted(stamps.instants, wanted).clip(max=len(stamps.instants) - 1)
+    if (lacking := np.flatnonzero(stamps.instants[places] != wanted)).size:
+        text = timeline.clock.text
+        raise ValueError(
+            f"the forecast is for {text(wanted[0])} to {text(wanted[-1])}, and X has no row for "
+            f"{text(wanted[lacking[0]])}: its times run from {text(stamps.instants[0])} to "
+            f"{text(stamps.instants[-1])}; give inputs for the forecast's periods"
+        )
+    return places
