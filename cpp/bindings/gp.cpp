@@ -7,10 +7,10 @@
 #include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"
 
-namespace analogon::bindings {
+namespace analogon::gp {
 namespace {
 
-using namespace gp;
+using namespace bindings;
 using Numbers = std::vector<double>;
 
 // Runs work(job) without the GIL.
@@ -291,8 +291,12 @@ void bind_comparison(py::module_& module) {
 }
 
 }  // namespace
+}  // namespace analogon::gp
+
+namespace analogon::bindings {
 
 void bind_gp(py::module_ module) {
+  using namespace gp;
   module.def("use_lapack", &use_routines);
   bind_tuning(module);
   bind_posterior(module);

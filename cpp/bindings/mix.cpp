@@ -39,8 +39,8 @@ py::object first_fault(const Combiner& model, const Array& outcomes, const Array
   return py::none();
 }
 
-Array run(Combiner& model, const Combiner::Batch& batch, TableView<double> weights,
-          const py::object& progress) {
+Array run_batch(Combiner& model, const Combiner::Batch& batch, TableView<double> weights,
+                const py::object& progress) {
   Array predictions(batch.forecasts.rows);
   const std::span issued(predictions.mutable_data(), batch.outcomes.size());
   {
@@ -52,8 +52,8 @@ Array run(Combiner& model, const Combiner::Batch& batch, TableView<double> weigh
 
 Array predictions_of(Combiner& model, const Array& outcomes, const Array& forecasts, Index delay,
                      bool dated, const py::object& progress) {
-  return run(model, {values_of(outcomes), rows_of(outcomes, forecasts), delay, dated}, {},
-             progress);
+  return run_batch(model, {values_of(outcomes), rows_of(outcomes, forecasts), delay, dated}, {},
+                   progress);
 }
 
 // The weights that a run would use. The model does not change.
@@ -62,12 +62,12 @@ Array weights_of(const Combiner& model, const Array& outcomes, const Array& fore
   const Table table = rows_of(outcomes, forecasts);
   Array weights({table.rows, model.experts()});
   Combiner copy = model.without_log();
-  run(copy, {values_of(outcomes), table, delay}, view_of(weights), py::none());
+  run_batch(copy, {values_of(outcomes), table, delay}, view_of(weights), py::none());
   return weights;
 }
 
 // The outcome and forecasts of each period, NaN if it is not logged, and whether it is.
-py::tuple recall(Combiner& model, const Integers& rows, const Integers& instants) {
+py::tuple recall_periods(Combiner& model, const Integers& rows, const Integers& instants) {
   require(rows.size() == instants.size(), "rows and instants differ in length");
   Array records({static_cast<Index>(rows.size()), model.experts() + 1});
   ArrayOf<bool> logged(rows.size());
@@ -97,7 +97,7 @@ void bind_combiner(const py::module_& module) {
       .def("run", &predictions_of)
       .def("run_weights", &weights_of)
       .def("without_log", &Combiner::without_log)
-      .def("recall", &recall)
+      .def("recall", &recall_periods)
       .def("settle",
            [](Combiner& model, Index row, Index instant, double outcome, const Array& forecasts) {
              model.settle(row, instant, outcome, values_of(forecasts));

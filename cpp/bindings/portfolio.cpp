@@ -37,8 +37,8 @@ MarketGrid grid_of(const py::handle& grid) {
           grid["prior"].cast<double>()};
 }
 
-py::tuple run(Portfolio& model, int kind, const Array& quotes, const Array& finals,
-              const py::object& locate, int threads, const py::object& progress) {
+py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array& finals,
+                   const py::object& locate, int threads, const py::object& progress) {
   const QuoteBatch batch{numbered(kind, Quote::returns), table_of(quotes), table_of(finals),
                          [&locate](Index row, Index stock) {
                            const py::gil_scoped_acquire gil;
@@ -64,7 +64,7 @@ py::tuple run(Portfolio& model, int kind, const Array& quotes, const Array& fina
   return py::make_tuple(out.openings, weights, relatives, standings, turnover, log_wealth);
 }
 
-Array recall(const Portfolio& model, const ArrayOf<Index>& rows) {
+Array recall_quotes(const Portfolio& model, const ArrayOf<Index>& rows) {
   const Index stocks = model.stocks();
   Array kept({rows.size(), stocks});
   for (Index i = 0; i < rows.size(); ++i) {
@@ -123,8 +123,8 @@ void bind_model(py::module_& module) {
              }
              return to_array(weights);
            })
-      .def("run", run)
-      .def("recall", recall)
+      .def("run", backtest)
+      .def("recall", recall_quotes)
       .def("precedents", precedents);
   def_state(model);
 }

@@ -7,8 +7,8 @@
 #include "analogon/gp/comparison.hpp"
 #include "analogon/gp/tuning.hpp"
 
-using namespace analogon;
-using namespace analogon::gp;
+namespace analogon::gp {
+
 using doctest::Approx;
 
 namespace {
@@ -104,3 +104,5 @@ TEST_CASE("a tuned sum of kernels tells two shifted curves apart") {
   CHECK(compare(first, second, {Region{{{9, 10}}}}, job).doubt == Doubt::absent);
   CHECK(compared_curves(first, second, one.x(), job)[2].interval(0.95)[5].upper < 0);
 }
+
+}  // namespace analogon::gp

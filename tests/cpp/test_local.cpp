@@ -8,8 +8,7 @@
 
 #include "analogon/local/estimator.hpp"
 
-using namespace analogon;
-using namespace analogon::local;
+namespace analogon::local {
 
 namespace {
 
@@ -113,3 +112,5 @@ TEST_CASE("a local estimator refuses what it cannot use") {
   CHECK_THROWS_AS(empty.extended({good.data(), 1, 1}, good, job), std::invalid_argument);
   CHECK_THROWS_AS(Estimator({Method::neighbors, false, 2.5, {}, {}}, 1), std::invalid_argument);
 }
+
+}  // namespace analogon::local

@@ -6,7 +6,7 @@ namespace analogon {
 namespace {
 
 constexpr Index kCyclesAveraged = 6;
-constexpr Index kLongestMean = 64;
+constexpr Index kWidestAverage = 64;
 const double kPenalty = KN(spen, 3);  // in rows
 
 Index longest_season(const Past& past) { return past.seasons.empty() ? 0 : past.seasons.back(); }
@@ -25,7 +25,7 @@ Correction::Correction(const Past& past, double forgetting)
 }
 
 Index Correction::reach(const Past& past) const {
-  return kCyclesAveraged * longest_season(past) + past.horizon + kLongestMean;
+  return kCyclesAveraged * longest_season(past) + past.horizon + kWidestAverage;
 }
 
 double Correction::describe(const Past& past, const Board& board, Index ahead,
@@ -46,7 +46,7 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
     features.add(errors_.at(past, latest - lag, lag == 2 && KN(own2, 0) ? ahead : e), 2 * kPenalty);
     features.add(past.change(latest - lag), 2 * kPenalty);
   }
-  for (const Index rows : {Index{8}, kLongestMean}) {
+  for (const Index rows : {Index{8}, kWidestAverage}) {
     features.add(last - past.mean_of(std::max(past.start, past.now() - rows), past.now()),
                  2 * kPenalty);
   }

@@ -8,23 +8,23 @@
 namespace analogon::gp {
 namespace {
 
-using Vector = std::vector<double>;
+using Numbers = std::vector<double>;
 
 constexpr int kMostSteps = 400;
 constexpr double kWidestStep = 3;
 
-double dot(const Vector& a, const Vector& b) {
+double inner(const Numbers& a, const Numbers& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-double largest(const Vector& values) {
+double largest(const Numbers& values) {
   double most = 0;
   for (const double value : values) most = std::max(most, std::abs(value));
   return most;
 }
 
-Vector times(const Vector& matrix, const Vector& x) {
-  Vector result(x.size());
+Numbers product(const Numbers& matrix, const Numbers& x) {
+  Numbers result(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
     result[i] = std::inner_product(x.begin(), x.end(), matrix.begin() + i * x.size(), 0.0);
   }
@@ -33,11 +33,11 @@ Vector times(const Vector& matrix, const Vector& x) {
 
 // Solves (curvature + ridge I) step = slope in the free variables, with about the least ridge that
 // keeps each component within the radius.
-Vector newton_step(const Vector& curvature, const Vector& slope, const std::vector<Index>& free,
-                   double radius) {
+Numbers newton_step(const Numbers& curvature, const Numbers& slope, const std::vector<Index>& free,
+                    double radius) {
   const Index n = std::ssize(slope), count = std::ssize(free);
   const Matrix system(count, count), solution(1, count);
-  Vector step(n);
+  Numbers step(n);
   for (double ridge = 0; std::isfinite(ridge); ridge = std::max(3 * ridge, 1e-7)) {
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i < count; ++i) system(i, j) = curvature[free[i] + n * free[j]];
@@ -50,18 +50,18 @@ Vector newton_step(const Vector& curvature, const Vector& slope, const std::vect
     for (Index j = 0; j < count; ++j) step[free[j]] = solution(0, j);
     if (largest(step) <= radius) return step;
   }
-  return Vector(n);
+  return Numbers(n);
 }
 
 // BFGS, with Powell's damping to keep the estimate positive definite. `fall` is that of the slope.
-void learn_curvature(Vector& curvature, const Vector& step, Vector fall) {
-  const Vector expected = times(curvature, step);
-  const double model = dot(step, expected), seen = dot(step, fall);
+void learn_curvature(Numbers& curvature, const Numbers& step, Numbers fall) {
+  const Numbers expected = product(curvature, step);
+  const double model = inner(step, expected), seen = inner(step, fall);
   if (!(model > 0) || !std::isfinite(seen)) return;
   const double trust = seen >= 0.2 * model ? 1 : 0.8 * model / (model - seen);
   for (std::size_t i = 0; i < step.size(); ++i)
     fall[i] = trust * fall[i] + (1 - trust) * expected[i];
-  const double damped = dot(step, fall);
+  const double damped = inner(step, fall);
   for (std::size_t i = 0; i < step.size(); ++i) {
     for (std::size_t j = 0; j < step.size(); ++j) {
       curvature[i * step.size() + j] +=
@@ -78,7 +78,7 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
   climb.value = objective.value(climb.at);
   climb.converged = false;
   if (!std::isfinite(climb.value)) return;
-  Vector slope = objective.gradient();
+  Numbers slope = objective.gradient();
   double radius = 1;
   for (int steps = 0; steps < kMostSteps; ++steps) {
     std::vector<Index> free;
@@ -89,12 +89,12 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
       steepest = std::max(steepest, std::abs(slope[i]));
     }
     // The curvature may be overrated, so a small expected gain is not enough on its own.
-    Vector step = free.empty() ? Vector(n) : newton_step(climb.curvature, slope, free, radius);
-    const double hope = dot(step, slope) / 2;
+    Numbers step = free.empty() ? Numbers(n) : newton_step(climb.curvature, slope, free, radius);
+    const double hope = inner(step, slope) / 2;
     climb.converged = hope < tolerance && (steepest < 100 * tolerance || hope < tolerance / 100);
     if (climb.converged) return;
 
-    Vector next(n);
+    Numbers next(n);
     for (Index i = 0; i < n; ++i) {
       next[i] = std::clamp(climb.at[i] + step[i], lower[i], upper[i]);
     }
@@ -110,7 +110,7 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
     }
     radius = std::min(kWidestStep,
                       value - climb.value > hope / 2 ? std::max(radius, 3 * length) : radius);
-    const Vector next_slope = objective.gradient();
+    const Numbers next_slope = objective.gradient();
     for (Index i = 0; i < n; ++i) slope[i] -= next_slope[i];
     learn_curvature(climb.curvature, step, slope);
     slope = next_slope;

@@ -102,11 +102,11 @@ class StateSpaceSolver final : public Solver {
     if (x.rows == 0) return result;
     const std::vector<Index> order = rising_order(x, input_);
     smooth_back_to(x.row(order[0])[input_], job);
-    constexpr Index kBatch = 4096;
-    job.for_each(pieces(x.rows, kBatch), 1e3 * x.rows, [&](Index task) {
+    constexpr Index kTaskRows = 4096;
+    job.for_each(pieces(x.rows, kTaskRows), 1e3 * x.rows, [&](Index task) {
       Stretch stretch(gram_.rows);
       Index before = 0;
-      for (Index k = task * kBatch; k < std::min(x.rows, (task + 1) * kBatch); ++k) {
+      for (Index k = task * kTaskRows; k < std::min(x.rows, (task + 1) * kTaskRows); ++k) {
         const Index row = order[k];
         const double at = x.row(row)[input_];
         before = points_up_to(at, before);

@@ -6,7 +6,7 @@ namespace analogon::simd {
 namespace {
 
 // The first `count` lanes; the others are zero.
-[[gnu::always_inline]] inline Doubles load(const double* from, Index count) {
+[[gnu::always_inline]] inline Doubles load_first(const double* from, Index count) {
   if (count >= kDoubles) return Doubles::load_unaligned(from);
   double lanes[kDoubles] = {};
   for (Index i = 0; i < kDoubles; ++i) lanes[i] = i < count ? from[i] : 0;
@@ -64,7 +64,7 @@ void sweep(Profile profile, const Pairs pairs, Visit visit) {
         const double* a = pairs.a + f * pairs.a_stride + first;
         const Doubles b(pairs.b[j + f * pairs.b_stride]);
         for (Index v = 0; v < vectors; ++v) {
-          const Doubles row = load(a + v * kDoubles, left - v * kDoubles);
+          const Doubles row = load_first(a + v * kDoubles, left - v * kDoubles);
           const Doubles sum = f == 0 ? Doubles(0.0) : sums[v];
           sums[v] =
               profile == Profile::dot ? xsimd::fma(row, b, sum) : xsimd::fma(row - b, row - b, sum);
@@ -89,7 +89,7 @@ void sweep(Profile profile, const Pairs pairs, Visit visit) {
   Doubles total(0.0);
   sweep(profile, pairs, [=, &total](Index i, Index j, const Point& point) {
     double* cell = weights + i + j * stride;
-    const Doubles weight = load(cell, rows - i);
+    const Doubles weight = load_first(cell, rows - i);
     total = xsimd::fma(weight, point.value, total);
     store(weight * point.slope, cell, rows - i);
   });
@@ -103,11 +103,11 @@ double weigh(const Pairs& pairs, Index f, Index g, const double* weights, Index 
   Doubles total(0.0);
   for (Index i = 0; i < pairs.a_count; i += kDoubles) {
     const Index left = pairs.a_count - i;
-    const Doubles a_f = load(pairs.a + f * pairs.a_stride + i, left);
-    const Doubles a_g = load(pairs.a + g * pairs.a_stride + i, left);
+    const Doubles a_f = load_first(pairs.a + f * pairs.a_stride + i, left);
+    const Doubles a_g = load_first(pairs.a + g * pairs.a_stride + i, left);
     Doubles sum(0.0);
     for (Index j = 0; j < pairs.b_count; ++j) {
-      sum += load(weights + i + j * stride, left) * term(a_f, b_f[j], a_g, b_g[j]);
+      sum += load_first(weights + i + j * stride, left) * term(a_f, b_f[j], a_g, b_g[j]);
     }
     total += sum;
   }
