@@ -6,6 +6,7 @@
 namespace py = pybind11;
 
 namespace analogon::bindings {
+void bind_classify(py::module_ module);
 void bind_gp(py::module_ module);
 void bind_forecast(py::module_ module);
 void bind_mix(py::module_ module);
@@ -29,6 +30,7 @@ PYBIND11_MODULE(_core, module) {
 
   bindings::bind_gp(module.def_submodule("gp"));
   bindings::bind_mix(module.def_submodule("mix"));
+  bindings::bind_classify(module.def_submodule("classify"));
   bindings::bind_portfolio(module.def_submodule("portfolio"));
   bindings::bind_timeline(module.def_submodule("timeline"));
   bindings::bind_local(module.def_submodule("local"));

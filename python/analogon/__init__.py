@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 # pay for scikit-learn or SciPy. A name that maps to itself is a submodule.
 _HOMES: dict[str, str] = {
     "Backtest": "_portfolio.backtest",
+    "Classifier": "_classifier.model",
     "Combiner": "_combiner.model",
     "Forecaster": "_forecaster.model",
     "GaussianProcess": "_gp.estimators",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from analogon import experts as experts
     from analogon import kernels as kernels
     from analogon import rules as rules
+    from analogon._classifier.model import Classifier as Classifier
     from analogon._combiner.model import Combiner as Combiner
     from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._gp.compare import compare_curves as compare_curves

@@ -1,3 +1,4 @@
+from . import classify as classify
 from . import forecast as forecast
 from . import gp as gp
 from . import local as local

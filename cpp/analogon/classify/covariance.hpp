@@ -1,0 +1,43 @@
+// How unsure an online fit is of its weights: the covariance P of an extended Kalman filter.
+//
+// P x is the Newton direction for a row x. Weights are taken to wander, which keeps P from
+// vanishing, and no variance grows past the prior's. Only blocks of 128 features on the diagonal
+// are kept, so a step costs at most 256 multiply-adds for each feature.
+#pragma once
+
+#include "analogon/classify/rows.hpp"
+#include "analogon/support/archive.hpp"
+
+namespace analogon::classify {
+
+class Covariance {
+ public:
+  // `wander` is the share of its distance from the prior that a variance regains with each row.
+  Covariance(Index features, double prior, double wander);
+
+  // Sets direction() to P x, and returns x' P x. x is padded, and 0 from `width` on.
+  double aim(const double* x, Index width);
+  const double* direction() const { return direction_[0]; }
+
+  // Learns the row last aimed at, where the loss has this second derivative along x.
+  void absorb(double curvature);
+
+  void serialize(const Archive& archive);
+
+ private:
+  static constexpr Index kBlock = 128;
+  static constexpr double kLargestSpread = 1e12;
+  static constexpr Index kWanderEvery = 4;  // rows
+
+  void reset();
+
+  double prior_;
+  double wander_;
+  Rows blocks_;     // one below another
+  Rows direction_;  // and two rows of workspace
+  Index rows_ = 0;
+  Index width_ = 0;
+  double variance_ = 0;
+};
+
+}  // namespace analogon::classify

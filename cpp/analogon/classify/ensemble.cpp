@@ -1,0 +1,190 @@
+#include "analogon/classify/ensemble.hpp"
+
+#include <numeric>
+
+namespace analogon::classify {
+namespace {
+
+MixSettings bayes_with_share(double share) {
+  return {.rule = RuleKind::fixed_share, .rate = 1, .share = share, .gradient = false};
+}
+
+// The levels whose cells a million rows could fill, and the windows that are then of use.
+Grid cells_for(Index inputs) {
+  Grid grid{Family::cells, {0, 1, 2}, {}, true};
+  grid.levels.resize(std::min<Index>(12 / inputs, 8));
+  std::iota(grid.levels.begin(), grid.levels.end(), 1);
+  return grid;
+}
+
+}  // namespace
+
+void Ensemble::enlist(const Stream& stream, Grid grid) {
+  const auto add = [&](auto group) {
+    const std::vector<Expert> added = group.experts();
+    members_.push_back({size(), std::move(group)});
+    experts_.insert(experts_.end(), added.begin(), added.end());
+  };
+  switch (grid.family) {
+    case Family::cells:
+      if (stream.inputs() == 0) return;
+      grid = cells_for(stream.inputs());
+      if (grid.levels.empty()) return;
+      [[fallthrough]];
+    case Family::contexts:
+    case Family::partition:
+      return add(PartitionExperts(stream, grid, voting_));
+    case Family::cycles:
+      return add(CycleExpert());
+    case Family::logistic:
+      return add(LogisticExperts(stream));
+    case Family::neighbors:
+      return;
+    case Family::kernel:
+    case Family::nearest:
+    case Family::correlation:
+      return add(ScannedExperts(stream, grid, voting_));
+  }
+}
+
+Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
+                   const std::optional<MixSettings>& rule)
+    : voting_(rule && rule->rule == RuleKind::randomized) {
+  for (const Grid& grid : grids) enlist(stream, grid);
+  require(size() > 0, "experts holds none that suits this data; give another grid");
+
+  // Each team has an equal share of the prior.
+  std::vector<double> prior;
+  for (Index first = 0, end = 0; first < size(); first = end) {
+    double total = 0;
+    for (; end < size() && experts_[end].team == experts_[first].team; ++end) {
+      total += experts_[end].prior;
+    }
+    for (Index j = first; j < end; ++j) prior.push_back(experts_[j].prior / total);
+    if (!rule) teams_.push_back({first, {bayes_with_share(0), Values(prior).subspan(first)}});
+  }
+  if (rule) teams_.push_back({0, {*rule, prior}});
+  awake_.resize(size());
+  teams_awake_.assign(teams() + 1, 1);
+  if (teams() == 1) return;
+  pool_.emplace(teams());
+  prior.assign(teams(), 1);
+  prior.push_back(teams());
+  last_.emplace(bayes_with_share(1e-3), prior);
+}
+
+void Ensemble::add_class(const Stream& stream) {
+  for (Member& member : members_) std::visit([](auto& group) { group.add_class(); }, member.group);
+  if (stream.classes() <= table_.stride()) return;
+  table_ = summaries_ = frequencies_ = {};  // predict makes them, once many classes have come
+}
+
+Index Ensemble::predict(const Stream& stream) {
+  const Index classes = stream.classes();
+  if (table_.rows() == 0) {
+    table_ = Rows(size(), classes);
+    summaries_ = Rows(pool_ ? teams() + 2 : 1, classes);
+    frequencies_ = Rows(1, classes);
+  }
+  std::ranges::fill(awake_, kMissing);
+  for (Member& member : members_) {
+    std::visit([&](auto& group) { group.predict(stream, opinions(member.first)); }, member.group);
+  }
+  double* usual = frequencies_[0];
+  stream.frequencies(usual);
+  double* mixed = summaries_[summaries_.rows() - 1];
+  if (voting_) {
+    teams_[0].mixture.vote(opinions(0), classes, likeliest(usual, classes), mixed);
+    return teams_[0].mixture.drawn(stream.now());
+  }
+
+  const double* stand_in = usual;
+  for (Index t = teams() - 1; t >= 0; --t) {
+    const bool awake = teams_[t].mixture.predict(opinions(teams_[t].first), classes, summaries_[t]);
+    teams_awake_[t] = awake ? 1 : kMissing;
+    if (awake) stand_in = summaries_[t];
+  }
+  if (pool_) {
+    pool_->predict(summaries(), stand_in, classes, summaries_[teams()]);
+    last_->predict(summaries(), classes, mixed);
+  } else if (stand_in == usual) {
+    std::copy_n(usual, classes, mixed);
+  }
+  return likeliest(mixed, classes);
+}
+
+void Ensemble::learn(const Stream& stream, Index label) {
+  for (Member& member : members_) {
+    std::visit([&](auto& group) { group.learn(stream, opinions(member.first), label); },
+               member.group);
+  }
+  for (Index t = 0; t < teams(); ++t) {
+    if (summaries().sleeps(t)) continue;
+    teams_[t].mixture.learn(opinions(teams_[t].first), label, summaries_[t][label]);
+  }
+  if (!pool_) return;
+  pool_->learn(summaries_[teams()], stream.classes(), label);
+  last_->learn(summaries(), label, chances()[label]);
+}
+
+void Ensemble::advance(const Stream& stream) {
+  for (Member& member : members_) {
+    std::visit([&](auto& group) { group.advance(stream); }, member.group);
+  }
+}
+
+Precedents Ensemble::precedents(const Stream& stream, Index expert) {
+  Member& member = *(std::ranges::upper_bound(members_, expert, {}, &Member::first) - 1);
+  return std::visit([&](auto& group) { return group.precedents(stream, expert - member.first); },
+                    member.group);
+}
+
+Explanation Ensemble::explain(const Stream& stream) {
+  Explanation why;
+  const auto list = [&](const std::string& name, double weight, const double* row, double awake) {
+    why.names.push_back(name);
+    why.weights.push_back(weight);
+    for (Index c = 0; c < stream.classes(); ++c) why.chances.push_back(row[c] * awake);
+  };
+  std::vector<std::pair<double, Index>> ranking;  // by minus the influence
+  for (Index t = 0; t < teams(); ++t) {
+    const double own = pool_ ? last_->weights()[t] : 1;
+    const double pooled = pool_ ? last_->weights().back() * pool_->exponents()[t] : 0;
+    Index expert = teams_[t].first;
+    if (pool_) why.teams.push_back(experts_[expert].team);
+    for (const double weight : teams_[t].mixture.weights()) {
+      list(experts_[expert].name, own * weight, table_[expert], awake_[expert]);
+      if (!std::isnan(awake_[expert])) {
+        ranking.emplace_back(-std::max(own + pooled, 1e-9) * weight, expert);
+      }
+      ++expert;
+    }
+  }
+  if (pool_) {
+    list("pool", last_->weights().back(), summaries_[teams()], 1);
+    why.exponents.assign(pool_->exponents().begin(), pool_->exponents().end());
+  }
+  std::ranges::sort(ranking);
+  for (const auto& [influence, expert] : ranking) {
+    why.precedents = precedents(stream, expert);
+    if (why.precedents.rows.empty()) continue;
+    why.matcher = expert;
+    break;
+  }
+  return why;
+}
+
+void Ensemble::serialize(const Archive& archive, const Stream& stream) {
+  for (Index i = 0; i < std::ssize(members_); ++i) {
+    std::visit([&](auto& group) { group.serialize(archive.scope("group", i), stream); },
+               members_[i].group);
+  }
+  for (Index t = 0; t < teams(); ++t) {
+    if (teams_[t].mixture.size() > 1) teams_[t].mixture.serialize(archive.scope("team", t));
+  }
+  if (!pool_) return;
+  pool_->serialize(archive.scope("pool"));
+  last_->serialize(archive.scope("last"));
+}
+
+}  // namespace analogon::classify

@@ -1,0 +1,118 @@
+#include "analogon/classify/features.hpp"
+
+#include "analogon/classify/saved.hpp"
+#include "analogon/match/quantizer.hpp"
+
+namespace analogon::classify {
+namespace {
+
+constexpr std::array kAverageRates{1.0, 1.0 / 4, 1.0 / 16, 1.0 / 64};
+constexpr double kWidestLevel = 16;  // spreads from the centre
+constexpr Index kLongOutside = 32;   // rows
+constexpr double kLeastSize = 1e-6;  // spreads
+
+// The identity near 0, and never past the limit.
+double squash(double value, double limit) {
+  return value * limit / std::sqrt(square(limit) + square(value));
+}
+
+}  // namespace
+
+Features::Features(Index inputs) : inputs_(inputs) {}
+
+double Features::Input::held(double value) const {
+  return std::clamp(value, centre - kWidestLevel * spread, centre + kWidestLevel * spread);
+}
+
+void Features::Input::rescale(const History& history, Index column) {
+  const double value = history.at(column, history.end() - 1);
+  if (start < 0 && std::isnan(value)) return;
+  if (!std::isnan(value)) outside = held(value) == value ? 0 : outside + 1;
+  if (start < 0 || outside >= (spread > 0 ? kLongOutside : 1)) {
+    start = history.end() - (start < 0 ? 1 : std::max<Index>(outside, 2));
+    outside = 0;
+  } else if (!std::has_single_bit(static_cast<std::uint64_t>(history.end() - start))) {
+    return;
+  }
+  const Quantizer past(history, column, std::max(start, history.first()), history.end());
+  if (past.spread() > 1 / Stream::kLargestInput) {
+    centre = past.centre();
+    spread = past.spread();
+  } else if (!std::isnan(value)) {
+    centre = value;
+  }
+  for (double& average : averages) average = held(average);
+}
+
+void Features::Input::add(double value, Index age) {
+  const double per_row = 1.0 / std::min<Index>(age, 1024);
+  const double per_spread = spread > 0 ? 1 / spread : 0;
+  for (Index r = 0; r < kRates; ++r) {
+    const double gap = value - averages[r];
+    sizes[r] = std::max(sizes[r] + per_row * (std::abs(gap) * per_spread - sizes[r]), kLeastSize);
+    const bool arrived =
+        std::abs(gap) * per_spread < 1e-12;  // or it would turn subnormal, and slow
+    averages[r] = arrived ? value : averages[r] + std::max(kAverageRates[r], per_row) * gap;
+  }
+}
+
+void Features::read(const Stream& stream, double* out) const {
+  out[0] = 1;
+  double* gaps = out + levels_width();
+  for (Index j = 0; j < std::ssize(inputs_); ++j, gaps += kRates) {
+    const Input& input = inputs_[j];
+    const double given = stream.present_inputs()[j];
+    const double value = std::isnan(given) ? input.averages[2] : input.held(given);
+    const double per_spread = input.spread > 0 ? 1 / input.spread : 0;
+    out[1 + j] = squash((value - input.centre) * per_spread, 6);
+    for (Index r = 0; r < kRates; ++r) {
+      const double gap = (value - input.averages[r]) * per_spread;
+      gaps[r] = 0.5 * squash(gap / std::max(input.sizes[r], kLeastSize), 6);
+    }
+  }
+  for (Index c = 1; c < std::min(stream.classes(), kTracked + 1); ++c) {
+    for (Index r = 0; r < kRates; ++r) {
+      *gaps++ = 2 * (labels_[(c - 1) * kRates + r] - stream.frequency(c));
+    }
+  }
+}
+
+void Features::advance(const Stream& stream) {
+  const Index row = stream.now() - 1;
+  for (Index j = 0; j < std::ssize(inputs_); ++j) {
+    Input& input = inputs_[j];
+    input.rescale(stream.history(), Stream::input(j));
+    const double value = stream.history().at(Stream::input(j), row);
+    if (!std::isnan(value)) input.add(input.held(value), stream.now() - input.start);
+  }
+  if (!stream.labelled(row)) return;
+  const double per_row = 1.0 / stream.now();
+  for (Index c = 1; c <= kTracked; ++c) {
+    for (Index r = 0; r < kRates; ++r) {
+      double& average = labels_[(c - 1) * kRates + r];
+      average += std::max(kAverageRates[r], per_row) * ((stream.label(row) == c ? 1 : 0) - average);
+      if (average < 1e-100) average = 0;  // before it is subnormal, and slow
+    }
+  }
+}
+
+void Features::serialize(const Archive& archive, const Stream& stream) {
+  constexpr double kLargest = 100 * Stream::kLargestInput;
+  numbers_within(archive, "labels", labels_, 0, 2);
+  for (Index j = 0; j < std::ssize(inputs_); ++j) {
+    const Archive part = archive.scope("input", j);
+    Input& input = inputs_[j];
+    numbers_within(part, "centre", {&input.centre, 1}, -kLargest, kLargest);
+    numbers_within(part, "spread", {&input.spread, 1}, 0, kLargest);
+    part.check(input.spread == 0 || input.spread > 1 / Stream::kLargestInput, "spread");
+    part.value("start", input.start, -1, stream.now() - 1);
+    part.value("outside", input.outside, 0, kLongOutside);
+    numbers_within(part, "averages", input.averages, -kLargest, kLargest);
+    numbers_within(part, "sizes", input.sizes, 0, kLargest);
+    for (const double average : input.averages) {
+      part.check(std::abs(average - input.held(average)) <= input.spread, "averages");
+    }
+  }
+}
+
+}  // namespace analogon::classify

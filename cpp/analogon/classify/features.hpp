@@ -1,0 +1,52 @@
+// The present row as numbers for a logistic regression, free of units and bounded.
+//
+// In order: 1; each input's level; each input's distance from its last value and from three
+// exponential averages; and the same four averages of whether the label was class 1, 2 or 3.
+// A missing input counts as its own recent average.
+#pragma once
+
+#include <array>
+
+#include "analogon/classify/group.hpp"
+
+namespace analogon::classify {
+
+class Features {
+ public:
+  explicit Features(Index inputs);
+
+  Index size() const { return width(kTracked + 1); }
+  Index levels_width() const { return 1 + std::ssize(inputs_); }
+  Index width(Index classes) const {  // the later ones are 0 until there are more classes
+    return levels_width() + kRates * (std::ssize(inputs_) + std::min(classes - 1, kTracked));
+  }
+
+  void read(const Stream& stream, double* out) const;
+  void advance(const Stream& stream);
+  void serialize(const Archive& archive, const Stream& stream);
+
+ private:
+  static constexpr Index kRates = 4;
+  static constexpr Index kTracked = 3;
+  using Averages = std::array<double, kRates>;
+
+  // The centre and spread are renewed each time the rows since `start` double. They start again
+  // when a constant input first moves, or when one has stayed out of range for long.
+  struct Input {
+    double centre = 0;
+    double spread = 0;
+    Index start = -1;
+    Index outside = 0;  // rows in a row
+    Averages averages{};
+    Averages sizes{};  // mean absolute distances from the averages, in spreads
+
+    double held(double value) const;
+    void rescale(const History& history, Index column);
+    void add(double value, Index age);
+  };
+
+  std::vector<Input> inputs_;
+  std::array<double, kTracked * kRates> labels_{};
+};
+
+}  // namespace analogon::classify

@@ -1,0 +1,80 @@
+// What a group of classifying experts is, and the settings that name one.
+//
+// A group has these methods, and is listed in ensemble.hpp:
+//
+//   std::vector<Expert> experts() const
+//   void add_class()
+//   void predict(stream, Opinions)         changes nothing that a later call could notice
+//   void learn(stream, Opinions, label)    after predict, before the row joins the stream
+//   void advance(stream)                   after each row has joined, labelled or not
+//   Precedents precedents(stream, expert)  after predict
+//   void serialize(archive, stream)        after the stream's own
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analogon/classify/rows.hpp"
+#include "analogon/classify/stream.hpp"
+
+namespace analogon::classify {
+
+enum class Family : std::uint8_t {
+  contexts,
+  cells,
+  cycles,
+  logistic,
+  neighbors,
+  partition,
+  kernel,
+  nearest,
+  correlation
+};
+
+// One grid of python/analogon/_classifier/grids.py. A family ignores the fields not its own.
+struct Grid {
+  Family family = Family::contexts;
+  std::vector<Index> windows = {};  // ascending
+  std::vector<double> levels = {};  // ascending: cell levels, radii, neighbours or thresholds
+  bool growing = false;             // a partition opens its windows and levels as rows come
+  bool smooth = false;              // a kernel's weights fall with the distance
+};
+
+// Neighbouring experts of one team are mixed with each other first.
+struct Expert {
+  std::string team;
+  std::string name;
+  double prior = 1;  // within the team
+};
+
+// A group's part of the table of experts by classes. Every expert sleeps until its row is taken.
+struct Opinions {
+  double* chances;
+  double* awake;  // NaN for an expert that sleeps
+  Index stride;
+
+  const double* operator[](Index expert) const { return chances + expert * stride; }
+  bool sleeps(Index expert) const { return std::isnan(awake[expert]); }
+  double* take(Index expert) const {
+    awake[expert] = 1;
+    return chances + expert * stride;
+  }
+};
+
+// The past rows that an expert drew on, the closest or else the latest first.
+struct Precedents {
+  Index window = 0;
+  std::vector<Index> rows;
+};
+
+// The methods of a group that has no use for them.
+struct Group {
+  static void add_class() {}
+  static void learn(const Stream& /*stream*/, Opinions /*opinions*/, Index /*label*/) {}
+  static void advance(const Stream& /*stream*/) {}
+  static Precedents precedents(const Stream& /*stream*/, Index /*expert*/) { return {}; }
+  static void serialize(const Archive& /*archive*/, const Stream& /*stream*/) {}
+};
+
+}  // namespace analogon::classify

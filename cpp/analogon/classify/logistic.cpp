@@ -1,0 +1,97 @@
+#include "analogon/classify/logistic.hpp"
+
+#include "analogon/classify/saved.hpp"
+
+namespace analogon::classify {
+
+Regression::Regression(Index features, double prior, double wander)
+    : covariance_(features, prior, wander), weights_(0, features) {}
+
+void Regression::add_class() {
+  weights_.add_row();
+  curvatures_.push_back(0);
+  steps_.push_back(0);
+}
+
+void Regression::predict(const double* x, Index width, double* chances) const {
+  loops().dots(weights_[0], weights_.shape(weights_.rows(), width), x, chances);
+  softmax(chances, weights_.rows());
+}
+
+void Regression::learn(const double* x, Index width, const double* chances, Index label) {
+  const double keep = 1 - 1.0 / 4096;
+  const double prior = 1;  // curvature that each class starts with
+  const Index classes = weights_.rows();
+  if (classes < 2) return;
+  const double variance = covariance_.aim(x, width);
+  double curvature = 0;
+  double total = 0;
+  for (Index c = 0; c < classes; ++c) {
+    const double own = chances[c] * (1 - chances[c]);
+    curvature += own;
+    total += prior + (curvatures_[c] = keep * curvatures_[c] + own + 1e-100);
+  }
+  const double coupling = classes / (classes - 1.0);  // scores move against each other
+  for (Index c = 0; c < classes; ++c) {
+    const double error = (c == label ? 1 : 0) - chances[c];
+    // Where a confident score was wrong the loss is flat, and Newton's step would be far too long.
+    const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) * 0.25);
+    const double step = error / ((prior + curvatures_[c]) / total + coupling * own * variance);
+    steps_[c] = std::abs(error) > 1e-4 ? step : 0;
+  }
+  loops().add_outer(weights_[0], weights_.shape(classes, width), steps_.data(),
+                    covariance_.direction());
+  covariance_.absorb(coupling * curvature * 1);
+}
+
+void Regression::serialize(const Archive& archive) {
+  covariance_.serialize(archive);
+  numbers_within(archive, "weights", weights_.values(), -1e100, 1e100);
+  numbers_within(archive, "curvatures", curvatures_, 0, 1e100);
+}
+
+LogisticExperts::LogisticExperts(const Stream& stream)
+    : features_(stream.inputs()), rows_(2, features_.size()) {
+  const Index all = features_.size();
+  members_.push_back({"logistic", false, {all, 0.1, 1e-7}});
+  if (stream.inputs() == 0) return;
+  members_.push_back({"logistic, present inputs", true, {features_.levels_width(), 1, 1e-4}});
+}
+
+std::vector<Expert> LogisticExperts::experts() const {
+  std::vector<Expert> all;
+  for (const Member& member : members_) all.push_back({member.name, member.name});
+  return all;
+}
+
+void LogisticExperts::add_class() {
+  for (Member& member : members_) member.regression.add_class();
+}
+
+void LogisticExperts::predict(const Stream& stream, Opinions out) {
+  const Values inputs = stream.present_inputs();
+  if (!inputs.empty() && std::ranges::all_of(inputs, [](double x) { return std::isnan(x); }))
+    return;
+  features_.read(stream, rows_[0]);
+  std::copy_n(rows_[0], features_.levels_width(), rows_[1]);
+  for (Index i = 0; i < std::ssize(members_); ++i) {
+    const Member& member = members_[i];
+    member.regression.predict(row(member), width(member, stream), out.take(i));
+  }
+}
+
+void LogisticExperts::learn(const Stream& stream, Opinions opinions, Index label) {
+  for (Index i = 0; i < std::ssize(members_) && !opinions.sleeps(i); ++i) {
+    Member& member = members_[i];
+    member.regression.learn(row(member), width(member, stream), opinions[i], label);
+  }
+}
+
+void LogisticExperts::serialize(const Archive& archive, const Stream& stream) {
+  features_.serialize(archive, stream);
+  for (Index i = 0; i < std::ssize(members_); ++i) {
+    members_[i].regression.serialize(archive.scope("fit", i));
+  }
+}
+
+}  // namespace analogon::classify

@@ -1,0 +1,57 @@
+#include "analogon/classify/mixture.hpp"
+
+namespace analogon::classify {
+
+Index likeliest(const double* chances, Index classes) {
+  const double nearly = *std::max_element(chances, chances + classes) * (1 - 1e-12);
+  Index label = 0;
+  while (chances[label] < nearly) ++label;
+  return label;
+}
+
+Mixture::Mixture(const MixSettings& settings, Values prior)
+    : rule_(settings, prior),
+      gradient_(settings.gradient),
+      weights_(prior.size()),
+      losses_(padded(size())),
+      votes_(rule_.randomized() ? size() : 0) {}
+
+bool Mixture::predict(Opinions opinions, Index classes, double* out) {
+  if (size() == 1) {
+    weights_[0] = opinions.sleeps(0) ? 0 : 1;
+    if (opinions.sleeps(0)) return false;
+  } else if (!rule_.weigh({opinions.awake, weights_.size()}, weights_)) {
+    return false;
+  }
+  loops().combine(opinions[0], {size(), padded(classes), opinions.stride}, weights_.data(), out);
+  return true;
+}
+
+void Mixture::vote(Opinions opinions, Index classes, Index usual, double* out) {
+  rule_.weigh(weights_);
+  std::fill_n(out, classes, 0);
+  for (Index j = 0; j < size(); ++j) {
+    votes_[j] = opinions.sleeps(j) ? usual : likeliest(opinions[j], classes);
+    out[votes_[j]] += weights_[j];
+  }
+}
+
+void Mixture::learn(Opinions opinions, Index label, double chance) {
+  constexpr double kLeastChance = 1e-12;
+  constexpr double kSteepest = 100;  // the tangent of the log loss has no bound of its own
+  if (size() == 1) return;
+  const Values losses(losses_.data(), weights_.size());
+  if (rule_.randomized()) {
+    for (Index j = 0; j < size(); ++j) losses_[j] = votes_[j] == label ? 0 : 1;
+    return rule_.learn(losses, 1 - chance);
+  }
+  // Each expert's chance over the mixture's. Its logarithm is the regret, and less 1 its tangent.
+  const double per_chance = 1 / std::max(chance, kLeastChance);
+  for (Index j = 0; j < size(); ++j) losses_[j] = opinions[j][label] * per_chance;
+  if (!gradient_) loops().logs(losses_.data(), padded(size()), kLeastChance, losses_.data());
+  for (Index j = 0; j < size(); ++j)
+    losses_[j] = -std::min(losses_[j], kSteepest) * opinions.awake[j];
+  rule_.learn(losses, gradient_ ? -1 : 0);
+}
+
+}  // namespace analogon::classify

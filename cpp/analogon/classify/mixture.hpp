@@ -1,0 +1,39 @@
+// A weighted mean of experts' class probabilities, learnt by a rule under log loss. Under the
+// randomized rule each expert votes for its likeliest class instead, the loss is zero-one, and the
+// probabilities are those of the draw.
+#pragma once
+
+#include "analogon/classify/group.hpp"
+#include "analogon/mix/rule.hpp"
+
+namespace analogon::classify {
+
+// The first of the likeliest classes. Rounding does not settle a tie.
+Index likeliest(const double* chances, Index classes);
+
+class Mixture {
+ public:
+  Mixture(const MixSettings& settings, Values prior);
+
+  Index size() const { return rule_.size(); }
+  Values weights() const { return weights_; }  // of the last prediction
+
+  // False, and `out` is left alone, if every expert sleeps. `usual` is the vote of one that does.
+  bool predict(Opinions opinions, Index classes, double* out);
+  void vote(Opinions opinions, Index classes, Index usual, double* out);
+  Index drawn(Index step) const { return votes_[rule_.draw(weights_, step)]; }
+
+  // `chance` is the mixture's probability of the label.
+  void learn(Opinions opinions, Index label, double chance);
+
+  void serialize(const Archive& archive) { rule_.serialize(archive); }
+
+ private:
+  Rule rule_;
+  bool gradient_;
+  std::vector<double> weights_;
+  std::vector<double> losses_;  // padded
+  std::vector<Index> votes_;
+};
+
+}  // namespace analogon::classify

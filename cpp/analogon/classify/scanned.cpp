@@ -1,0 +1,135 @@
+#include "analogon/classify/scanned.hpp"
+
+#include <sstream>
+
+namespace analogon::classify {
+
+ScannedExperts::ScannedExperts(const Stream& stream, Grid grid, bool voting)
+    : grid_(std::move(grid)),
+      smoothing_(voting ? 0 : 1),
+      scan_(grid_.family == Family::correlation ? Metric::negative_correlation
+                                                : Metric::squared_distance,
+            stream.first_lags(false, true), grid_.windows, Stream::kLabel),
+      limits_(grid_.levels.size()),
+      counts_(grid_.levels.size()) {
+  // Sets must grow with the level, and a lower threshold admits more.
+  if (grid_.family == Family::correlation) std::ranges::reverse(grid_.levels);
+}
+
+std::vector<Expert> ScannedExperts::experts() const {
+  const auto [team, measure] = grid_.family == Family::kernel ? std::pair("kernel", "radius")
+                               : grid_.family == Family::nearest
+                                   ? std::pair("nearest", "neighbors")
+                                   : std::pair("correlation", "at least");
+  std::vector<Expert> all;
+  for (const Index window : grid_.windows) {
+    for (const double level : grid_.levels) {
+      std::ostringstream name;
+      name.precision(level < 100 ? 3 : 10);
+      name << team << ", window " << window << ", " << measure << ' ' << level;
+      all.push_back({team, name.str()});
+    }
+  }
+  return all;
+}
+
+void ScannedExperts::measure(const Stream& stream, Index i) {
+  const auto labels = static_cast<double>(grid_.windows[i]);
+  const auto inputs = static_cast<double>(scan_.context().width(grid_.windows[i]));
+  double per_mismatch = 4;
+  double per_input = 1;
+  double offset = 0;
+  if (grid_.family == Family::correlation) {
+    // One-hot codes over M classes have r = 1 - (the share that differ) M / (M - 1).
+    const double classes = std::max<Index>(stream.classes(), 2);
+    per_mismatch = classes / (classes - 1) / (labels + inputs);
+    per_input = inputs / (labels + inputs);
+    offset = per_input - 1;
+  }
+  distances_.resize(mismatches_.size());
+  for (std::size_t row = 0; row < distances_.size(); ++row) {
+    distances_[row] = per_mismatch * mismatches_[row] + offset;
+  }
+  if (inputs == 0) return;
+  const Values apart = scan_.distances(i);
+  for (std::size_t row = 0; row < apart.size(); ++row) distances_[row] += per_input * apart[row];
+}
+
+void ScannedExperts::select(Index taps) {
+  constexpr double kSlack = 1e-9;  // keeps a row that lies exactly on a limit inside, in any units
+  if (grid_.family == Family::nearest) {
+    std::ranges::transform(grid_.levels, counts_.begin(), [&](double level) {
+      return static_cast<Index>(level < 1 ? level * std::ssize(distances_) + kSlack : level);
+    });
+    return sets_.nearest(distances_, counts_);
+  }
+  std::ranges::transform(grid_.levels, limits_.begin(), [&](double level) {
+    return grid_.family == Family::kernel ? taps * square(level) * (1 + kSlack) : kSlack - level;
+  });
+  sets_.within(distances_, limits_);
+}
+
+template <class Visit>
+void ScannedExperts::match(const Stream& stream, const Visit& visit) {
+  const History& history = stream.history();
+  const Index first = history.first();
+  if (stream.inputs() > 0) {
+    scales_.follow(history, stream.schedule());
+    scan_.run(history, stream.present(), scales_.centres, scales_.scales, first, stream.now());
+  }
+  mismatches_.resize(stream.now() - first);
+  const double* labels = history.from(Stream::kLabel, first);
+  for (std::size_t row = 0; row < mismatches_.size(); ++row) {
+    mismatches_[row] = 0 * labels[row];  // NaN rules out a row with no label
+  }
+  for (Index i = 0, lag = 1; i < std::ssize(grid_.windows); ++i) {
+    const Index window = grid_.windows[i];
+    for (; lag <= window; ++lag) {
+      loops().count_mismatches(labels - lag, history.at(Stream::kLabel, stream.now() - lag),
+                               std::ssize(mismatches_), mismatches_.data());
+    }
+    measure(stream, i);
+    select(window + scan_.context().width(window));
+    visit(i);
+  }
+}
+
+// A smooth weight 1 - d / limit is linear in d, so its sums also carry over from level to level.
+void ScannedExperts::predict(const Stream& stream, Opinions out) {
+  const Index classes = stream.classes();
+  match(stream, [&](Index window) {
+    rows_.assign(classes, 0);
+    sums_.assign(classes, 0);
+    for (Index level = 0; level < sets_.levels(); ++level) {
+      for (const Index i : sets_.added(level)) {
+        const Index label = stream.label(stream.history().first() + i);
+        rows_[label] += 1;
+        if (grid_.smooth) sums_[label] += distances_[i];
+      }
+      const double fade = grid_.smooth ? 1 / limits_[level] : 0;
+      const auto weight = [&](Index c) { return std::max(rows_[c] - fade * sums_[c], 0.0); };
+      double total = 0;
+      for (Index c = 0; c < classes; ++c) total += weight(c);
+      if (total == 0) continue;
+      double* chances = out.take(window * sets_.levels() + level);
+      for (Index c = 0; c < classes; ++c) {
+        chances[c] = (weight(c) + smoothing_ * stream.frequency(c)) / (total + smoothing_);
+      }
+    }
+  });
+}
+
+Precedents ScannedExperts::precedents(const Stream& stream, Index expert) {
+  const Index levels = std::ssize(grid_.levels);
+  Precedents found{grid_.windows[expert / levels], {}};
+  match(stream, [&](Index window) {
+    if (window != expert / levels) return;
+    const auto members = sets_.members(expert % levels);
+    found.rows.assign(members.begin(), members.end());
+    std::ranges::sort(found.rows, {}, [&](Index i) { return std::pair(distances_[i], i); });
+  });
+  for (Index& row : found.rows) row += stream.history().first();
+  return found;
+}
+
+}  // namespace analogon::classify

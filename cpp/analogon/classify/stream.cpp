@@ -1,0 +1,61 @@
+#include "analogon/classify/stream.hpp"
+
+namespace analogon::classify {
+
+Stream::Stream(Index inputs, Index reach, Index max_history)
+    : history_(input(inputs), reach), schedule_(max_history), present_(input(inputs), kMissing) {}
+
+std::vector<Index> Stream::first_lags(bool labels, bool with_inputs) const {
+  std::vector<Index> lags{labels ? 1 : Context::kUnused};
+  if (with_inputs) lags.resize(history_.columns(), 0);
+  return lags;
+}
+
+void Stream::frequencies(double* out) const {
+  for (Index label = 0; label < classes(); ++label) out[label] = frequency(label);
+}
+
+void Stream::add_class() {
+  counts_.push_back(0);
+  total_ += 0.5;
+  per_row_ = 1 / total_;
+}
+
+void Stream::show(Values inputs) { std::ranges::copy(inputs, present_.begin() + input(0)); }
+
+void Stream::count(Index row, double change) {
+  if (!labelled(row)) return;
+  counts_[label(row)] += change;
+  total_ += change;
+  per_row_ = 1 / total_;
+}
+
+void Stream::append(double label) {
+  present_[kLabel] = label;
+  history_.append(present_);
+  present_[kLabel] = kMissing;
+  count(now() - 1, 1);
+}
+
+void Stream::forget() {
+  const Index oldest = schedule_.oldest(now());
+  for (Index row = history_.first(); row < oldest; ++row) count(row, -1);
+  history_.forget_before(oldest);
+}
+
+void Stream::serialize(const Archive& archive) {
+  history_.serialize(archive);
+  if (!archive.loading()) return;
+  archive.check(history_.first() == schedule_.oldest(now()), "first");
+  for (Index row = history_.first(); row < now(); ++row) {
+    const double label = history_.at(kLabel, row);
+    const bool known = label >= 0 && label < classes() && label == std::floor(label);
+    archive.check(known || std::isnan(label), "column0.values");
+    count(row, 1);
+    for (Index j = 0; j < inputs(); ++j) {
+      archive.check(!(std::abs(history_.at(input(j), row)) > kLargestInput), "values");
+    }
+  }
+}
+
+}  // namespace analogon::classify

@@ -1,0 +1,82 @@
+#include "analogon/simd/classify_loops.hpp"
+
+#include "analogon/simd/target.hpp"
+
+namespace analogon::simd {
+namespace {
+
+template <Index kVectors>
+void combine_columns(const double* table, RowShape shape, const double* factors, double* out) {
+  Doubles sums[kVectors];
+  for (Doubles& sum : sums) sum = Doubles(0.0);
+  for (Index i = 0; i < shape.rows; ++i) {
+    if (factors[i] == 0) continue;
+    const double* row = table + i * shape.stride;
+    for (Index v = 0; v < kVectors; ++v) {
+      sums[v] =
+          xsimd::fma(Doubles(factors[i]), Doubles::load_unaligned(row + v * kDoubles), sums[v]);
+    }
+  }
+  for (Index v = 0; v < kVectors; ++v) sums[v].store_unaligned(out + v * kDoubles);
+}
+
+// Up to eight sums at a time stay in registers, and hide each other's latency.
+void combine(const double* table, RowShape shape, const double* factors, double* out) {
+  constexpr Index kMost = 8;
+  constexpr decltype(&combine) kBySize[kMost] = {
+      combine_columns<1>, combine_columns<2>, combine_columns<3>, combine_columns<4>,
+      combine_columns<5>, combine_columns<6>, combine_columns<7>, combine_columns<8>};
+  for (Index at = 0; at < shape.width; at += kMost * kDoubles) {
+    const Index left = (shape.width - at) / kDoubles;
+    kBySize[(left < kMost ? left : kMost) - 1](table + at, shape, factors, out + at);
+  }
+}
+
+void dots(const double* table, RowShape shape, const double* vector, double* out) {
+  for (Index i = 0; i < shape.rows; ++i) {
+    const double* row = table + i * shape.stride;
+    Doubles sum(0.0);
+    for (Index at = 0; at < shape.width; at += kDoubles) {
+      sum =
+          xsimd::fma(Doubles::load_unaligned(row + at), Doubles::load_unaligned(vector + at), sum);
+    }
+    out[i] = xsimd::reduce_add(sum);
+  }
+}
+
+void add_outer(double* table, RowShape shape, const double* factors, const double* vector) {
+  for (Index i = 0; i < shape.rows; ++i) {
+    if (factors[i] == 0) continue;
+    const Doubles factor(factors[i]);
+    double* row = table + i * shape.stride;
+    for (Index at = 0; at < shape.width; at += kDoubles) {
+      xsimd::fma(factor, Doubles::load_unaligned(vector + at), Doubles::load_unaligned(row + at))
+          .store_unaligned(row + at);
+    }
+  }
+}
+
+void logs(const double* values, Index width, double floor, double* out) {
+  for (Index at = 0; at < width; at += kDoubles) {
+    xsimd::log(xsimd::max(Doubles::load_unaligned(values + at), Doubles(floor)))
+        .store_unaligned(out + at);
+  }
+}
+
+// Labels are whole numbers, so two that differ do so by at least 1.
+void count_mismatches(const double* labels, double label, Index n, double* sums) {
+  for (Index i = 0; i < n; ++i) {
+    const double gap = __builtin_fabs(labels[i] - label);
+    sums[i] += gap > 1 ? 1 : gap;
+  }
+}
+
+}  // namespace
+
+template <>
+const ClassifyLoops& compiled<ClassifyLoops, kIsa>() {
+  static constexpr ClassifyLoops kLoops{combine, dots, add_outer, logs, count_mismatches};
+  return kLoops;
+}
+
+}  // namespace analogon::simd

@@ -1,0 +1,1 @@
+"""The Classifier: the next label of a stream."""

@@ -1,0 +1,338 @@
+"""Predicts the next label of a stream."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from math import isnan
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from analogon import _core
+from analogon._classifier.classes import Classes, declared_classes
+from analogon._classifier.explanation import ClassifierExplanation, explained
+from analogon._classifier.grids import label_grids
+from analogon._classifier.result import ClassifierResult
+from analogon._progress import Progress
+from analogon._sequential.base import SequentialModel
+from analogon._sequential.batch import Plan, gather
+from analogon._sequential.inputs import (
+    Columns,
+    Data,
+    Floats,
+    Integers,
+    read_row,
+    read_series,
+    read_table,
+    row_values,
+)
+from analogon.experts import Grid
+from analogon.rules import MLPoly, Rule, checked_rule
+
+MAX_RESULT_CELLS = 250_000_000  # rows times classes: 2 GB of probabilities
+
+_NO_INPUTS = np.empty(0)
+_SEQUENCES = frozenset((np.ndarray, list, tuple))
+_LABEL_ADVICE = "give a label, or None if it is missing"
+
+
+class Classifier(SequentialModel):
+    """Predicts each label of a stream from the labels before it and from side information.
+
+    Args:
+        classes: labels known from the start, so that they have a probability before they are first
+            seen. Others may still appear at any time. A label is any hashable value.
+        experts: "auto", the most accurate mixture; "fast", which leaves out the search for near
+            rows; "partition", "kernel", "nearest" or "correlation", that family on its reference
+            grid; or a list of grids from `analogon.experts`.
+        rule: one rule from `analogon.rules` to mix all the experts under log loss, in place of the
+            default's stages. Under `Randomized` each expert votes for one label, and the prediction
+            is the vote of a drawn expert.
+        max_history: the most rows to keep, at least 16, which bounds memory. None keeps all.
+
+    None or NaN as a label means that it is missing: time advances and nothing is learnt. NaN in
+    the side information is a missing value. Until one class is known the prediction is None.
+
+    >>> classifier = Classifier().fit(["dry", "dry", "wet"] * 20)
+    >>> classifier.predict()
+    'dry'
+    """
+
+    def __init__(
+        self,
+        classes: Any = None,
+        *,
+        experts: Any = "auto",
+        rule: Rule | None = None,
+        max_history: int | None = None,
+    ) -> None:
+        super().__init__()
+        self._declared = () if classes is None else declared_classes(classes)
+        self._classes = Classes(self._declared, len(self._declared))
+        self._grids = label_grids(experts)
+        self.experts = list(experts) if isinstance(experts, list | tuple) else experts
+        self.rule = None if rule is None else checked_rule(rule, MLPoly())
+        whole = isinstance(max_history, Integral) and 16 <= max_history <= 1e15
+        if max_history is not None and not whole:
+            raise ValueError(f"max_history is {max_history!r}; give 16 or more rows, or None")
+        self.max_history = max_history and int(max_history)
+        if self._classes.first_infinite(0) is not None:
+            raise ValueError("classes holds an infinity; give finite numbers or other labels")
+        if self.rule is not None or self._declared:
+            self._new_core(Columns(0))  # refuses a rule that is not for labels, or too many classes
+
+    @property
+    def classes(self) -> tuple[Hashable, ...]:
+        """The classes known so far, in the order of the probabilities.
+
+        Those given as `classes=` come first, as given. The others are sorted, or in order of first
+        appearance if they cannot be compared.
+        """
+        with self._lock:
+            return self._classes.listed()
+
+    def predict(self, x: Any = None, *, time: Any = None) -> Any:
+        """The likeliest next label, given its side information `x`. Changes nothing.
+
+        A tie goes to the class that was known first.
+        """
+        with self._lock:
+            code = self._predicted(x, time)[1]
+            return None if code < 0 else self._classes.known[code]
+
+    def predict_proba(self, x: Any = None, *, time: Any = None) -> Any:
+        """The probability of each of `classes`, given the side information `x`. Changes nothing.
+
+        It is an array, or by class a dict for a dict and a Series for a row of pandas. Under the
+        `Randomized` rule the probabilities are those of the draw.
+        """
+        with self._lock:
+            chances = self._predicted(x, time)[0].chances()[self._classes.order()]
+            if x is None or type(x) is np.ndarray:
+                return chances
+            if isinstance(x, Mapping):
+                return dict(zip(self._classes.listed(), chances.tolist(), strict=True))
+            if hasattr(x, "iloc"):
+                pandas = self._row(x).library
+                return pandas.Series(chances, pandas.Index(self.classes, tupleize_cols=False))
+            return chances
+
+    def explain(self, x: Any = None, *, time: Any = None) -> ClassifierExplanation:
+        """Why this prediction: the moments that match the present, what followed them, and each
+        expert's weight and opinion. Changes nothing.
+        """
+        with self._lock:
+            core, row = self._predicted(x, time)[0], self._row(x)
+            return explained(core, row.values, self._classes, self._timeline)
+
+    def update(self, y: Any, x: Any = None, *, time: Any = None) -> None:
+        """Learns one label `y`, which came with the side information `x`."""
+        with self._lock:
+            core = self._core
+            if core is not None and self._is_plain(x) and not self._in_run:
+                try:
+                    code = self._classes.numbers[y]
+                    values = _NO_INPUTS if x is None else row_values(x, "x", self._columns)
+                    if time is None:
+                        core.update(code, values, 0)
+                    else:
+                        self._step(time, (code, values), partial(core.update, code, values))
+                    return
+                except (KeyError, TypeError, ValueError):
+                    pass  # the long way takes a new or missing label, or names the fault
+            self._check_idle()
+            row = self._row(x)
+            with self._admitting(row):
+                known = len(self._classes.known)
+                code = self._classes.code(y)
+                if self._classes.first_infinite(known) is not None:
+                    raise ValueError(f"y is {y!r}; {_LABEL_ADVICE}")
+                learn = partial(self._core.update, code, row.values)
+                self._step(self._time_of(time, row), (code, row.values), learn)
+
+    def run(
+        self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None
+    ) -> ClassifierResult:
+        """Predicts and then learns each label of `y`, going on from the current state.
+
+        `X` has a row of side information for each label. `progress` is True for a bar, or a
+        function(done, total).
+        """
+        result = self._run(y, X, time, progress, record=True)
+        assert result is not None
+        return result
+
+    def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
+        """Forgets everything, learns the rows as `run` does, and returns the model."""
+        return self._refit(lambda fresh: fresh._run(y, X, time, progress, record=False))
+
+    def _run(
+        self, y: Any, X: Any, time: Any, progress: Progress, record: bool
+    ) -> ClassifierResult | None:
+        with self._lock:
+            self._check_idle()
+            labels = read_series(y, "y", labels=True)
+            table = self._table(X, len(labels.values))
+            batch = gather(labels, table, time=time)
+            with self._admitting(table):
+                known = len(self._classes.known)
+                outcomes = self._classes.codes(batch.arrays[0])
+                if self._classes.first_infinite(known) is not None:
+                    labels.refuse(np.isin(labels.values, [np.inf, -np.inf]), _LABEL_ADVICE)
+                batch = replace(batch, arrays=(outcomes, batch.arrays[1]))
+                with self._running(batch, progress) as plan:
+                    sent = self._classes.copy()
+                    self._classes.keep_first(known)
+                    codes, final = plan.arrays[0], sent
+                    if plan.repeated and len(sent.known) > known:
+                        # A row that is too old to compare is ignored, and brings no class.
+                        final = self._classes.copy()
+                        codes = final.codes(sent.decode(codes))
+                        outcomes = plan.pick(codes)
+                    issued, chances = self._drive(codes, plan, final, record)
+        if not record:
+            return None
+        return ClassifierResult(
+            final, outcomes, plan.pick(issued), plan.pick(chances), batch.layout, plan.repeated
+        )
+
+    def _drive(
+        self, codes: Floats, plan: Plan, final: Classes, record: bool
+    ) -> tuple[Floats, Floats]:
+        """Runs the core. The model knows a class only once the core has come to it."""
+        count = len(final.known)
+        record = record and count <= self._core.most_classes  # or else the core refuses the run
+        if record and len(codes) * count > MAX_RESULT_CELLS:
+            raise ValueError(
+                f"{len(codes):,} rows of {count:,} classes are more than {MAX_RESULT_CELLS:,} "
+                "probabilities; run fewer rows at a time, or use fit, which keeps none"
+            )
+
+        def catch_up(done: int | None = None) -> None:
+            for label in final.known[len(self._classes.known) : self._core.classes]:
+                self._classes.code(label)
+            if done is not None and plan.watcher is not None:
+                plan.watcher(done)
+
+        columns = np.argsort(final.order()).tolist() if record else None
+        try:
+            return self._core.run(codes, plan.arrays[1], columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
+        finally:
+            catch_up()
+
+    # Inputs.
+
+    def _is_plain(self, x: Any) -> bool:
+        """Whether `x` can bring neither a date nor the first names."""
+        kind = type(x)
+        return x is None or kind in _SEQUENCES or (kind is dict and self._columns.names is not None)
+
+    def _predicted(self, x: Any, time: Any) -> tuple[Any, int]:
+        """A core that has just predicted for this row, and its class number."""
+        core = self._core
+        if time is None and core is not None and self._is_plain(x):
+            try:
+                return core, core.predict(
+                    _NO_INPUTS if x is None else row_values(x, "x", self._columns)
+                )
+            except ValueError:
+                pass  # the long way names the fault
+        row = self._row(x)
+        absent = self._rows_until(self._time_of(time, row))
+        if core is None:
+            core = self._new_core(Columns(len(row.values)))
+        elif absent:
+            self._check_gaps(absent)
+            core = core.after_gap(absent)
+        return core, core.predict(row.values)
+
+    def _row(self, x: Any) -> Data:
+        if x is None:
+            return self._nothing("x", ())
+        return _bounded(read_row(x, "x", self._columns))
+
+    def _table(self, X: Any, rows: int) -> Data:
+        if X is None:
+            return self._nothing("X", (rows,))
+        return _bounded(read_table(X, "X", self._columns))
+
+    def _nothing(self, argument: str, shape: tuple[int, ...]) -> Data:
+        if self._columns is not None and self._columns.count:
+            raise ValueError(
+                f"{argument} is None; give {self._columns.count} columns, as before, with NaN "
+                "where a value is missing"
+            )
+        return Data(argument, np.empty((*shape, 0)))
+
+    @contextmanager
+    def _admitting(self, inputs: Data) -> Iterator[None]:
+        """As `_taking`, and forgets the labels first seen inside unless the core learnt them."""
+        try:
+            with self._taking(inputs):
+                yield
+        finally:
+            self._classes.keep_first(self._core.classes if self._core else len(self._declared))
+
+    def _recall(self, rows: Integers) -> Floats:
+        return self._core.recall(rows)  # type: ignore[no-any-return]
+
+    def _shown(self, value: float, column: int) -> str:
+        if column > 0:
+            return super()._shown(value, column)
+        return repr(None if isnan(value) else self._classes.known[int(value)])
+
+    # Saving.
+
+    def _new_core(self, columns: Columns) -> "_core.classify.Classifier":
+        rule = None if self.rule is None else self.rule.to_core("log")
+        return _core.classify.Classifier(
+            self._grids, rule, columns.count, len(self._declared), self.max_history or 0
+        )
+
+    def _settings(self) -> dict[str, Any]:
+        grids = [self.experts] if isinstance(self.experts, Grid) else self.experts
+        return {
+            "labels": list(self._declared),
+            "experts": grids if isinstance(grids, str) else [grid.settings() for grid in grids],
+            "rule": self.rule and self.rule.settings(),
+            "max_history": self.max_history,
+        }
+
+    @classmethod
+    def _from_settings(cls, settings: Mapping[str, Any]) -> Self:
+        experts, rule = settings["experts"], settings["rule"]
+        return cls(
+            settings["labels"],
+            experts=experts if isinstance(experts, str) else list(map(Grid.from_settings, experts)),
+            rule=None if rule is None else Rule.from_settings(rule),
+            max_history=settings["max_history"],
+        )
+
+    def _facts(self) -> dict[str, Any]:
+        return {"labels": self._classes.known[len(self._declared) :]}
+
+    def _restore_facts(self, facts: Mapping[str, Any]) -> None:
+        self._classes = Classes([*self._declared, *facts["labels"]], len(self._declared))
+
+    def _check_restored(self) -> None:
+        if len(self._classes.known) != (self._core.classes if self._core else len(self._declared)):
+            raise ValueError("its classes do not fit their labels")
+
+    def __repr__(self) -> str:
+        with self._lock:
+            usual = {"experts": "auto", "rule": None, "max_history": None}
+            given = {name: getattr(self, name) for name in usual}
+            parts = [f"{name}={value!r}" for name, value in given.items() if value != usual[name]]
+            classes = f" with {len(self._classes.known):,} classes" if self._classes.known else ""
+            rows = f" after {self.n_rows:,} rows" if self.n_rows else ""
+            return f"{type(self).__name__}({', '.join(parts)}){classes}{rows}"
+
+
+def _bounded(inputs: Data) -> Data:
+    table = replace(inputs, values=np.atleast_2d(inputs.values))
+    table.refuse(
+        np.abs(table.values) > _core.classify.LARGEST_INPUT, "give numbers of at most 1e100 in size"
+    )
+    return inputs

@@ -1,0 +1,33 @@
+"""Seeded streams of labels."""
+
+import numpy as np
+
+
+def markov(rows, seed, table):
+    """Labels whose chances are table[the last k labels], and the chances of each row."""
+    order, random = table.ndim - 1, np.random.default_rng(seed)
+    edges, draws = table.cumsum(axis=-1), random.random(rows)
+    labels = [0] * order
+    for draw in draws:
+        labels.append(int((edges[tuple(labels[-order:])][:-1] <= draw).sum()))
+    labels = np.array(labels)
+    return labels[order:], table[tuple(labels[lag : lag + rows] for lag in range(order))]
+
+
+def random_table(classes, order, seed=0):
+    return np.random.default_rng(seed).dirichlet(np.full(classes, 0.7), (classes,) * order)
+
+
+def weather(rows, seed):
+    """Three labels that depend on two inputs and on the last label. Longer runs extend shorter."""
+    draws = np.random.default_rng(seed).normal(size=(rows, 3))
+    x, labels, last = 10 + 3 * draws[:, :2], [], 0
+    for first, second, noise in draws:
+        last = int(np.digitize(first - 0.5 * second + 0.4 * noise + 0.5 * last, [0, 1]))
+        labels.append(("sun", "cloud", "rain")[last])
+    return np.array(labels), x
+
+
+def words(rows, seed):
+    """Labels alone."""
+    return (np.array(list("abcd"))[markov(rows, seed, random_table(4, 2))[0]],)
