@@ -15,6 +15,6 @@ def require(module: str, extra: str) -> Any:
     except ModuleNotFoundError as error:
         raise MissingExtraError(
             f"this needs {error.name}, which is not installed. "
-            f'Install it with: pip install "analogon[{extra}]"',
+            f'In the folder of analogon\'s source, run: pip install ".[{extra}]"',
             name=error.name,
         ) from None

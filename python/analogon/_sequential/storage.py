@@ -9,8 +9,6 @@ import hashlib
 import io
 import json
 import os
-import secrets
-import stat
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +17,8 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+
+from analogon._atomic import replacing
 
 FORMAT = 1
 Arrays = dict[str, NDArray[Any]]
@@ -45,23 +45,16 @@ def _write_archive(file: io.BufferedRandom, header: Mapping[str, Any], arrays: A
 
 
 def write(path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Arrays) -> None:
-    """Writes beside the path and then renames, so the old file or the new one is always whole."""
-    target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        raise ValueError(f"path is {os.fspath(path)!r}, which is not a file; give a file's name")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"cannot save {os.fspath(path)!r}: its folder does not exist")
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("x+b") as file:
-            if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            _write_archive(file, header, arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    """Writes the file atomically."""
+    with replacing(path) as file:
+        _write_archive(file, header, arrays)
+
+
+def is_saved_model(path: Path) -> bool:
+    """Whether a file ends as `write` ends one."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - len(_MARK) - _DIGEST_SIZE, 0))
+        return file.read(len(_MARK)) == _MARK
 
 
 class NewerFormatError(ValueError):

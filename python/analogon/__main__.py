@@ -1,0 +1,5 @@
+"""`python -m analogon`."""
+
+from analogon._cli import main
+
+main()

@@ -1,0 +1,177 @@
+"""What `gp` and `compare` share: points (x, y) from a table, and the kernel's options."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import add, mul
+from typing import Annotated, Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from typer import Option
+
+import analogon as an
+from analogon._cli.files.column import Column
+from analogon._cli.files.dates import DAY, read_dates
+from analogon._cli.files.kinds import Kind
+from analogon._cli.files.numbers import Convention, read_numbers
+from analogon._cli.job import Job
+from analogon._cli.series import TARGET_NAMES
+from analogon._cli.words import counted, key, listed
+from analogon._sequential.inputs import Floats
+
+_YEAR = 365.2425 * DAY
+_KERNELS: dict[str, tuple[str, dict[str, float]]] = {
+    "matern52": ("Matern", {"nu": 2.5}),
+    "matern32": ("Matern", {"nu": 1.5}),
+    "matern12": ("Matern", {"nu": 0.5}),
+    "squared-exponential": ("SquaredExponential", {}),
+    "periodic": ("Periodic", {}),
+    "linear": ("Linear", {}),
+}
+
+CurveTarget = Annotated[
+    str | None, Option(metavar="COLUMN", help="The y; by default the last column of numbers.")
+]
+Inputs = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMNS", help="The x; by default the other columns of numbers or dates."),
+]
+KernelName = Annotated[
+    str | None,
+    Option(
+        metavar="NAME", help=f"{', '.join(_KERNELS)}; joined with + or *. The first by default."
+    ),
+]
+Noise = Annotated[float | None, Option(metavar="VARIANCE", help="Of y; learnt by default.")]
+Imprecision = Annotated[
+    float | None,
+    Option("--c", metavar="NUMBER", help="How imprecise the priors are; 10 by default."),
+]
+Inducing = Annotated[
+    int | None, Option(metavar="N", help="Approximate with N points, for large files.")
+]
+
+
+def settings(
+    kernel: str | None, noise: float | None, c: float | None, inducing: int | None
+) -> dict[str, Any]:
+    """The arguments of the model that these options give."""
+
+    def factor(name: str) -> Any:
+        if name.strip().lower() not in _KERNELS:
+            raise ValueError(
+                f"--kernel is {kernel!r}; give {', '.join(_KERNELS)}, or a sum or product"
+            )
+        shape, arguments = _KERNELS[name.strip().lower()]
+        return getattr(an.kernels, shape)(**arguments)
+
+    given: dict[str, Any] = {} if c is None else {"c": c}
+    if kernel is not None:
+        given["kernel"] = reduce(
+            add, (reduce(mul, map(factor, t.split("*"))) for t in kernel.split("+"))
+        )
+    if noise is not None:
+        given |= {"noise": noise, "optimize": "kernel"}
+    if inducing is not None:
+        given |= {"inducing": inducing, "solver": "inducing"}
+    return given
+
+
+class Points:
+    """A target and its inputs. Dates are counted in years, so that 2020.5 is early July."""
+
+    def __init__(self, job: Job, target: str | None, inputs: Sequence[str] | None) -> None:
+        self.job, table = job, job.table
+        names = table.named(inputs or ())
+        self.target = self._target(target, names)
+        job.use("target", self.target)
+        self.inputs = names or table.candidates([Kind.NUMBER, Kind.DATE], [*job.used])
+        if not self.inputs:
+            raise ValueError(
+                f"{table.source} has no column of numbers or dates beside {self.target!r}; it has "
+                f"{listed(table.names)}. Check it, or give --inputs"
+            )
+        job.use("inputs", self.inputs)
+        self._dated = [name for name in self.inputs if table.kind(name) == Kind.DATE]
+        if self._dated:
+            job.notes.append("Dates are counted in years: 2020.5 is early July 2020.")
+        self.x: Floats = np.column_stack([
+            self._years(table.column(name)) if name in self._dated else table.numbers(name)
+            for name in self.inputs
+        ])  # fmt: skip
+        self.y = table.numbers(self.target)
+        self.placed: NDArray[np.bool_] = np.asarray(~np.isnan(self.x).any(axis=1))
+
+    def _target(self, option: str | None, inputs: list[str]) -> str:
+        table = self.job.table
+        if option is not None:
+            return table.column(option).name
+        choices = table.candidates([Kind.NUMBER], [*self.job.used, *inputs])
+        if not choices:
+            raise ValueError(
+                f"{table.source} has no column of numbers for the y; it has {listed(table.names)}. "
+                "Check it, or give --target or --separator"
+            )
+        called = [name for name in choices if key(name) in TARGET_NAMES]
+        if len(choices) > 1 and not called:
+            self.job.notes.append("The target is the last column of numbers (see --target).")
+        return (called or choices)[-1]
+
+    def _years(self, column: Column) -> Floats:
+        present = np.flatnonzero(column.cells.is_not_null().to_numpy())
+        dated = replace(column, cells=column.cells.gather(present), rows=column.rows[present])
+        years = np.full(len(column.cells), np.nan)
+        years[present] = (
+            1970 + read_dates(dated, self.job.spelling, self.job.notes).instants / _YEAR
+        )
+        return years
+
+    def skip(self, unusable: NDArray[np.bool_]) -> None:
+        """Says that these rows are left out."""
+        if count := int(unusable.sum()):
+            first = self.job.table.rows[unusable.argmax()]
+            self.job.notes.append(
+                f"Left out {counted(count, 'row')} with a missing value, first row {first}."
+            )
+
+    def values_in(self, given: str, option: str, name: str) -> Floats:
+        """Values of one input that an option lists with commas."""
+        parts = [part.strip() for part in given.split(",")]
+        column = Column(option, name, pl.Series(parts), np.arange(1, len(parts) + 1))
+        try:
+            dated = name in self._dated
+            values = self._years(column) if dated else read_numbers(column, Convention("point"), [])
+            column.refuse(np.isnan(values), "")
+        except ValueError:
+            example = "2024-01-31,2024-06-30" if name in self._dated else "0,2.5"
+            raise ValueError(
+                f"{option} is {given!r}; give values of {name!r} such as {example}"
+            ) from None
+        return values
+
+    def named(self, x: Floats) -> dict[str, Floats]:
+        """Inputs as the models take them."""
+        return dict(zip(self.inputs, x.T, strict=True))
+
+    def frame(self, x: Floats, columns: dict[str, Any]) -> pl.DataFrame:
+        """A table led by the inputs, with dates as dates again."""
+        lead = {}
+        for name, values in self.named(x).items():
+            cells = pl.Series(values)
+            if name in self._dated:
+                ticks = np.rint((values - 1970) * _YEAR / 1e3).astype(np.int64) * 1000
+                cells = pl.Series(ticks).cast(pl.Datetime("us"))
+                cells = cells if (ticks % DAY).any() else cells.dt.date()
+            lead[f"{name} (input)" if name in columns else name] = cells
+        return pl.DataFrame(lead | columns)
+
+    def even_steps(self, count: int) -> Floats:
+        """Points across the range of the one input; whole days, where that is what it has."""
+        seen = self.x[self.placed, 0]
+        line = np.linspace(seen.min(), seen.max(), count)
+        days = (np.append(line, seen) - 1970) * _YEAR / DAY
+        if self._dated and np.abs(days - np.rint(days))[count:].max() < 1e-6:
+            line = 1970 + np.rint(days[:count]) * DAY / _YEAR
+        return np.unique(line)[:, np.newaxis]

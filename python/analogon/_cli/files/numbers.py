@@ -1,0 +1,130 @@
+"""Numbers as people and spreadsheets write them: 1.234,5 and (12) and $3 and 4%."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from analogon._cli.files.column import Column
+from analogon._sequential.inputs import Floats
+
+Mark = Literal["point", "comma"]
+
+_MISSING = r"(?i)^(#?n/?a|n\.a\.|-?nan|<na>|null|none|\\n|[-\u2013\u2014.?]{1,3})$"
+_TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+# Not NFKC, which would make a footnote's superscript one more digit.
+_TYPED = {chr(0xFEE0 + ord(plain)): plain for plain in "0123456789.,+-%"}
+_TYPED |= dict.fromkeys("\u2212\u2013", "-") | dict.fromkeys("\xa0\u202f\u2009\u2019'", " ")
+_MONEY = "[$€£¥₹₩₽₺₪]"
+_UNIT = rf"([A-Z]{{0,2}}{_MONEY}|^[A-Z]{{3}} |[A-Za-zµ°%ł][A-Za-z/²³ł]{{0,3}}$)"
+
+
+def _pattern(decimal: str, group: str) -> str:
+    grouped = rf"[1-9][0-9]{{0,2}}(({group}[0-9]{{2,3}})*{group}[0-9]{{3}}|( [0-9]{{3}})+)"
+    plain = rf"([0-9]+({decimal}[0-9]*)?|{decimal}[0-9]+)([eE][+-]?[0-9]+)?"
+    return rf"^[+-]?({plain}|{grouped}({decimal}[0-9]*)?)$"
+
+
+_PATTERNS: dict[Mark, str] = {"point": _pattern(r"\.", ","), "comma": _pattern(",", r"\.")}
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What a file as a whole says of its decimal mark."""
+
+    mark: Mark | None
+    stated: bool = False  # by the user, so that no column may differ
+    semicolons: bool = False  # which go with decimal commas
+
+
+def is_missing(cells: pl.Series) -> pl.Series:
+    """Whether each cell is empty or a usual sign for a missing value."""
+    return cells.str.contains(_MISSING).fill_null(True)
+
+
+def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The signed digits and the unit of each cell."""
+    text = cells.str.replace_many(_TYPED)
+    text = text.str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
+    digits = text.str.replace(_UNIT, "").str.strip_chars().str.replace(r"^\((.*)\)$|^- +", "-${1}")
+    return digits, text.str.extract(_UNIT).str.strip_chars()
+
+
+def is_number(cells: pl.Series) -> pl.Series:
+    """Whether each cell is a number under either decimal mark."""
+    return _undressed(cells)[0].str.contains("|".join(_PATTERNS.values()))
+
+
+def mark_shown_by(cells: pl.Series) -> Mark | None:
+    """The decimal mark of most cells that can be read in only one way."""
+    digits = _undressed(cells)[0]
+    point, comma = (digits.str.contains(_PATTERNS[mark]) for mark in ("point", "comma"))
+    points, commas = int((point & ~comma).sum()), int((comma & ~point).sum())
+    return None if not points + commas else "point" if points >= commas else "comma"
+
+
+def _mark_of(column: Column, digits: pl.Series, convention: Convention) -> Mark:
+    if mark := (not convention.stated and mark_shown_by(digits)) or convention.mark:
+        return mark
+    # Three decimals throughout are how instruments write, unless semicolons say otherwise.
+    if convention.semicolons or not digits.str.contains(r"\.[0-9]{3}$").all():
+        column.refuse(
+            digits.str.contains(r"[0-9][.,][0-9]"),
+            "that mark could be decimal or stand between thousands; give --decimal point or "
+            "--decimal comma",
+        )
+    return "point"
+
+
+def _one_unit(column: Column, units: pl.Series, values: pl.Series) -> str | None:
+    """The unit of the whole column. Only money may go without its sign in some cells."""
+    if units.null_count() == len(units):
+        return None
+    unit: str = units.drop_nulls()[0]
+    bare = units.is_null() & (values != 0) & (not pl.Series([unit]).str.contains(_MONEY)[0])
+    if bare.sum() >= units.count():
+        column.refuse(units.is_not_null(), "give a plain number, as in the other cells")
+    column.refuse((units != unit) | bare, f"other cells are in {unit!r}; give all in one unit")
+    return unit
+
+
+def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Series:
+    cells = column.cells.set(is_missing(column.cells), None)
+    if (lower := cells.str.to_lowercase()).is_in([*_TRUTHS]).all():
+        return lower.replace(_TRUTHS).cast(pl.Float64)
+    digits, units = _undressed(cells)
+    column.refuse(~is_number(cells), "give a finite number, or leave the cell empty")
+    mark = _mark_of(column, digits, convention)
+    column.refuse(
+        ~digits.str.contains(_PATTERNS[mark]),
+        f"the column is read with a decimal {mark}; write all its numbers alike, or give --decimal",
+    )
+    marks = {" ": "", ",": ""} if mark == "point" else {" ": "", ".": "", ",": "."}
+    values = digits.str.replace_many(marks).cast(pl.Float64)
+    if digits.str.contains(",", literal=True).any():
+        notes.append(
+            "Commas in numbers are read as decimal marks."
+            if mark == "comma"
+            else "Commas in numbers are read as standing between thousands (see --decimal)."
+        )
+    unit = _one_unit(column, units, values)
+    if unit is not None:
+        percent = "Percentages are read as fractions: 5% is 0.05."
+        notes.append(percent if unit == "%" else f"The unit {unit!r} is dropped from numbers.")
+    return values / 100 if unit == "%" else values
+
+
+def read_numbers(column: Column, convention: Convention, notes: list[str]) -> Floats:
+    """The numbers of a column, with NaN where one is missing. Any other cell is an error."""
+    cells = column.cells
+    if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Boolean)):
+        column.refuse(cells.is_not_null(), "give a column of numbers")
+    values = cells.cast(pl.Float64, strict=False)
+    if cells.dtype == pl.String and not (
+        convention.mark == "point" and is_missing(cells.filter(values.is_null())).all()
+    ):
+        values = _parsed(column, convention, notes)
+    numbers: Floats = values.to_numpy()
+    column.refuse(np.isinf(numbers), "give a finite number, or leave the cell empty")
+    return numbers

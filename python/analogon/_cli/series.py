@@ -1,0 +1,132 @@
+"""What the four sequential verbs share: rows in time order, and the choice of columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from analogon._cli.files.kinds import Kind
+from analogon._cli.files.times import Times, order_by_time
+from analogon._cli.job import Job
+from analogon._cli.words import key, listed
+from analogon._sequential.inputs import Floats
+
+TARGET_NAMES = ("y", "target", "actual", "outcome", "observed", "label", "class", "value")
+
+
+class Series:
+    """The job's table in time order. Rows with no time are known by their place in the file."""
+
+    def __init__(
+        self, job: Job, saved: Any, time: str | None, *columns: Sequence[str] | str | None
+    ) -> None:
+        """`columns` are the verb's options that name columns, none of which can be the time."""
+        self.job, self.table = job, job.table
+        self.saved_columns: dict[Any, None] = {}  # in the saved model's order
+        if saved is not None and saved.n_rows:
+            self.saved_columns = dict.fromkeys(saved._columns.names or ())
+            if saved._timeline is None or len(self.saved_columns) != saved._columns.count:
+                raise ValueError(
+                    f"the model in {job.state} learnt rows with no times or columns with no names, "
+                    "so a file cannot be matched to it; give another --state"
+                )
+        self._saved_names = {key(name): name for name in self.saved_columns}
+        lists = [[given] if isinstance(given, str) else given or () for given in columns]
+        self._named = self.table.named(name for names in lists for name in names if name != "all")
+        # What another option or the saved model claims is no candidate for a default.
+        self._claimed = self._named + [
+            name for name in self.table.names if self.as_saved(name) in self.saved_columns
+        ]
+        names, times = order_by_time(self.table, time, self._claimed)
+        job.used.update(names)
+        self._numbered = times is None and job.state is None
+        self.times = times or Times.counting("row", np.arange(1, len(self.table.rows) + 1))
+        job.read["rows"] = len(self.table.rows)
+        job.read["time"] = " ".join(names) or None
+        if times is not None:
+            job.read["first"], job.read["last"] = times[[0, -1]].column().to_list()
+        elif job.state is not None:
+            job.notes.append("Without dates, --state needs the file to keep all its earlier rows.")
+
+    def time_of(self, rows: slice) -> Any:
+        """The `time=` of these rows."""
+        return None if self._numbered else self.times[rows].for_model()
+
+    def target(self, option: str | None, *kinds: Kind) -> str:
+        """The column given, or one with a name such as "actual", or the only one of its kind."""
+        table, used = self.table, [*self.job.used, *self._claimed]
+        if option is not None:
+            found = [table.column(option).name]
+        else:
+            choices = table.candidates(kinds, used)
+            found = [name for name in choices if key(name) in TARGET_NAMES] or next(
+                filter(None, (table.candidates([kind], used) for kind in kinds)), []
+            )
+        if not found:
+            raise ValueError(
+                f"{table.source} has no column with values to predict; it has "
+                f"{listed(table.names)}. Check it, or give --target or --separator"
+            )
+        if len(found) > 1:
+            raise ValueError(
+                f"say which column of {table.source} to predict: give --target one of "
+                f"{listed(found)}"
+            )
+        self.job.use("target", found[0])
+        return found[0]
+
+    def columns(
+        self, role: str, option: Sequence[str] | None, default: Sequence[Any] = ()
+    ) -> list[str]:
+        """The columns listed, or else the default ones. "all" is every other column of numbers."""
+        table = self.table
+        if option and list(option) == ["all"] and not table.has("all"):
+            names = table.candidates([Kind.NUMBER], [*self.job.used, *self._named])
+        else:
+            names = table.named(option or map(str, default))
+        self.job.use(role, names)
+        return names
+
+    def remaining(self, *kinds: Kind) -> list[str]:
+        """The columns that have no role yet. An empty one counts: its values may come later."""
+        names = self.table.candidates([*kinds, Kind.EMPTY], [*self.job.used])
+        return list(dict.fromkeys(names + [n for n in self._claimed if n not in self.job.used]))
+
+    def as_saved(self, name: str) -> Any:
+        """A column's name in the letter case that the saved model has."""
+        return name if name in self.saved_columns else self._saved_names.get(key(name), name)
+
+    def numbers(self, names: Sequence[str]) -> dict[Any, Floats]:
+        """Columns of numbers, under the names that the model is to get."""
+        return {self.as_saved(name): self.table.numbers(name) for name in names}
+
+    def known_rows(self, target: str, missing: NDArray[np.bool_], saved: Any) -> int:
+        """The rows up to the last outcome. Later ones are to be predicted, and are not learnt."""
+        present = np.flatnonzero(~missing)
+        if not len(present) and saved is None:
+            raise ValueError(f"the column {target!r} of {self.table.source} has no values")
+        end = int(present[-1]) + 1 if len(present) else 0
+        self.job.read["missing"] = end - len(present)
+        return end
+
+    def learnt(self, rows: int) -> None:
+        """Records how many rows were new."""
+        if self.job.state is not None:
+            self.job.read |= {"state": str(self.job.state), "new_rows": rows}
+
+    def frame(self, rows: slice, columns: dict[str, Any]) -> pl.DataFrame:
+        """A table led by the times of those rows."""
+        return dated_frame(self.times.column()[rows], columns)
+
+
+def dated_frame(times: pl.Series, columns: dict[str, Any]) -> pl.DataFrame:
+    """Times and then other columns, with null for NaN."""
+    name = "time" if times.name in columns else times.name
+    return pl.DataFrame({name: times, **columns}, nan_to_null=True)
+
+
+def rows_of(columns: dict[Any, NDArray[Any]], rows: slice) -> dict[Any, NDArray[Any]] | None:
+    """Those rows of each column; None if there are no columns."""
+    return {name: values[rows] for name, values in columns.items()} or None

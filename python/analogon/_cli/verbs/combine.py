@@ -1,0 +1,145 @@
+"""`analogon combine`."""
+
+from copy import copy
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import polars as pl
+from typer import Option
+
+import analogon as an
+from analogon._cli.files.kinds import Kind
+from analogon._cli.files.labels import read_labels
+from analogon._cli.job import Job, Target, Time
+from analogon._cli.report import Report, paragraphs, tabulated
+from analogon._cli.series import Series, rows_of
+from analogon._cli.state import model_for, saved_model
+
+_RULES = {
+    "ml-poly": "MLPoly",
+    "boa": "BOA",
+    "exponential": "Exponential",
+    "fixed-share": "FixedShare",
+    "ridge": "Ridge",
+    "randomized": "Randomized",
+}
+_LISTED = 10  # experts in the summary
+
+
+def combine(
+    job: Job,
+    target: Target = None,
+    time: Time = None,
+    forecasts: Annotated[
+        list[str] | None, Option(metavar="COLUMNS", help="By default all other columns of numbers.")
+    ] = None,
+    rule: Annotated[
+        Literal["ml-poly", "boa", "exponential", "fixed-share", "ridge", "randomized"] | None,
+        Option(
+            metavar="NAME",
+            help="ml-poly (the default), boa, exponential, fixed-share, ridge or randomized.",
+        ),
+    ] = None,
+    loss: Annotated[
+        Literal["squared", "absolute", "percentage", "pinball", "log", "zero-one"] | None,
+        Option(
+            metavar="NAME",
+            help="squared (the default), absolute, percentage, pinball, log; zero-one for labels.",
+        ),
+    ] = None,
+    quantile: Annotated[
+        float | None, Option(metavar="LEVEL", help="Of the pinball loss; 0.5 by default.")
+    ] = None,
+    delay: Annotated[
+        int, Option(min=0, metavar="ROWS", help="How late outcomes are: h - 1 for h steps ahead.")
+    ] = 0,
+) -> Report:
+    """Combine forecasts made elsewhere, a column each, with weights learnt from the outcomes."""
+    saved = saved_model(job, an.Combiner)
+    chosen = rule and getattr(an.rules, _RULES[rule])()
+    model = model_for(job, saved, an.Combiner, rule=chosen, loss=loss, quantile=quantile)
+    labelled = model.loss == "zero_one"
+    kinds = (Kind.WORD, Kind.NUMBER) if labelled else (Kind.NUMBER,)
+    series, table = Series(job, saved, time, target, forecasts), job.table
+    target = series.target(target, *kinds)
+    like = table.kind(target) if table.kind(target) in kinds else kinds[0]
+    names = series.columns("forecasts", forecasts, series.remaining(like))
+    if not names:
+        raise ValueError(
+            f"{table.source} has no forecasts beside {target!r}; give a column for each"
+        )
+
+    def read(name: str) -> pl.Series:
+        if labelled:
+            return read_labels(table.column(name), job.notes)
+        return pl.Series(table.numbers(name), nan_to_null=True)
+
+    outcomes, columns = read(target), {series.as_saved(n): read(n).to_numpy() for n in names}
+    end = series.known_rows(target, outcomes.is_null().to_numpy(), saved)
+
+    def run_on(learner: Any, rows: slice) -> Any:
+        with job.asking(table.rows[rows]):
+            given = outcomes[rows].to_numpy(), rows_of(columns, rows)
+            return learner.run(
+                *given, time=series.time_of(rows), delay=delay, progress=job.progress
+            )
+
+    def issued(run: Any) -> pl.Series:
+        if labelled:
+            return pl.Series(run.predictions.tolist(), dtype=pl.String)
+        return pl.Series(run.predictions, nan_to_null=True)
+
+    run, waiting = run_on(model, slice(end)), slice(end, None)
+    series.learnt(new := end - run.repeated)
+    # Rows that await their outcome go to a copy, so that their forecasts may still change.
+    runs = [run, run_on(copy(model), waiting)] if end < len(outcomes) else [run]
+    predictions, weights = pl.concat(list(map(issued, runs))), model.explain().weights
+
+    def history() -> pl.DataFrame:
+        fresh = slice(run.repeated, None)
+        shares = np.vstack([each.weights for each in runs])[fresh].T
+        return series.frame(
+            fresh,
+            {
+                "outcome": outcomes[fresh],
+                "prediction": predictions[fresh],
+                **{f"weight {name}": share for name, share in zip(weights, shares, strict=True)},
+            },
+        )
+
+    def text() -> str:
+        ranked = sorted(weights, key=lambda name: -abs(weights[name]))[:_LISTED]
+        shares = {"expert": list(map(str, ranked)), "weight now": [weights[n] for n in ranked]}
+        coming = series.frame(waiting, {"prediction": predictions[waiting]})
+        return paragraphs(
+            run.summary() if new else None,
+            tabulated(pl.DataFrame(shares)),
+            tabulated(coming) if coming.height else None,
+        )
+
+    return Report(
+        text=text,
+        data=lambda: {
+            "time": series.times.column()[waiting].to_list(),
+            "predictions": predictions[waiting].to_list(),
+            "weights": weights,
+            "scores": _scores(run, model.loss),
+        },
+        table=history,
+        plot=run.plot,
+        model=model,
+        idle=not new,
+    )
+
+
+def _scores(run: Any, loss: str) -> dict[str, Any] | None:
+    """Mean losses."""
+    if np.isnan(run.loss):
+        return None
+    return {
+        "loss": loss,
+        "combiner": run.loss,
+        "best_convex": run.best_convex.loss,
+        "equal_weights": run.equal_weights.loss,
+        "experts": run.expert_losses,
+    }

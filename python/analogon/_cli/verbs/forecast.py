@@ -1,0 +1,165 @@
+"""`analogon forecast`."""
+
+from typing import Annotated, Any
+
+import numpy as np
+import polars as pl
+from typer import Option
+
+import analogon as an
+from analogon._cli.files.kinds import Kind
+from analogon._cli.files.times import times_from
+from analogon._cli.job import Experts, Explain, Job, Target, Time
+from analogon._cli.report import Report, paragraphs, tabulated
+from analogon._cli.series import Series, dated_frame, rows_of
+from analogon._cli.state import model_for, saved_model
+from analogon._cli.values import numbers_in
+from analogon._cli.words import counted
+from analogon._plots import literal
+
+_RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
+_LEAST_SCORED = 10
+
+
+def forecast(
+    job: Job,
+    target: Target = None,
+    time: Time = None,
+    horizon: Annotated[
+        int | None,
+        Option(metavar="N", help="Rows ahead; by default 1, or the last rows with no target."),
+    ] = None,
+    season: Annotated[
+        str | None, Option(metavar="ROWS", help="Such as 12 or 24,168; found by default.")
+    ] = None,
+    quantiles: Annotated[
+        str | None, Option(metavar="LEVELS", help="By default 0.05,0.95: a 90% interval.")
+    ] = None,
+    inputs: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMNS", help="Known ahead, in last rows with no target; or all."),
+    ] = None,
+    past_only: Annotated[
+        list[str] | None, Option(metavar="COLUMNS", help="Inputs that are not known ahead; or all.")
+    ] = None,
+    experts: Experts = None,
+    explain: Explain = False,
+) -> Report:
+    """Forecast a column of numbers, with an interval."""
+    saved = saved_model(job, an.Forecaster)
+    series = Series(job, saved, time, target, inputs, past_only)
+    saved_past = (saved and saved.past_only) or ()
+    saved_known = [name for name in series.saved_columns if name not in saved_past]
+    target = series.target(target, Kind.NUMBER)
+    known = series.columns("inputs", inputs, saved_known)
+    past = series.columns("past_only", past_only, saved_past)
+
+    y, columns = job.table.numbers(target), series.numbers([*known, *past])
+    end = series.known_rows(target, np.isnan(y), saved)
+    waiting = len(y) - end
+    levels = numbers_in(quantiles, "--quantiles", "0.05,0.95", float)
+    model = model_for(
+        job,
+        saved,
+        an.Forecaster,
+        experts=experts,
+        season=numbers_in(season, "--season", "12 or 24,168", int),
+        horizon=horizon if saved or horizon is not None else waiting or 1,
+        quantiles=levels or (None if saved else (0.05, 0.95)),
+        past_only=[series.as_saved(name) for name in past] or None,
+    )
+    count = model.horizon
+    if known and waiting < count:
+        raise ValueError(
+            f"--inputs are needed for {counted(count, 'row')} ahead, and {job.table.source} has "
+            f"{waiting}; add rows that have the inputs and no {target!r}, or use --past-only"
+        )
+
+    def learn(rows: slice, recorded: bool) -> Any:
+        arguments = y[rows], rows_of(columns, rows)
+        with job.asking(job.table.rows[rows]):
+            if recorded:
+                return model.run(*arguments, time=series.time_of(rows), progress=job.progress)
+            return model._run(*arguments, series.time_of(rows), job.progress, 0)[1]
+
+    split, run = max(end - _RECORDED_ROWS, 0), None
+    repeated = learn(slice(split), False).repeated if split else 0
+    if end:
+        run = learn(slice(split, end), True)
+    series.learnt(end - repeated - (run.repeated if run else 0))
+    job.read["season"] = list(model.seasons)
+
+    coming = slice(end, end + count)
+    with job.asking(job.table.rows[coming]):
+        future = rows_of(columns, coming) if known else None
+        ahead = model.forecast(future, time=series.time_of(coming) if known else None)
+        first = future and {name: values[0] for name, values in future.items()}
+        why = repr(model.explain(first)) if explain else None
+
+    levels = list(ahead.levels)
+    bands = np.asarray(ahead.quantiles).T
+    values = {"mean": np.asarray(ahead.mean)} | {
+        f"q{q:g}": b for q, b in zip(levels, bands, strict=True)
+    }
+    times = _times_ahead(series, model, count)
+    frame = dated_frame(pl.Series("ahead", range(1, count + 1)) if times is None else times, values)
+    scores = _scores(run)
+
+    def plot() -> Any:
+        ax = ahead.plot()
+        ax.set_ylabel(literal(target))
+        if times is not None and times.dtype.is_integer():
+            ax.set_xlabel(literal(times.name))
+        return ax
+
+    return Report(
+        text=lambda: paragraphs(tabulated(frame, *values), _record(scores, count, levels), why),
+        data=lambda: {
+            "time": None if times is None else times.to_list(),
+            "mean": values["mean"].tolist(),
+            "quantiles": {f"{q:g}": band.tolist() for q, band in zip(levels, bands, strict=True)},
+            "scores": scores,
+            **({"explanation": why} if why else {}),
+        },
+        table=lambda: frame,
+        plot=plot,
+        model=model,
+    )
+
+
+def _times_ahead(series: Series, model: Any, count: int) -> pl.Series | None:
+    """None unless the file has times and they follow a calendar."""
+    timeline = model._timeline
+    if "first" not in series.job.read:
+        return None
+    if (instants := timeline.upcoming(model.n_rows, count)) is None:
+        series.job.notes.append("The times follow no regular calendar, so each row is one step.")
+        return None
+    return times_from(series.times.name, instants, timeline.clock).column()
+
+
+def _scores(run: Any) -> dict[str, Any] | None:
+    """How the forecasts of the latest rows did."""
+    if run is None or (rows := len(run._second_half(1))) < _LEAST_SCORED:
+        return None
+    return {
+        "rows": rows,
+        "rmse": run.rmse(),
+        "rmse_at_horizon": run.rmse(run.horizon),
+        "coverage": run.coverage() if len(run.levels) > 1 else None,
+    }
+
+
+def _record(scores: dict[str, Any] | None, horizon: int, levels: list[float]) -> str | None:
+    if scores is None:
+        return None
+    text = f"On the last {scores['rows']:,} rows, each forecast before it was seen:"
+    text += f"\n  RMSE {scores['rmse']:.4g} one step ahead"
+    if horizon > 1 and np.isfinite(scores["rmse_at_horizon"]):
+        text += f", and {scores['rmse_at_horizon']:.4g} at {horizon} steps"
+    if scores["coverage"] is not None:
+        width = 100 * (max(levels) - min(levels))
+        text += (
+            f"\n  the {width:.4g}% interval held {scores['coverage']:.0%} of them one step ahead"
+        )
+    return text
