@@ -111,17 +111,21 @@ def cells(tmp_path, content, **spelling):
         ("x,y\n1,2\n3\n", {"x": ["1", "3"], "y": ["2", None]}),
         ("g,y\nA,\nB,2\n", {"g": ["A", "B"], "y": [None, "2"]}),
         ("date,7203\n2024-01-02,5\n", {"date": ["2024-01-02"], "7203": ["5"]}),
-        ("Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-02,5,6\n",
-         {"Ticker": ["2024-01-02"], "A": ["5"], "B": ["6"]}),
+        (
+            "Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-02,5,6\n",
+            {"Ticker": ["2024-01-02"], "A": ["5"], "B": ["6"]},
+        ),
         ("Title\n\nsky\ndry\nwet\n", {"sky": ["dry", "wet"]}),
         ("dry\nwet\ndry\n", {"column 1": ["dry", "wet", "dry"]}),
         ("g,y\nmean,1\nmax,2\nmean,3\n", {"g": ["mean", "max", "mean"], "y": ["1", "2", "3"]}),
         ("g\na\nb\nc\n1\na\n", {"g": ["a", "b", "c", "1", "a"]}),
         ("g\nx\n1\n2\nx\n1\n", {"g": ["x", "1", "2", "x", "1"]}),
-        ("d;v\nJan 1, 2020;1.234,5 €\nJan 2, 2020;1.235,5 €\n",
-         {"d": ["Jan 1, 2020", "Jan 2, 2020"], "v": ["1.234,5 €", "1.235,5 €"]}),
+        (
+            "d;v\nJan 1, 2020;1.234,5 €\nJan 2, 2020;1.235,5 €\n",
+            {"d": ["Jan 1, 2020", "Jan 2, 2020"], "v": ["1.234,5 €", "1.235,5 €"]},
+        ),
     ],
-)  # fmt: skip
+)
 def test_small_awkward_files(tmp_path, text, wanted):
     assert cells(tmp_path, text) == wanted
 

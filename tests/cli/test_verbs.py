@@ -218,19 +218,27 @@ SALES, PRICES, CURVES = sheets.sales(), sheets.prices(), sheets.curves()
         ("backtest --prices", changed(PRICES, 9, "B", -5), "2023-01-29, column 'B'"),
         ("backtest --prices", changed(PRICES, 9, "B", -5)[["A", "B"]], "row 11, column 'B'"),
         ("backtest --prices", changed(PRICES, 0, "B", "halted"), "row 2, column 'B', is 'halted'"),
-        ("backtest --prices", PRICES.set_axis(["date", "High", "Low", "Close"], axis=1), "--assets"),
+        (
+            "backtest --prices",
+            PRICES.set_axis(["date", "High", "Low", "Close"], axis=1),
+            "--assets",
+        ),
         ("gp --kernel cubic", CURVES, "--kernel is 'cubic'"),
         ("gp --level 95", CURVES, "--level is 95.0"),
         ("gp --at soon", CURVES, "--at is 'soon'"),
         ("gp --noise -1", CURVES, "noise"),
         ("gp", CURVES[["effect"]], "give --inputs"),
-        ("compare", changed(CURVES, 9, "arm", "other"), "('other' is first in row 11); give --groups"),
+        (
+            "compare",
+            changed(CURVES, 9, "arm", "other"),
+            "('other' is first in row 11); give --groups",
+        ),
         ("compare --group arm", CURVES[::2], "has 1 group: 'control'"),
         ("compare --region 1", CURVES, "--region LOW,HIGH"),
         ("compare --region 1,0", CURVES, "--region is"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
-)  # fmt: skip
+)
 def test_refusals_speak_of_the_file_and_its_options(cli, line, content, message):
     assert message in cli.error(f"{line} {write(content)}")
 

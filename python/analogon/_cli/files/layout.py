@@ -101,7 +101,9 @@ def _is_subheading(grid: Grid, survey: _Survey, at: int) -> bool:
     cells = _texts(grid, survey.rows[at])
     if survey.values[at].any() or any(re.search(r"(?<!\S)[0-9]", cell) for cell in cells):
         return False
-    return bool(survey.misplaced[at]) or all(set(cell) == {"-"} for cell in cells)
+    if survey.misplaced[at]:
+        return not _recurs(grid, survey, at)
+    return all(set(cell) == {"-"} for cell in cells)
 
 
 def _is_footer(grid: Grid, survey: _Survey, at: int) -> bool:

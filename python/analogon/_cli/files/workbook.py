@@ -57,15 +57,14 @@ def _column_number(letters: str) -> int:
 def _chosen(book: CalamineWorkbook, source: str, wanted: str | None) -> Any:
     """The named sheet, or else the only visible one that holds a table."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is not None:
         for sheet in sheets:
             if key(sheet.name) == key(wanted):
-                return book.get_sheet_by_name(sheet.name)
+                return load(sheet.name)
         names = listed([sheet.name for sheet in sheets])
         raise ValueError(f"{source} has no sheet {wanted!r}; give --sheet one of {names}")
-    visible = [
-        book.get_sheet_by_name(s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible
-    ]
+    visible = [load(s.name) for s in sheets if s.visible == SheetVisibleEnum.Visible]
     filled = [sheet for sheet in visible if sheet.height]
     tables = [sheet for sheet in filled if _has_numbers(sheet)] or filled
     if not tables:
