@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.26)
 project(analogon LANGUAGES CXX)
 
-option(ANALOGON_PYTHON "Build the Python extension" ${SKBUILD})
+option(ANALOGON_PYTHON "Build the Python extension" OFF)
 option(ANALOGON_TESTS "Build the core's own tests" OFF)
 option(ANALOGON_UNITY "Compile each folder as one unit: quicker from scratch, slower after an edit" ON)
 

@@ -60,6 +60,7 @@ LogisticExperts::LogisticExperts(const Stream& stream)
 
 std::vector<Expert> LogisticExperts::experts() const {
   std::vector<Expert> all;
+  all.reserve(members_.size());
   for (const Member& member : members_) all.push_back({member.name, member.name});
   return all;
 }

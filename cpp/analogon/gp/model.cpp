@@ -74,6 +74,7 @@ void Model::update(const Rows& rows, Job& job) {
   sample_->append(rows);
   if (sample_->size() == known) return;
   std::vector<double> jitters;
+  jitters.reserve(entries_.size());
   for (const Entry& entry : entries_) jitters.push_back(entry.jitter);
   try {
     for (Index i = 0; i < choices(); ++i) {

@@ -28,8 +28,7 @@ class Mixer {
     return predict(forecasts, weights, steps_);
   }
 
-  // Whether the outcome respects the bound, if there is one, and the error that learn throws if
-  // not.
+  // Whether the outcome respects the bound, if there is one. `check` and `learn` throw if not.
   bool admits(double outcome) const;
   void check(double outcome) const;
 

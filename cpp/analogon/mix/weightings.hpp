@@ -6,8 +6,8 @@
 //
 //   bool weigh(prior, awake, weights) const    weights on the simplex; false if all sleep
 //   void learn(prior, Round)
-//   void fade(factor)                          as if all past regrets had been `factor` times
-//   theirs void serialize(archive)
+//   void fade(factor)                          scales all past regrets
+//   void serialize(archive)
 #pragma once
 
 #include <span>

@@ -56,10 +56,11 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> wall
     calendar.observe(stamp);
     const Index row = gaps_ ? std::max(next_row, last_row + calendar.last_interval()) : next_row;
     const Index gap = row - next_row;
-    if (gap > longest_gap(seen_ + i) || (absent += gap) > most_absent(seen_ + i)) {
+    if (gap > longest_gap(seen_ + i) || gap > most_absent(seen_ + i) - absent) {
       std::fill(rows.begin() + i, rows.end(), kTooFar);
       return;
     }
+    absent += gap;
     rows[i] = last_row = row;
     next_row = row + 1;
     instants_.push_back(stamp.instant);
