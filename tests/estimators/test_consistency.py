@@ -7,7 +7,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, SplineTransformer
 
-from support.estimators import EVERY, METHODS, make, problem, truth
+from support.estimators import EVERY, LOCAL, METHODS, make, problem, truth
 
 
 def excess_risk(method, kind, rows):
@@ -37,6 +37,23 @@ def test_the_choice_keeps_the_consistency_conditions_on_pure_noise_and_on_none(s
         for method in METHODS[1:]:
             h = make(method).fit(X, y).bandwidth_ / (1 if method == "gaussian" else 2.5)
             assert 0.0499 * (np.log(rows) / rows) ** 0.5 <= h <= 3 * 2**0.5 * rows ** (-1 / 6)
+
+
+@pytest.mark.parametrize(("method", "kind"), LOCAL)
+def test_columns_of_noise_are_shrunk_but_never_dropped(method, kind):
+    X, queries = problem(600, columns=8)[0], problem(500, columns=8, seed=1)[0]
+    y, expected = np.cos(4 * X[:, 3]), np.cos(4 * queries[:, 3])
+    if kind == "Classifier":
+        y, expected = y > 0, expected > 0
+    model = make(method, kind).fit(X, y)
+    assert_allclose(model.scale_ * X.std(axis=0), np.where(np.arange(8) == 3, 1, 1 / 16))
+    assert model.score(queries, expected) > 0.85
+
+
+def test_a_column_that_matters_only_with_another_keeps_its_say():
+    X = problem(600)[0]
+    model = make("neighbors").fit(X, X[:, 0] + 3 * np.sin(3 * X[:, 0]) * np.sin(3 * X[:, 1]))
+    assert_allclose(model.scale_, 1 / X.std(axis=0))
 
 
 @pytest.mark.parametrize(

@@ -78,6 +78,39 @@ def test_the_gaussian_kernel_equals_statsmodels():
     assert_allclose(make("gaussian", size=0.2).fit(X, y).predict(X[:50] / 2), theirs, atol=1e-12)
 
 
+LINES = {
+    "even": lambda rng, n: rng.uniform(0, 9, n),
+    "unix times": lambda rng, n: 1.7e9 + rng.uniform(0, 9, n),
+    "heavy tails": lambda rng, n: rng.standard_t(2, n),
+    "a crowd and a few": lambda rng, n: np.where(rng.random(n) < 0.001, 4, 0) + rng.random(n),
+    "ties": lambda rng, n: rng.normal(size=n).round(2),
+    "as coarse as the bandwidth": lambda rng, n: 2.0**51 + rng.integers(0, 400, n) / 2,
+}
+
+
+@pytest.mark.parametrize("shape", LINES)
+def test_the_series_for_one_column_equals_brute_force_near_and_far(shape):
+    rng = np.random.default_rng(4)
+    X, y = LINES[shape](rng, 20_000)[:, None], rng.normal(size=20_000)
+    queries = np.median(X) + np.linspace(-9, 9, 41)[:, None]
+    expected = weights("gaussian", 0.4, X, queries)
+    model = make("gaussian", size=0.4).fit(X[:19_000], y[:19_000])
+    found = model.partial_fit(X[19_000:], y[19_000:]).predict(queries)
+    assert_allclose(found, expected @ y, atol=1e-12, rtol=0)
+    labels = rng.integers(0, 3, 20_000)
+    shares = make("gaussian", "Classifier", 0.4).fit(X, labels).predict_proba(queries)
+    assert_allclose(shares, expected @ np.eye(3)[labels], atol=1e-12, rtol=0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_leaving_a_row_out_of_the_series_chooses_the_same_bandwidth(kind):
+    X, y = problem(3000, kind)
+    line = X[:, :1].round(3)
+    chosen = make("gaussian", kind).fit(line, y).bandwidth_
+    # A constant column is left out of the distances, but rules out the series.
+    assert chosen == make("gaussian", kind).fit(np.hstack([line, 0 * line]), y).bandwidth_
+
+
 @pytest.mark.parametrize("given", [True, False])
 @pytest.mark.parametrize(("method", "kind"), LOCAL)
 def test_ties_do_not_depend_on_the_order_of_columns_or_rows(method, kind, given):

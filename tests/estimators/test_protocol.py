@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import StackingRegressor
 from sklearn.model_selection import GridSearchCV
@@ -53,6 +54,13 @@ def test_meta_estimators_take_them_with_frames():
     assert stack.fit(frame, y).score(frame, y) > 0.6
     wrapped = TransformedTargetRegressor(make("gaussian"), transformer=StandardScaler())
     assert wrapped.fit(frame, y).score(frame, y) > 0.6
+
+
+def test_a_sieve_ignores_the_setting_that_makes_transformers_return_frames():
+    X, y = problem(100)
+    expected = make("spline", size=4).fit(X, y).predict(X)
+    with config_context(transform_output="pandas"):
+        assert_array_equal(make("spline", size=4).fit(X, y).predict(X), expected)
 
 
 @pytest.mark.parametrize(("method", "kind"), EVERY)

@@ -70,7 +70,10 @@ class alignas(64) Averager {
     std::vector<Index> lonely;
     std::vector<double> lonely_points;
     for (Index q = 0; q < points.rows; ++q) {
-      if (held_out_ != nullptr) {
+      if (held_out_ != nullptr && by_series(*parts_[0], q)) {  // it took in the row held out
+        const Neighbor own{0, 1, held_out_[q].target};
+        tallies_[q].add({&own, 1}, -std::exp(-weightings_[q].shift * weightings_[q].rate));
+      } else if (held_out_ != nullptr) {
         const Neighbor twins = neighbor({0, held_out_site(q)}, q);
         for (Tally& tally : own_tallies(q)) tally.add({&twins, 1}, twins.count > 0 ? 1 : 0);
       }
@@ -140,6 +143,10 @@ class alignas(64) Averager {
     return {Loops::Shape::exponential, nearest, -0.5 / h2, nearest + 2 * h2 * negligible_};
   }
 
+  bool by_series(const Searchable& part, Index q) const {
+    return part.series && LineSeries::serves(weightings_[q]);
+  }
+
   void weigh(const Searchable& part, Table points) {
     const Tree& tree = part.tree;
     const Index step = std::clamp<Index>(8192 / points.columns, 4, kBlocksAtOnce);
@@ -153,6 +160,10 @@ class alignas(64) Averager {
       return;
     }
     for (Index q = 0; q < points.rows; ++q) {
+      if (by_series(part, q)) {
+        part.series->add(points.row(q)[0], weightings_[q], tallies_[q]);
+        continue;
+      }
       const double limit = weightings_[(q + 1) * sizes_.size() - 1].limit;
       tree.cover(points.row(q).data(), limit, runs_, stack_);
       for (const auto [first, blocks] : runs_) {
@@ -222,6 +233,9 @@ double trial_share(const Tree& tree) {
 
 Searchable::Searchable(const Settings& settings, Table rows, Values targets, Job& job)
     : tree(Points(settings, rows, job).table(), targets, settings.labelled, job) {
+  if (has_series(settings.method, rows.columns)) {
+    series = LineSeries::of(tree, settings.size, settings.labelled, job);
+  }
   if (rows.columns < 6 || tree.sites() < 512) return;
   share_measured = trial_share(tree);
   if (share_measured * kBatchScreenGain > 1) screen.emplace(tree, job);

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "analogon/local/line_series.hpp"
 #include "analogon/local/screen.hpp"
 #include "analogon/local/settings.hpp"
 #include "analogon/local/tally.hpp"
@@ -14,7 +15,12 @@
 
 namespace analogon::local {
 
-// A tree, with a screen if trial searches show that the tree prunes little.
+constexpr bool has_series(Method method, Index columns) {
+  return method == Method::gaussian && columns == 1;
+}
+
+// A tree, with a screen if trial searches show that the tree prunes little. A Gaussian kernel in
+// one column may also have a series, which holds for the bandwidth of `settings` alone.
 struct Searchable {
   Searchable(const Settings& settings, Table rows, Values targets, Job& job);
 
@@ -23,6 +29,7 @@ struct Searchable {
   Tree tree;
   double share_measured = 0;  // of the sites, by a trial search
   std::optional<Screen> screen;
+  std::optional<LineSeries> series;
 };
 
 // A training row of the first tree, which its own query must not see.

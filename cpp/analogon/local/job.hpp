@@ -19,6 +19,7 @@ class Job {
       : threads_(threads), watcher_(std::move(watcher)) {}
 
   int threads() const { return threads_; }
+  Index done() const { return done_; }
   void advance(Index progress) { done_ += progress; }
 
   // Calls work(begin, end, worker) on consecutive pieces of [0, count), none longer than `piece`.

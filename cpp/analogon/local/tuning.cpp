@@ -5,28 +5,51 @@
 #include <numeric>
 
 #include "analogon/local/averager.hpp"
+#include "analogon/local/relevance.hpp"
 #include "analogon/local/spread.hpp"
 
 namespace analogon::local {
 namespace {
+
+// Every row of a small table; else one from each of `most` equal stretches.
+struct Sample {
+  Sample(Table rows, Values all_targets, Index most) : columns(rows.columns) {
+    const Index n = rows.rows, count = std::min(n, most);
+    for (Index i = 0; i < count; ++i) {
+      const Index begin = i * n / count, length = (i + 1) * n / count - begin;
+      const Index row = begin + (i * i * 2654435761 >> 16) % length;  // out of step with any period
+      numbers.push_back(row);
+      targets.push_back(all_targets[row]);
+      features.insert(features.end(), rows.row(row).begin(), rows.row(row).end());
+    }
+  }
+
+  Table table() const { return {features.data(), std::ssize(numbers), columns}; }
+
+  Index columns;
+  std::vector<Index> numbers;
+  std::vector<double> features, targets;
+};
+
+// A kernel may read all rows for each one held out, so it gets fewer.
+Index rows_held_out(Method method, Table rows) {
+  if (!is_kernel(method)) return 4096;
+  return std::clamp<Index>(50'000'000 / (rows.rows + rows.rows * rows.columns / 32), 1024, 4096);
+}
 
 class Tuner {
  public:
   Tuner(Settings settings, Table rows, Values targets, Index labels, Job& job)
       : settings_(std::move(settings)),
         rows_(rows),
-        targets_(targets.begin(), targets.end()),
+        targets_(targets),
         labels_(labels),
-        job_(job) {
-    // One wild target would otherwise choose the widest average everywhere.
-    if (labels == 0) {
-      const Spread spread = spreads({targets.data(), rows.rows, 1}, job).front();
-      for (double& y : targets_) {
-        y = (std::clamp(y, spread.low, spread.high) - spread.centre) * spread.scale;
-      }
-    }
-    choose_held_out();
+        job_(job),
+        queries_(rows, targets, rows_held_out(settings_.method, rows)) {
+    for (const Index row : queries_.numbers) held_out_.push_back({row, targets[row]});
   }
+
+  double least_loss() const { return least_loss_; }
 
   double best_k() {
     const double n = rows_.rows;
@@ -78,22 +101,6 @@ class Tuner {
  private:
   static constexpr double kNoLoss = 1e-14;  // a difference in mean loss that is only rounding
 
-  // Every row of a small table; else one from each of many equal stretches. A kernel may read all
-  // rows for each, so it gets fewer.
-  void choose_held_out() {
-    const Index n = rows_.rows;
-    const Index wanted = is_kernel(settings_.method)
-                             ? std::max<Index>(50'000'000 / (n + n * rows_.columns / 32), 1024)
-                             : n;
-    const Index count = std::min({n, wanted, Index{4096}});
-    for (Index i = 0; i < count; ++i) {
-      const Index begin = i * n / count, length = (i + 1) * n / count - begin;
-      const Index row = begin + (i * i * 2654435761 >> 16) % length;  // out of step with any period
-      held_out_.push_back({row, targets_[row]});
-      queries_.insert(queries_.end(), rows_.row(row).begin(), rows_.row(row).end());
-    }
-  }
-
   const Searchable& searchable() {
     return searchable_ ? *searchable_ : searchable_.emplace(settings_, rows_, targets_, job_);
   }
@@ -101,16 +108,18 @@ class Tuner {
   // Validates each size, remembers the best so far, and returns the mean loss of the last.
   double last_loss(Values sizes) {
     settings_.size = sizes.back();
-    if (settings_.method == Method::partition) searchable_.reset();  // its points are cubes
+    if (settings_.method == Method::partition || has_series(settings_.method, rows_.columns)) {
+      searchable_.reset();  // it depends on the size
+    }
     const Searchable* part = &searchable();
     const Index count = std::ssize(held_out_);
-    const Points points(settings_, {queries_.data(), count, rows_.columns}, job_);
+    const Points points(settings_, queries_.table(), job_);
     std::vector<double> losses(count * sizes.size());
     const auto record = [&](Index query, Index size, const Tally& tally) {
       losses[size * count + query] = tally.loss(held_out_[query].target);
     };
     average({&part, 1}, settings_.method, sizes, labels_, points.table(), held_out_, record, job_);
-    if (++steps_ <= kTuningSteps) job_.advance(1);
+    if (job_.done() < kTuningSteps) job_.advance(1);
 
     double loss = 0;
     for (Index s = 0; s < std::ssize(sizes); ++s) {
@@ -126,16 +135,59 @@ class Tuner {
 
   Settings settings_;
   Table rows_;
-  std::vector<double> targets_;
+  Values targets_;
   Index labels_;
   Job& job_;
+  Sample queries_;
   std::vector<HeldOut> held_out_;
-  std::vector<double> queries_;
   std::optional<Searchable> searchable_;
-  Index steps_ = 0;
   double best_ = 1;
   double least_loss_ = kInfinity;
 };
+
+// Standardised and clipped: one wild target would otherwise choose the widest average everywhere.
+std::vector<double> tamed(Values targets, Job& job) {
+  const Spread spread = spreads({targets.data(), std::ssize(targets), 1}, job).front();
+  std::vector<double> found(targets.begin(), targets.end());
+  for (double& y : found) {
+    y = (std::clamp(y, spread.low, spread.high) - spread.centre) * spread.scale;
+  }
+  return found;
+}
+
+// The scales, with less relevant columns shrunk as far as that clearly helps the nearest
+// neighbours.
+std::vector<double> weighted_scales(Settings settings, Table rows, Values targets, Index labels,
+                                    Job& job) {
+  const std::vector<double> even = settings.scale;
+  if (rows.columns < 2) return even;
+  const Sample sample(rows, targets, 16'384);
+  const std::vector<double> relevance = relevances(sample.table(), sample.targets, labels, job);
+  const double most = std::ranges::max(relevance);
+  if (most == 0) return even;
+
+  settings.method = Method::neighbors;
+  const auto loss = [&] {
+    Tuner tuner(settings, sample.table(), sample.targets, labels, job);
+    tuner.best_k();
+    return tuner.least_loss();
+  };
+  std::vector<double> best = even;
+  double least_loss = loss();
+  for (const double power : {0.25, 0.5, 1.0}) {
+    for (Index j = 0; j < rows.columns; ++j) {
+      const double weight = std::pow(std::max(relevance[j] / most, square(kLeastWeight)), power);
+      settings.scale[j] = even[j] * std::max(weight, kLeastWeight);
+    }
+    const double found = loss();
+    if (found > least_loss) break;
+    if (found < 0.98 * least_loss) {
+      least_loss = found;
+      best = settings.scale;
+    }
+  }
+  return best;
+}
 
 }  // namespace
 
@@ -146,6 +198,9 @@ Settings tune(Method method, Table rows, Values targets, Index labels, Job& job)
     settings.scale.push_back(spread.scale);
   }
   if (rows.rows < 2) return settings;
+  const std::vector<double> tame = labels == 0 ? tamed(targets, job) : std::vector<double>();
+  if (labels == 0) targets = tame;
+  settings.scale = weighted_scales(settings, rows, targets, labels, job);
   Tuner tuner(settings, rows, targets, labels, job);
   settings.size = method == Method::neighbors ? tuner.best_k() : tuner.best_bandwidth();
   return settings;

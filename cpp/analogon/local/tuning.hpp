@@ -1,6 +1,7 @@
 // Scaling the columns and choosing k or h by leave-one-out validation.
 //
-// With n rows and d columns that vary, each scaled to a standard deviation of 1, the choice is from
+// Each column that varies is scaled to a standard deviation of at most 1, and at least kLeastWeight
+// if it says little of the targets. With n rows and d such columns, the choice is from
 //   k:  max(1, floor(ln(n) / 3))     to  n^0.8
 //   h:  0.05 r (ln(n) / n)^(1 / d)   to  3 r sqrt(d) n^(-1 / (d + 4)),
 // where r is 1 for the Gaussian kernel and 2.5 otherwise. So whatever the data, k grows while k / n
@@ -11,7 +12,8 @@
 
 namespace analogon::local {
 
-inline constexpr Index kTuningSteps = 24;  // the job advances by at most this
+inline constexpr double kLeastWeight = 1.0 / 16;
+inline constexpr Index kTuningSteps = 32;  // the job advances by at most this
 
 // `labels` is 0 for a regression.
 Settings tune(Method method, Table rows, Values targets, Index labels, Job& job);

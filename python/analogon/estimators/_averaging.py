@@ -55,7 +55,11 @@ class Averaging(Estimator[Fitted]):
 
     @property
     def scale_(self) -> Floats:
-        """What each column is multiplied by before distances are taken; 0 for one left out."""
+        """What each column is multiplied by before distances are taken.
+
+        1 if k or h was given. Otherwise 1 over its standard deviation, or down to a sixteenth of
+        that for a column that says little of y, and 0 for a constant one.
+        """
         fitted = self._learnt()
         return fitted.core.scale if fitted.tuned_rows else np.ones(fitted.columns.count)
 

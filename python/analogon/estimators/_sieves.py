@@ -5,17 +5,21 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 
+from analogon._blas import one_thread
 from analogon._core import local
 from analogon._progress import Progress, reporting
 from analogon._sequential.inputs import Columns, Floats
@@ -35,7 +39,14 @@ PATIENCE = 3  # sizes in a row that bring no gain
 MOST_TERMS = 10_000  # of a wide family
 MOST_DESIGN = 200_000_000  # rows times terms
 CHUNK = 4_000_000  # values that a prediction holds at a time
+THREADED_DESIGN = 1_000_000  # rows times terms; below it, the threads of BLAS only slow a fit
 STEPS = 30  # that `progress` counts; a longer search waits at the last
+
+
+# The inner models get arrays that were checked already, whatever the user has configured.
+_plainly = partial(
+    config_context, transform_output="default", assume_finite=True, skip_parameter_validation=True
+)
 
 
 class Scaling(NamedTuple):
@@ -70,14 +81,7 @@ class Fitted(NamedTuple):
     outputs: Any  # the targets' Scaling, or the classes
 
 
-def _interruptibly(work: Callable[..., Any], *arguments: Any) -> Any:
-    """Works on a thread of its own, because compiled code would hold up Ctrl-C on this one."""
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work, *arguments)
-    pool.shutdown(wait=False)
-    while wait([future], timeout=0.1).not_done:
-        pass
-    return future.result()
+Result = TypeVar("Result")
 
 
 class Search:
@@ -95,12 +99,30 @@ class Search:
 
     def fit(self, model: Any, features: Floats, targets: Any) -> Any:
         model = clone(model) if np.ptp(targets) > 0 else self.constant().model
-        return _interruptibly(model.fit, features, targets)
+        return model.fit(features, targets)
+
+    def fitted(self, candidate: Candidate) -> Candidate:
+        return candidate._replace(model=self.fit(candidate.model, self.features, self.targets))
+
+    def aside(self, work: Callable[[Candidate], Result], candidate: Candidate) -> Result:
+        """Works on a thread of its own, because compiled code would hold up Ctrl-C on this one."""
+        small = self.problem.rows * candidate.terms < THREADED_DESIGN
+
+        def task() -> Result:
+            with _plainly(), one_thread if small else nullcontext():
+                return work(candidate)
+
+        pool = ThreadPoolExecutor(1)
+        future = pool.submit(task)
+        pool.shutdown(wait=False)
+        while wait([future], timeout=0.1).not_done:
+            pass
+        return future.result()
 
     def loss(self, candidate: Candidate) -> float:
         model, features = candidate.model, self.features
         if isinstance(model, Pipeline):  # a basis sees no targets, so the folds can share it
-            model, features = model[-1], _interruptibly(model[:-1].fit_transform, features)
+            model, features = model[-1], model[:-1].fit_transform(features)
         total = 0.0
         for held_out in self.folds:
             kept = np.delete(np.arange(self.problem.rows), held_out)
@@ -135,7 +157,7 @@ class Search:
             for candidate in chain([first], ladder):
                 if candidate.terms > most or (stale >= PATIENCE and candidate.terms > thorough):
                     break
-                loss = self.loss(candidate)
+                loss = self.aside(self.loss, candidate)
                 stale = 0 if loss < 0.999 * ladder_loss else stale + 1
                 ladder_loss = min(ladder_loss, loss)
                 if loss < 0.999 * least_loss:
@@ -179,8 +201,7 @@ class Sieve(Estimator[Fitted]):
         with warnings.catch_warnings(), reporting(progress, STEPS) as watcher:
             # A fit that stops early is judged by validation like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            chosen = search.choose(watcher)
-            chosen = chosen._replace(model=search.fit(chosen.model, features, targets))
+            chosen = search.aside(search.fitted, search.choose(watcher))
         self._fitted = Fitted(columns, scaling, chosen, outputs)
         return self
 
@@ -190,8 +211,9 @@ class Sieve(Estimator[Fitted]):
             check_size("The result", len(features), width, "ask for fewer rows at a time")
         step = max(1, CHUNK // max(fitted.chosen.terms, fitted.columns.count, width))
         ask = getattr(fitted.chosen.model, method)
-        starts = range(0, len(features), step)
-        return np.concatenate([ask(fitted.scaling.varying(features[i : i + step])) for i in starts])
+        chunks = (features[i : i + step] for i in range(0, len(features), step))
+        with _plainly():
+            return np.concatenate([ask(fitted.scaling.varying(chunk)) for chunk in chunks])
 
 
 class SieveRegressor(RegressorMixin, Sieve):  # type: ignore[misc]
