@@ -20,6 +20,7 @@ _HOMES: dict[str, str] = {
     "compare_curves": "_gp.compare",
     "estimators": "estimators",
     "experts": "experts",
+    "forecast_panel": "_panel.forecast",
     "kernels": "kernels",
     "load": "_sequential.base",
     "log_optimal": "_portfolio.solver",
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
+    from analogon._panel.forecast import forecast_panel as forecast_panel
     from analogon._portfolio.backtest import Backtest as Backtest
     from analogon._portfolio.model import Portfolio as Portfolio
     from analogon._portfolio.solver import log_optimal as log_optimal

@@ -27,6 +27,8 @@ class Batch:
 
 def _pick(times: Any, order: Integers | None) -> Any:
     """A copy of the times, or an index, in the given order."""
+    if isinstance(times, Stamps):
+        return times if order is None else times[order]
     library = type(times).__module__.partition(".")[0]
     if library == "pandas":
         index = (

@@ -95,6 +95,9 @@ class Stamps:
     walls: Integers
     clock: Clock
 
+    def __len__(self) -> int:
+        return len(self.instants)
+
     def __getitem__(self, rows: Any) -> "Stamps":
         return Stamps(self.instants[rows], self.walls[rows], self.clock)
 
@@ -155,6 +158,8 @@ def _microseconds(times: NDArray[Any], argument: str) -> Integers:
 
 def read_stamps(times: Any, argument: str = "time") -> Stamps:
     """An array, list, index or series of at least one time."""
+    if isinstance(times, Stamps):
+        return times
     library = type(times).__module__.partition(".")[0]
     period, universal = None, None
     if library == "pandas":

@@ -32,7 +32,7 @@ def check_count(name: str, value: Any, least: int, most: int) -> int | None:
     if (
         isinstance(value, bool)
         or not isinstance(value, int | Integral)
-        or not least <= value <= most
+        or not least <= int(value) <= most
     ):
         raise ValueError(
             f"{name} is {value!r}; give a whole number from {least} to {most:,}, "
@@ -94,7 +94,7 @@ def _read_array(X: Any) -> Floats:
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub":
         return np.ascontiguousarray(X, dtype=np.float64)
     try:
-        cells = X.astype(np.float64).filled(np.nan) if np.ma.isMaskedArray(X) else X
+        cells = np.ma.filled(X.astype(np.float64), np.nan) if np.ma.isMaskedArray(X) else X
         values: Floats = check_array(cells, dtype=np.float64, order="C", ensure_all_finite=False)
     except ValueError:
         if np.size(cells := np.asarray(X, dtype=object)) and cells.ndim == 2:
@@ -139,7 +139,8 @@ class Estimator(BaseEstimator, Generic[State]):  # type: ignore[misc]
 
     def _read(self, X: Any, known: Columns | None) -> tuple[Floats, Columns]:
         """X as finite doubles, with its columns in the known order."""
-        if len(shape := getattr(X, "shape", ())) == 2:
+        shape: tuple[int, ...] = getattr(X, "shape", ())
+        if len(shape) == 2:
             check_size("X", shape[0], shape[1], "give it in parts, or a sample of it")
         names = None
         if hasattr(type(X), "columns"):

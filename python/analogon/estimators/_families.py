@@ -150,7 +150,7 @@ class Family(NamedTuple):
 
 
 def _basis_terms(rows: int) -> float:
-    return min(rows / 2, 8 * rows**0.5)  # type: ignore[no-any-return]
+    return min(rows / 2, 8 * rows**0.5)
 
 
 FAMILIES = {

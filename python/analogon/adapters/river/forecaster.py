@@ -1,0 +1,50 @@
+"""`analogon.Forecaster` as a river forecaster."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from analogon._extras import require
+from analogon._forecaster.model import Forecaster as Model
+from analogon.adapters.river._series import Features, OpenSeries
+
+_Base: Any = require("river.time_series.base", "river").Forecaster
+
+
+class Forecaster(_Base):  # type: ignore[misc]
+    """Forecasts a series from its past, and from any features that come with it.
+
+    The arguments are those of `analogon.Forecaster`. An absent feature is unknown, and one that
+    holds dates is passed over. A new feature, or a horizon longer than any before, makes the model
+    learn its history again; `horizon` here saves that for the first forecast.
+    """
+
+    def __init__(
+        self,
+        experts: Any = "auto",
+        rule: Any = None,
+        season: Any = None,
+        horizon: int = 1,
+        past_only: Any = None,
+        max_history: int | None = None,
+    ) -> None:
+        self.experts = experts
+        self.rule = rule
+        self.season = season
+        self.horizon = horizon
+        self.past_only = past_only
+        self.max_history = max_history
+        options = {"season": season, "past_only": past_only, "max_history": max_history}
+        self._series = OpenSeries(Model(experts, rule, horizon=horizon, **options))
+
+    @property
+    def model(self) -> Model:
+        """The model inside, for `explain` and `save`."""
+        return self._series.model
+
+    def learn_one(self, y: float, x: Features = None) -> None:
+        """Learns the next outcome. None or NaN lets a period pass."""
+        self._series.learn(y, x)
+
+    def forecast(self, horizon: int, xs: Sequence[Features] | None = None) -> list[float]:
+        """The next `horizon` outcomes, given the features of each."""
+        return self._series.forecast(horizon, xs)

@@ -1,0 +1,137 @@
+"""`analogon.Forecaster` as a sktime forecaster. It needs the `sktime` extra."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from analogon._extras import require
+from analogon._forecaster.model import Forecaster
+from analogon._sequential.inputs import Floats
+
+__all__ = ["AnalogonForecaster"]
+
+_Base: Any = require("sktime.forecasting.base", "sktime").BaseForecaster
+pd = require("pandas", "sktime")
+
+
+class AnalogonForecaster(_Base):  # type: ignore[misc]
+    """Forecasts a series from its past and from exogenous data, with nothing to tune.
+
+    The arguments are those of `analogon.Forecaster`. A model learns for one horizon and one set of
+    quantiles: the `fh` of `fit`, and `quantiles`. Any others are answered too, at the cost of a
+    fit. In-sample predictions are one step ahead, each from the rows before it alone. `update`
+    always learns its rows, whatever `update_params` says.
+
+    Attributes:
+        model_: The fitted `analogon.Forecaster`.
+
+    Examples
+    --------
+    >>> from sktime.datasets import load_airline
+    >>> from analogon.adapters.sktime import AnalogonForecaster
+    >>> AnalogonForecaster().fit(load_airline(), fh=[1, 2, 3]).predict().shape
+    (3,)
+    """
+
+    _tags: ClassVar[dict[str, Any]] = {
+        "authors": "analogon",
+        "maintainers": "analogon",
+        "requires-fh-in-fit": False,
+        "capability:missing_values": True,
+        "capability:pred_int": True,
+        "capability:update": True,
+        "capability:categorical_in_X": False,
+        "X-y-must-have-same-index": False,
+    }
+
+    def __init__(
+        self,
+        experts: Any = "auto",
+        rule: Any = None,
+        season: Any = None,
+        quantiles: Any = (0.05, 0.95),
+        past_only: Any = None,
+        max_history: int | None = None,
+    ) -> None:
+        self.experts = experts
+        self.rule = rule
+        self.season = season
+        self.quantiles = quantiles
+        self.past_only = past_only
+        self.max_history = max_history
+        super().__init__()
+
+    def _new_model(self, horizon: int, quantiles: Any) -> Forecaster:
+        options = {name: getattr(self, name) for name in ("season", "past_only", "max_history")}
+        return Forecaster(self.experts, self.rule, horizon=horizon, quantiles=quantiles, **options)
+
+    def _rows(self, y: Any, X: Any) -> dict[str, Any]:
+        """The arguments of `fit` and `run` for the rows of y."""
+        return {"y": y, "X": None if X is None else X.reindex(y.index), "time": y.index}
+
+    def _until_cutoff(self, y: Any) -> Any:
+        """sktime may set the cutoff back, and what follows it must not be seen."""
+        return y.reindex(y.index[y.index < self.cutoff[0]].append(self.cutoff))
+
+    def _fit(self, y: Any, X: Any, fh: Any) -> Self:
+        horizon = 1 if fh is None else max(1, int(fh.to_relative(self.cutoff).to_numpy().max()))
+        self.model_ = self._new_model(horizon, self.quantiles).fit(**self._rows(y, X))
+        self._outcomes, self._inputs = y.copy(), None if X is None else X.copy()
+        self._learnt_until = y.index[-1]
+        return self
+
+    def _update(self, y: Any, X: Any = None, update_params: bool = True) -> Self:
+        outcomes, inputs = y.combine_first(self._outcomes), self._inputs
+        if X is not None and inputs is not None:
+            inputs = X.combine_first(inputs)
+        known = self._until_cutoff(outcomes)
+        before = self._outcomes.loc[: self._learnt_until]
+        old, new = self._rows(before, self._inputs), self._rows(known[: len(before)], inputs)
+        if all(old[part] is None or old[part].equals(new[part]) for part in ("y", "X")):
+            self.model_.run(**self._rows(known.iloc[len(before) :], inputs))
+        else:  # the past was revised
+            self.model_.fit(**self._rows(known, inputs))
+        self._outcomes, self._inputs, self._learnt_until = outcomes, inputs, known.index[-1]
+        return self
+
+    def _forecast(self, fh: Any, X: Any, levels: tuple[float, ...] | None) -> Floats:
+        """A row for each step of fh: the mean, then the quantiles."""
+        steps = fh.to_relative(self.cutoff).to_numpy()
+        index = fh.to_absolute_index(self.cutoff)
+        model, ahead = self.model_, steps > 0
+        horizon = max(1, int(steps.max()))
+        table = np.full((len(steps), 1 + len(levels or ())), np.nan)
+        current = self._learnt_until == self.cutoff[0] and levels in (None, model.quantiles)
+        if not (current and ahead.all() and horizon <= model.horizon):
+            model = self._new_model(horizon, levels)
+            rows = self._rows(self._until_cutoff(self._outcomes), self._inputs)
+            if ahead.all():
+                model.fit(**rows)
+            else:  # the first row has nothing before it
+                run = model.run(**rows)
+                past = pd.concat([run.predictions, run.quantiles()], axis=1).iloc[1:]
+                table[~ahead] = past.reindex(index[~ahead])
+        if ahead.any():
+            coming = None
+            if X is not None and self._inputs is not None:
+                periods = type(fh)(np.arange(1, horizon + 1), is_relative=True, freq=fh.freq)
+                coming = X.reindex(periods.to_absolute_index(self.cutoff)).reset_index(drop=True)
+            forecast = model.forecast(coming, horizon=horizon)
+            found = np.column_stack([forecast.mean, forecast.quantiles])
+            table[ahead] = found[steps[ahead] - 1, : table.shape[1]]
+        return table
+
+    def _predict(self, fh: Any, X: Any) -> Any:
+        index = fh.to_absolute_index(self.cutoff)
+        return pd.Series(self._forecast(fh, X, None)[:, 0], index, name=self._outcomes.name)
+
+    def _predict_quantiles(self, fh: Any, X: Any, alpha: list[float]) -> Any:
+        levels = tuple(round(level, 12) for level in alpha)  # 0.5 - 0.9 / 2 is not quite 0.05
+        columns = self._get_columns(method="predict_quantiles", alpha=alpha)
+        index = fh.to_absolute_index(self.cutoff)
+        return pd.DataFrame(self._forecast(fh, X, levels)[:, 1:], index, columns)
+
+    @classmethod
+    def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
+        """The settings with which sktime's own checks make instances."""
+        return [{}, {"experts": "fast", "season": 4, "quantiles": None}]

@@ -1,0 +1,91 @@
+"""Threads, processes and a Dask cluster give the same, and Ctrl-C stops the threads."""
+
+import _thread
+import signal
+import threading
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+
+import analogon as an
+from support.panels import panel, split
+
+PAST, FUTURE = split(panel(20), 3)
+PAST.loc[50, "y"] = np.inf
+
+
+def forecast(**options):
+    with pytest.warns(UserWarning, match="series 's1'"):
+        return an.forecast_panel(PAST, future=FUTURE, horizon=3, quantiles=(0.1, 0.9), **options)
+
+
+def test_threads_change_nothing_and_progress_counts_series():
+    seen = []
+    found = forecast(n_jobs=3, progress=lambda *counts: seen.append(counts))
+    assert_frame_equal(found, forecast(n_jobs=1), check_exact=True)
+    assert seen[:20] == [(done, 20) for done in range(1, 21)]
+
+
+@pytest.mark.parametrize(
+    ("configured", "n_jobs", "threads"), [(None, 1, 1), (1, None, 1), (1, 3, 3)]
+)
+def test_n_jobs_is_obeyed_before_joblibs_setting(configured, n_jobs, threads, monkeypatch):
+    workers, fit = set(), an.Forecaster.fit
+    all_in = threading.Barrier(threads, timeout=30)
+
+    def noting(*arguments, **options):
+        if threading.get_ident() not in workers:
+            workers.add(threading.get_ident())
+            all_in.wait()
+        return fit(*arguments, **options)
+
+    monkeypatch.setattr(an.Forecaster, "fit", noting)
+    with joblib.parallel_config(n_jobs=configured):
+        forecast(n_jobs=n_jobs)
+    assert len(workers) == threads
+
+
+def test_a_dask_cluster_gives_the_same(tmp_path):
+    cluster = LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        # The scheduler serves its health over HTTP even so: keep that off its usual, fixed port.
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        local_directory=tmp_path,
+    )
+    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        found = forecast()
+        executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert sum(executed.values()) > 1
+    assert_frame_equal(found, forecast(), check_exact=True)
+
+
+def test_ctrl_c_ends_the_threads_in_the_middle_of_a_series(monkeypatch):
+    rows, started, ended, fit = 400_000, [], [], an.Forecaster.fit
+    y = np.random.default_rng(0).normal(size=2 * rows)
+    frame = pd.DataFrame({"unique_id": np.repeat([1, 2], rows), "ds": np.arange(2 * rows), "y": y})
+
+    def interrupted(*arguments, **options):
+        started.append(None)
+        if len(started) == 2:
+            _thread.interrupt_main()
+        try:
+            return fit(*arguments, **options)
+        except KeyboardInterrupt:
+            ended.append(None)
+            raise
+
+    monkeypatch.setattr(an.Forecaster, "fit", interrupted)
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            an.forecast_panel(frame, horizon=12, n_jobs=2)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert len(ended) == 2
