@@ -1,8 +1,7 @@
 """The local estimators on large and awkward tables, in streams and on two threads (Linux)."""
 
 import pickle
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from analogon.estimators import (
     NeighborsRegressor,
     PartitionRegressor,
 )
-from harness import Row, main, seconds
+from harness import Row, main, seconds, with_peak
 
 RNG = np.random.default_rng(0)
 TABLES = {
@@ -31,18 +30,6 @@ TABLES = {
 
 def targets(X: np.ndarray) -> np.ndarray:
     return np.sin(2 * X[:, 0]) + 0.3 * RNG.normal(size=len(X))
-
-
-def with_peak(job: str, work: Callable[[], object]) -> Row:
-    """One run, with the most memory that it added to the process."""
-
-    def megabytes(field: str) -> float:
-        return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-
-    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-    before = megabytes("VmRSS")
-    time = seconds(work, 1)
-    return Row(f"{job} (+{megabytes('VmHWM') - before:.0f} MB)", time)
 
 
 def tables() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """Timing and reporting for every benchmark."""
 
 import argparse
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -28,6 +29,18 @@ def seconds(work: Callable[[], object], repeats: int = 5, calls: int = 1) -> flo
             work()
         rounds.append((time.perf_counter() - start) / calls)
     return min(rounds)
+
+
+def with_peak(job: str, work: Callable[[], object]) -> Row:
+    """One run, with the most memory that it added to the process (Linux)."""
+
+    def megabytes(field: str) -> float:
+        return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    before = megabytes("VmRSS")
+    taken = seconds(work, 1)
+    return Row(f"{job} (+{megabytes('VmHWM') - before:.0f} MB)", taken)
 
 
 def _figure(value: float | None, unit: str) -> str:

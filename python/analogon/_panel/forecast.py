@@ -126,9 +126,10 @@ def _tasks(past: LongFrame, future: Frame | None, roles: Roles) -> dict[Key, Tas
             return rows
         if key and roles.ahead:
             lacking = "future has no row for it; give its coming inputs, with NaN where unknown"
-            ahead = coming.get(tuple(key[place] for place in shared), lacking)
-            if isinstance(ahead, str):
-                return ahead
+            found = coming.get(tuple(key[place] for place in shared), lacking)
+            if isinstance(found, str):
+                return found
+            ahead = found
         inputs = Rows(rows.times, {name: rows.columns[name] for name in roles.inputs})
         return Task(rows.columns[roles.target], inputs, ahead)
 

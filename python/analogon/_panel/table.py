@@ -28,7 +28,7 @@ def _times(instants: Integers, clock: Clock, like: nw.Series[Any]) -> nw.Series[
     if like.implementation.is_pandas_like():
         native = library.Series(native)
         native = native.astype("Int64").mask(missing) if counted else native
-    times = nw.from_native(native, series_only=True)
+    times: nw.Series[Any] = nw.from_native(native, series_only=True)
     if counted and not like.implementation.is_pandas_like():
         times = times.scatter(np.flatnonzero(missing).tolist(), None)
     return times.cast(like.dtype) if like.dtype.is_temporal() else times
