@@ -24,6 +24,7 @@ __all__ = ["Kernel", "Linear", "Matern", "Periodic", "Product", "SquaredExponent
 
 _Numbers = float | Sequence[float] | Floats | None
 _MOST_PARTS = 16
+_TUNED = ("variance", "length", "period")
 
 
 @dataclass(repr=False)
@@ -83,6 +84,12 @@ class Kernel:
 
     def _to_core(self, columns: Columns, raw: bool) -> _core.Kernel:
         return _core.Kernel([f._describe(columns, raw) for f in self._factors()], self._terms(0))
+
+    def _form(self, columns: Columns, raw: bool) -> str:
+        """What tuning leaves as it is. Kernels of one form are tuned to the same numbers."""
+        factors = [factor._describe(columns, raw) for factor in self._factors()]
+        held = [f | {n: np.size(f[n]) for n in _TUNED if not f[f"hold_{n}"]} for f in factors]
+        return repr((held, self._terms(0)))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -153,7 +160,7 @@ class _Factor(Kernel):
             "length": [nan] * len(inputs) if given["length"] is None else _listed(given["length"]),
             "period": given.get("period") or nan,
             "origin": [],
-            **{f"hold_{n}": n in _listed(self.fixed) for n in ("variance", "length", "period")},
+            **{f"hold_{n}": n in _listed(self.fixed) for n in _TUNED},
         }
 
     def _with(self, numbers: Iterator[dict[str, Any]]) -> Kernel:

@@ -100,6 +100,33 @@ def test_false_positives_stay_below_the_level_on_shifted_data(settings, spans):
     assert sum(run.precise_decision == DIFFERENT for run in runs) <= 6
 
 
+@pytest.mark.parametrize("curve", [lambda x: x, lambda x: np.sin(2 * x)], ids=["line", "sine"])
+@pytest.mark.parametrize("rows", [3, 5, 10])
+def test_false_positives_stay_below_the_level_on_few_rows(rows, curve):
+    runs = [an.compare_curves(*groups(seed, rows=rows, curve=curve)) for seed in range(120)]
+    assert sum(run.decision == DIFFERENT for run in runs) <= 6
+
+
+def test_few_rows_still_show_a_wide_gap():
+    for seed in range(20):
+        x1, y1, _, y2 = groups(seed, rows=6, curve=np.zeros_like)
+        assert an.compare_curves(x1, y1 + x1, x1, y2 + x1 + 3).decision == DIFFERENT
+
+
+def test_the_shared_kernel_maximises_the_likelihoods_times_the_noises():
+    x1, y1, x2, y2 = groups(2, rows=15)
+    found = an.compare_curves(x1, y1, x2, y2)
+
+    def value(variance, length, noise):
+        gp = an.ImpreciseGP(Matern(variance, length), noise=noise, optimize=False)
+        return gp.fit(x1, y1).log_likelihood_ + gp.fit(x2, y2).log_likelihood_ + 2 * np.log(noise)
+
+    best = np.array([found.kernel.variance, found.kernel.length, found.noise[0]])
+    assert all(
+        value(*best * np.exp(step)) < value(*best) for step in np.r_[np.eye(3), -np.eye(3)] / 20
+    )
+
+
 def test_a_noisier_group_is_not_called_different():
     found = Counter()
     for seed in range(60):
@@ -198,6 +225,7 @@ def test_kernels_of_a_set_must_agree():
     [
         {"kernel": Linear()},
         {"solver": "inducing", "inducing": 20},
+        {"noise": np.array(0.04)},
         {"noise": (np.full(50, 0.04), None)},
     ],
 )

@@ -21,6 +21,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import analogon as an
 from analogon._sequential import storage
 from analogon.kernels import Linear, Matern, Periodic, SquaredExponential
+from support.damage import check_damaged_bytes
 from support.gp_twin import sample
 
 X, Y = sample(0, 40, 2)
@@ -92,6 +93,9 @@ def test_a_column_of_dates_is_refused_and_not_dropped():
     frame = pd.DataFrame({"day": pd.date_range("2020", periods=40), "a": X[:, 0]})
     with pytest.raises(ValueError, match="dates in column 'day'; give them as numbers"):
         quick().fit(frame, Y)
+    for dates in (frame.day, frame.day.to_numpy(), frame.day - frame.day[0]):
+        with pytest.raises(ValueError, match="dates or durations; give them as numbers"):
+            quick().fit(dates, Y)
 
 
 def spoilt(array, value):
@@ -116,6 +120,7 @@ def spoilt(array, value):
         (lambda gp: gp.update(X, Y, noise=1), "one noise for all rows"),
         (lambda gp: gp.update(np.zeros((40_000, 2)), np.zeros(40_000)), "solver='inducing'"),
         (lambda gp: gp.fit(np.zeros((10**6, 2)), np.zeros(10**6)), "solver='inducing'"),
+        (lambda gp: gp.plot(region=(3,)), "region is"),
         (lambda gp: gp.interval(X, level=95), "level is 95"),
         (lambda gp: gp.interval(X, noise=1), "observation=True"),
         (lambda gp: gp.probability_above(X, np.nan), "threshold"),
@@ -149,6 +154,7 @@ def test_bad_input_is_named_and_changes_nothing(call, message):
         ({"h": np.sin, "trend": "linear"}, "both given"),
         ({"trend": lambda x: x[:, [0, 0]]}, "only 1 are independent"),
         ({"length_factors": (0, 1)}, "length_factors is 0"),
+        ({"kernel": [Matern(1, 1), Matern(1, 3)], "optimize": True}, "would become one"),
         ({"n_jobs": 0}, "n_jobs is 0"),
     ],
 )
@@ -251,9 +257,22 @@ def test_functions_are_pickled_but_never_saved(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_file_of_the_first_format_still_loads():
-    gp = an.load(Path(__file__).with_name("format_1.analogon"))
-    assert_allclose(gp.interval([3.0]), [[-2.74857690], [2.84521624]], rtol=0, atol=1e-8)
+@pytest.mark.parametrize(
+    ("name", "mean", "reach"),
+    [
+        ("imprecise_gp", 0.04831967, 2.79689657),
+        ("gaussian_process", -0.19179294, 1.959963985 * 0.82808212**0.5),
+    ],
+)
+def test_a_file_of_the_first_format_still_loads(name, mean, reach):
+    """Both hold the worked example."""
+    gp = an.load(Path(__file__).with_name(f"{name}_format_1.npz"))
+    assert_allclose(gp.interval([3.0]), [[mean - reach], [mean + reach]], rtol=0, atol=2e-8)
+
+
+@pytest.mark.parametrize("model", [an.ImpreciseGP, an.GaussianProcess])
+def test_a_damaged_file_is_refused(model, tmp_path):
+    check_damaged_bytes(model().fit(X, Y), tmp_path / "gp")
 
 
 def variants(value):
@@ -286,6 +305,15 @@ def test_any_altered_content_gives_a_model_or_a_value_error(tmp_path, monkeypatc
         except ValueError:
             refused += 1
     assert len(contents) / 3 < refused < len(contents)
+
+
+def test_a_set_too_large_for_memory_is_refused_before_tuning():
+    def stop(done, total):
+        raise AssertionError("tuning began")
+
+    gp = an.ImpreciseGP(length_factors=np.linspace(0.5, 2, 64))
+    with pytest.raises(ValueError, match="solver='inducing'"):
+        gp.fit(*sample(0, 30_000, 2), progress=stop)
 
 
 @pytest.mark.parametrize("call", ["fit", "update"])
@@ -345,3 +373,11 @@ def test_pictures_draw_their_parts_and_keep_names_as_text(inputs):
     found = an.compare_curves(frame, Y, frame, Y + 5, names=("_$\\x$", "b"))
     assert found.plot(right).get_title("left").startswith("Different")
     left.figure.draw_without_rendering()
+
+
+def test_pictures_of_a_region_with_no_rows_and_of_a_line_in_the_plane():
+    figures = pytest.importorskip("matplotlib.figure")
+    left, right = figures.Figure().subplots(1, 2)
+    assert quick().fit(X[:, 0], Y).plot(left, region=(5, 6)).get_xlim() == (5, 6)
+    found = an.compare_curves(X, Y, X, Y + 5, region=[(-1, 1), (0, 0)])
+    assert len(found.plot(right).collections[0].get_offsets()) == len(found.points)

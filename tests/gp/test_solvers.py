@@ -44,6 +44,32 @@ def test_state_space_equals_dense(nu, rows):
     assert_allclose(quick, dense, atol=1e-10)
 
 
+@pytest.mark.parametrize(
+    "spread",
+    [lambda u: u, lambda u: u.round(1), lambda u: np.exp(50 * u), lambda u: 1e-310 * u],
+    ids=["even", "tied", "crowded", "subnormal"],
+)
+def test_shuffled_rows_give_the_fit_of_sorted_ones(spread):
+    x, y = sample(0, 40_000)
+    x = spread(x[:, 0])
+    order, gp = (
+        np.argsort(x, kind="stable"),
+        fixed(Matern(1, 0.1, 0.5), an.GaussianProcess, units="raw"),
+    )
+    assert_array_equal(gp.fit(x, y).predict(x)[order], gp.fit(x[order], y[order]).predict(x[order]))
+
+
+@pytest.mark.parametrize("rows", [7, 8, 37, 263])
+def test_triangular_solves_of_any_shape(rows, each_instruction_set):
+    (x, y), points = sample(1, 263, 2), sample(2, rows, 2)[0]
+    kernel = Matern(1, 0.3)
+    cross = kernel(points, x)
+    expected = 1 - (np.linalg.solve(kernel(x) + 0.05 * np.eye(263), cross.T).T * cross).sum(1)
+    for settings in ({}, {"solver": "inducing", "inducing": x}):
+        gp = fixed(kernel, an.GaussianProcess, **settings).fit(x, y)
+        assert_allclose(gp.predict(points, return_std=True)[1] ** 2, expected, atol=1e-6)
+
+
 def test_dense_across_many_tiles():
     (x, y), points = sample(1, 1601, 2), sample(2, 530, 2)[0]
     kernel = Matern(1, (0.5, 1), 1.5)

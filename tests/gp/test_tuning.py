@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process import kernels as theirs
 from sklearn.model_selection import KFold, cross_val_score
+from threadpoolctl import threadpool_limits
 
 import analogon as an
 from analogon.kernels import Linear, Matern, Periodic, SquaredExponential
@@ -28,7 +29,7 @@ def test_the_motorcycle_data_need_no_arguments(real_data):
 def test_the_likelihood_is_as_good_as_scikit_learn_s(rows, inputs):
     x, y = sample(rows, rows, inputs)
     ours = an.GaussianProcess(SquaredExponential(), units="raw").fit(x, y)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(1):
         peer = GaussianProcessRegressor(
             1.0 * theirs.RBF(np.ones(inputs)) + theirs.WhiteKernel()
         ).fit(x, y)
@@ -90,6 +91,12 @@ def test_what_is_held_stays_as_given():
     assert (gp.kernel_.length, gp.noise_) == (0.37, 0.2)
     assert gp.kernel_.variance < 1
     assert an.ImpreciseGP(noise=0.2).fit(x, y).noise_ < 0.03
+
+
+def test_kernels_of_a_set_keep_what_they_hold():
+    kernels = [Matern(length=length, fixed="length") for length in (0.5, 2)]
+    gp = an.ImpreciseGP(kernels).fit(*sample(7, 60))
+    assert [kernel.length for kernel, _ in gp.kernels_] == [0.5, 2]
 
 
 def test_known_noise_for_each_row_discounts_bad_rows():

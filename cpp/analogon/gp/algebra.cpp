@@ -3,6 +3,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "analogon/simd/covariance_loops.hpp"
+
 namespace analogon::gp {
 namespace {
 
@@ -43,7 +45,23 @@ class LapackAlgebra final : public Algebra {
     return failed == 0;
   }
 
-  void solve_transposed(Block factor, Block x) const override { divide(factor, true, x); }
+  // On tiles, dtrsm runs at under half the rate of dgemm. So the diagonal blocks go to our own
+  // loop.
+  void solve_transposed(Block factor, Block x) const override {
+    if (x.rows < 8) return divide(factor, true, x);
+    constexpr Index kBlock = 240;
+    for (Index first = 0; first < x.columns; first += kBlock) {
+      const Block tile = x.column_range(first, std::min(kBlock, x.columns - first));
+      const Block band = factor.row_range(first, tile.columns);
+      const Block diagonal = band.column_range(first, tile.columns);
+      if (first > 0) {
+        multiply(Form::abt, -1, x.column_range(0, first), band.column_range(0, first), 1, tile);
+      }
+      const Index done = simd::loops<simd::CovarianceLoops>().whiten(
+          diagonal.data, diagonal.stride, tile.data, tile.rows, tile.columns, tile.stride);
+      if (done < tile.rows) divide(diagonal, true, tile.row_range(done, tile.rows - done));
+    }
+  }
   void solve(Block factor, Block x) const override { divide(factor, false, x); }
 
   std::vector<double> eigen(Block a) const override {

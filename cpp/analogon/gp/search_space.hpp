@@ -25,6 +25,7 @@ class SearchSpace {
               const Survey& survey);
 
   Index size() const { return std::ssize(lower_); }
+  Index samples() const { return std::ssize(noise_variable_); }
   bool moves_noise(Index sample) const { return noise_variable_[sample] >= 0; }
   Values lower() const { return lower_; }
   Values upper() const { return upper_; }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "analogon/gp/kalman.hpp"
+#include "analogon/gp/order.hpp"
 #include "analogon/gp/solver.hpp"
 
 namespace analogon::gp {
@@ -15,16 +16,6 @@ using namespace kalman;
 
 constexpr Index kStretch = 32;
 constexpr Index kPollEvery = Index{1} << 16;
-
-// The rows in rising order of one column; ties keep their order.
-std::vector<Index> rising_order(Table x, Index column) {
-  std::vector<std::pair<double, Index>> keyed(x.rows);
-  for (Index i = 0; i < x.rows; ++i) keyed[i] = {x.row(i)[column], i};
-  if (!std::is_sorted(keyed.begin(), keyed.end())) std::sort(keyed.begin(), keyed.end());
-  std::vector<Index> order(x.rows);
-  for (Index i = 0; i < x.rows; ++i) order[i] = keyed[i].second;
-  return order;
-}
 
 template <std::size_t D>
 class StateSpaceSolver final : public Solver {

@@ -48,12 +48,19 @@ double noise_floor(const Kernel& kernel, Values point) {
   return kLeastJitter * kernel.diagonal(point);
 }
 
+// With two samples the kernel is for a test, which takes it as known. On few rows the likelihood
+// alone often leaves almost no noise, and equal curves then look different. So there it is
+// multiplied by each noise variance that moves: a flat prior on the variance, not on its logarithm.
 class RestrictedLikelihood final : public Objective {
  public:
   // The job moves a little of the way toward `goal` with each value.
   RestrictedLikelihood(const SearchSpace& space, const Stage& stage, Values point, Job& job,
                        double goal)
-      : space_(space), stage_(stage), point_(point), job_(job), goal_(goal) {}
+      : space_(space), stage_(stage), point_(point), job_(job), goal_(goal) {
+    for (Index s = 0; space.samples() > 1 && s < space.samples(); ++s) {
+      if (space.moves_noise(s)) cautious_.push_back(s);
+    }
+  }
 
   double value(const std::vector<double>& at) override {
     job_.stage(job_.stage_end() + (goal_ - job_.stage_end()) / 12);
@@ -64,6 +71,7 @@ class RestrictedLikelihood final : public Objective {
     likelihoods_.clear();
     const double floor = noise_floor(values_.kernel, point_);
     double total = 0;
+    for (const Index s : cautious_) total += std::log(values_.noises[s]);
     for (const auto& [sample, owner] : stage_.parts) {
       solvers_.push_back(
           stage_.method.make(*sample, values_.kernel, values_.noises[owner] + floor));
@@ -82,6 +90,7 @@ class RestrictedLikelihood final : public Objective {
       noises[stage_.parts[i].owner] += part.back();
       floor_slope += kLeastJitter * part.back();
     }
+    for (const Index s : cautious_) noises[s] += 1 / values_.noises[s];
     const Matrix place = values_.kernel.features({point_.data(), 1, std::ssize(point_)}, point_);
     values_.kernel.add_gradient(place, place, {&floor_slope, 1, 1, 1}, kernel);
     return space_.encode_gradient(kernel, noises, at_);
@@ -91,12 +100,12 @@ class RestrictedLikelihood final : public Objective {
   double value_at_best_scale(std::vector<double>& at) {
     const double found = value(at);
     if (!space_.scalable() || !std::isfinite(found)) return found;
-    double misfit = 0, freedom = 0;
+    double misfit = 0, freedom = -2.0 * std::ssize(cautious_);
     for (const Likelihood& part : likelihoods_) {
       misfit += part.misfit;
       freedom += part.freedom;
     }
-    const double factor = std::clamp(misfit / freedom, 1e-6, 1e6);
+    const double factor = std::clamp(misfit / std::max(freedom, 1.0), 1e-6, 1e6);
     space_.rescale(at, factor);
     return found + (misfit - misfit / factor - freedom * std::log(factor)) / 2;
   }
@@ -107,6 +116,7 @@ class RestrictedLikelihood final : public Objective {
   Values point_;
   Job& job_;
   double goal_;
+  std::vector<Index> cautious_;  // the samples whose noise has that prior
   std::vector<double> at_;
   Hyperparameters values_;
   std::vector<std::unique_ptr<Solver>> solvers_;
@@ -259,15 +269,22 @@ Hyperparameters stretched(Hyperparameters values, double length_factor) {
   return values;
 }
 
-void check(const Samples& samples, const Hyperparameters& given, const Method& method) {
+// Refuses now what the models would refuse after the search. Each kernel makes `copies` of them.
+void check(const Samples& samples, const std::vector<Hyperparameters>& given, const Method& method,
+           Index copies) {
   const Index inputs = samples[0]->x().columns;
-  given.kernel.check(inputs, false);
-  require(given.noises.size() == samples.size(), "give one noise for each sample");
+  Index most_rows = 0, dense = 0;
   for (const Sample* sample : samples) {
     require(sample->x().columns == inputs, "one group has ", inputs, " inputs and the other ",
             sample->x().columns, "; give both the same");
-    method.choose(given.kernel, sample->size(), inputs);
+    most_rows = std::max(most_rows, sample->size());
   }
+  for (const Hyperparameters& values : given) {
+    values.kernel.check(inputs, false);
+    require(values.noises.size() == samples.size(), "give one noise for each sample");
+    if (method.choose(values.kernel, most_rows, inputs) == SolverKind::dense) dense += copies;
+  }
+  check_dense_size(most_rows, dense);
 }
 
 bool is_complete(const Hyperparameters& values) {
@@ -282,7 +299,8 @@ bool is_complete(const Hyperparameters& values) {
 
 std::vector<Tuned> tune(const Samples& samples, const std::vector<Hyperparameters>& given,
                         const Method& method, const Tuning& tuning, Job& job) {
-  for (const Hyperparameters& values : given) check(samples, values, method);
+  check(samples, given, method,
+        std::ssize(samples) * std::max<Index>(std::ssize(tuning.length_factors), 1));
   Index freedom = 0, least_freedom = samples[0]->size();
   for (const Sample* sample : samples) {
     const Index own = sample->size() - std::ssize(sample->span());

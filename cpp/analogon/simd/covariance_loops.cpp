@@ -125,11 +125,70 @@ double weigh_products(const Pairs& pairs, Index f, const double* weights, Index 
                [](Doubles a_f, double b_f, Doubles, double) { return a_f * b_f; });
 }
 
+// Forward substitution for Width columns from `first`, held in registers, on a strip of rows.
+template <Index Vectors, Index Width>
+[[gnu::always_inline]] inline void substitute(const double* factor, Index factor_stride,
+                                              double* strip, Index stride, Index first) {
+  Doubles sums[Width][Vectors];
+  for (Index j = 0; j < Width; ++j) {
+    for (Index v = 0; v < Vectors; ++v) {
+      sums[j][v] = Doubles::load_unaligned(strip + (first + j) * stride + v * kDoubles);
+    }
+  }
+  for (Index k = 0; k < first; ++k) {
+    Doubles known[Vectors];
+    for (Index v = 0; v < Vectors; ++v) {
+      known[v] = Doubles::load_unaligned(strip + k * stride + v * kDoubles);
+    }
+    for (Index j = 0; j < Width; ++j) {
+      const Doubles weight(factor[first + j + k * factor_stride]);
+      for (Index v = 0; v < Vectors; ++v) sums[j][v] = xsimd::fnma(known[v], weight, sums[j][v]);
+    }
+  }
+#pragma GCC unroll 8
+  for (Index k = 0; k < Width; ++k) {
+    const double* column = factor + first + (first + k) * factor_stride;
+    const Doubles scale(1 / column[k]);
+    for (Index v = 0; v < Vectors; ++v) {
+      sums[k][v] *= scale;
+      sums[k][v].store_unaligned(strip + (first + k) * stride + v * kDoubles);
+#pragma GCC unroll 8
+      for (Index j = k + 1; j < Width; ++j) {
+        sums[j][v] = xsimd::fnma(sums[k][v], Doubles(column[j]), sums[j][v]);
+      }
+    }
+  }
+}
+
+template <Index Vectors>
+void whiten_strip(const double* factor, Index factor_stride, double* strip, Index columns,
+                  Index stride) {
+  constexpr Index kWidth = kDoubles == 8 ? 8 : 4;  // three quarters of the registers
+  Index j = 0;
+  for (; j + kWidth <= columns; j += kWidth) {
+    substitute<Vectors, kWidth>(factor, factor_stride, strip, stride, j);
+  }
+  for (; j < columns; ++j) substitute<Vectors, 1>(factor, factor_stride, strip, stride, j);
+}
+
+Index whiten(const double* factor, Index factor_stride, double* tile, Index rows, Index columns,
+             Index stride) {
+  Index done = 0;
+  for (; done + 3 * kDoubles <= rows; done += 3 * kDoubles) {
+    whiten_strip<3>(factor, factor_stride, tile + done, columns, stride);
+  }
+  for (; done + kDoubles <= rows; done += kDoubles) {
+    whiten_strip<1>(factor, factor_stride, tile + done, columns, stride);
+  }
+  return done;
+}
+
 }  // namespace
 
 template <>
 const CovarianceLoops& compiled<CovarianceLoops, kIsa>() {
-  static constexpr CovarianceLoops kLoops{evaluate, differentiate, weigh_gaps, weigh_products};
+  static constexpr CovarianceLoops kLoops{evaluate, differentiate, weigh_gaps, weigh_products,
+                                          whiten};
   return kLoops;
 }
 

@@ -1,4 +1,4 @@
-// Tiles of a Gaussian process's covariance matrix, and their derivatives.
+// Tiles of a Gaussian process's covariance matrix, their derivatives, and their triangular solves.
 #pragma once
 
 #include "analogon/simd/dispatch.hpp"
@@ -31,6 +31,10 @@ struct CovarianceLoops {
   double (*weigh_gaps)(const Pairs& pairs, Index f, Index g, const double* weights, Index stride);
   // The sum of weight * a_f * b_f.
   double (*weigh_products)(const Pairs& pairs, Index f, const double* weights, Index stride);
+  // tile = tile L^-T, for the lower triangle L of `factor`, which should fit in the cache.
+  // Returns how many rows it did: those that fill whole vectors.
+  Index (*whiten)(const double* factor, Index factor_stride, double* tile, Index rows,
+                  Index columns, Index stride);
 };
 
 }  // namespace analogon::simd

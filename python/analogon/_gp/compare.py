@@ -8,7 +8,16 @@ import numpy as np
 from analogon._core import gp
 from analogon._gp import lapack
 from analogon._gp.comparison import Comparison, Curve
-from analogon._gp.inputs import NONE, check_number, is_count, read_inputs, read_noise, read_outputs
+from analogon._gp.inputs import (
+    NONE,
+    check_number,
+    input_names,
+    is_count,
+    read_inputs,
+    read_noise,
+    read_outputs,
+    read_region,
+)
 from analogon._gp.posterior import Bounds, Posterior
 from analogon._gp.priors import Prior
 from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
@@ -20,21 +29,6 @@ from analogon.kernels import Kernel
 
 _DECISIONS = ("no difference found", "different", "undecided")  # in the core's order
 _MOST_GRID = 2048
-
-
-def _read_region(region: Any, columns: Columns) -> Floats:
-    given = region
-    if isinstance(region, dict) and set(region) == set(columns.names or ()):
-        given = [region[name] for name in columns.names or ()]
-    try:
-        sides = np.array(given, np.float64, ndmin=2)
-    except (TypeError, ValueError):
-        sides = NONE
-    usable = sides.shape == (columns.count, 2) and (np.abs(sides) <= 1e100).all()
-    if not usable or (sides[:, 0] > sides[:, 1]).any():
-        each = f" for each of the {columns.count} inputs" if columns.count > 1 else ""
-        raise ValueError(f"region is {region!r}; give finite (low, high){each}, with low <= high")
-    return sides
 
 
 def _read_places(
@@ -51,7 +45,7 @@ def _read_places(
         if region is not None:
             raise ValueError("region and the points of grid are both given; give one of them")
         return np.column_stack([points.min(axis=0), points.max(axis=0)]), points
-    sides = _read_region(
+    sides = read_region(
         gp.common_region(groups[0].x, groups[1].x) if region is None else region, columns
     )
     return sides, NONE if grid is None else gp.grid(sides, int(grid))
@@ -139,7 +133,7 @@ def compare_curves(
     alpha = check_number(alpha, "alpha", 1e-15, 1, "a share between 0 and 1, such as 0.05")
     eps = check_number(eps, "eps", 1e-10, 1, "a share between 1e-10 and 1, such as 0.01")
     names = _two(names, "names", "a pair of names")
-    shared = noise is None or np.isscalar(noise)
+    shared = not isinstance(noise, list | tuple) and np.ndim(noise) == 0
     noises = (
         (noise, noise)
         if shared
@@ -184,7 +178,6 @@ def compare_curves(
         float(read_noise(group.noise, len(group.y)).mean()) if np.ndim(group.noise) else own
         for group, own in zip(groups, entry.noises, strict=True)
     ]
-    numbered = ("x",) if columns.count == 1 else tuple(f"x[{j}]" for j in range(columns.count))
     return Comparison(
         decision=_DECISIONS[decision],
         precise_decision=_DECISIONS[precise],
@@ -203,7 +196,7 @@ def compare_curves(
         noise=(variances[0], variances[1]),
         notes=_notes(trained, tests, grid is None),
         names=names,
-        input_names=columns.names or numbered,
+        input_names=input_names(columns),
         target_name=outputs[0].names[0] if outputs[0].names else "y",
         data=((groups[0].x, groups[0].y), (groups[1].x, groups[1].y)),
         points=points,

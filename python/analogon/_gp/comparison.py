@@ -107,7 +107,7 @@ class Comparison:
                 for low, high, above in stretches[:4]
             ]
             more = f", and apart on {len(stretches) - 4} more stretches" * (len(stretches) > 4)
-            return f"{self.names[0]} is {', '.join(shown)}{more}"
+            return f"that of {self.names[0]} is {', '.join(shown)}{more}"
         lower, upper = self.difference.interval
         clearest = self.points[np.argmax(np.maximum(lower, -upper))]
         apart = (
@@ -143,7 +143,7 @@ class Comparison:
             f"p-value: {self.p_value.lower:.3g} to {self.p_value.upper:.3g}",
             f"Precise Gaussian process: {self.precise_decision} (p = {self.precise_p_value:.3g})",
             f"Kernel: {self.kernel!r}",
-            *(f"Group {n}: {len(y):,} rows, noise variance {v:.4g}" for n, (_, y), v in groups),
+            *(f"Rows of {n}: {len(y):,}, with noise variance {v:.4g}" for n, (_, y), v in groups),
             *self.notes,
         ])  # fmt: skip
 

@@ -3,8 +3,9 @@
 Some messages carry a phrase that scikit-learn's checks look for.
 """
 
+import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
@@ -15,6 +16,7 @@ from analogon._sequential.inputs import Columns, Data, Floats, read_series, read
 
 NONE: Floats = np.empty(0)
 _LARGEST = 1e100
+_AS_NUMBERS = "give them as numbers, such as days since the first"
 
 
 class _NotNumbersError(ValueError, TypeError):
@@ -37,12 +39,13 @@ def _read(reader: Any, given: Any, argument: str, *columns: Columns | None) -> D
     kind = getattr(getattr(given, "dtype", None), "kind", None)
     if kind == "c":
         raise ValueError(f"Complex data not supported: {argument} is complex; give real numbers")
+    if kind in ("M", "m"):
+        raise ValueError(f"{argument} holds dates or durations; {_AS_NUMBERS}")
     try:
         data: Data = reader(given, argument, *columns)
     except ValueError as error:
-        message = str(error).replace(", with NaN or null where one is missing", "")
-        message = message.replace(", with NaN where one is missing", ", not NaN or inf")
-        message = message.replace(", with NaN where a value is missing", "")
+        # The shared readers offer NaN for a missing value, which a regression cannot use.
+        message = re.sub(r", with NaN .* is missing", ", not NaN or inf", str(error))
         if kind == "O":
             raise _NotNumbersError(
                 f"{message} (the argument must be no string, but a number)"
@@ -50,8 +53,7 @@ def _read(reader: Any, given: Any, argument: str, *columns: Columns | None) -> D
         raise ValueError(message) from None
     if data.time_column is not None:
         raise ValueError(
-            f"{argument} has dates in column {data.time_column!r}; give them as numbers, such as "
-            "days since the first, or drop the column"
+            f"{argument} has dates in column {data.time_column!r}; {_AS_NUMBERS}, or drop it"
         )
     return data
 
@@ -80,6 +82,12 @@ def read_inputs(
             f"as input. Reshape your data to (rows, {columns.count})"
         )
     return _usable(data)
+
+
+def input_names(columns: Columns) -> tuple[Hashable, ...]:
+    """What to call the inputs in a sentence or on an axis."""
+    numbered = ("x",) if columns.count == 1 else tuple(f"x[{j}]" for j in range(columns.count))
+    return columns.names or numbered
 
 
 def read_outputs(given: Any, argument: str, inputs: Data) -> Data:
@@ -135,6 +143,22 @@ def read_basis(given: Any, argument: str, rows: int) -> Floats:
             f"{argument} returned shape {np.shape(given)} for {rows} rows; return one row for each"
         )
     return _usable(replace(data, argument=f"the result of {argument}")).values
+
+
+def read_region(region: Any, columns: Columns) -> Floats:
+    """A row (low, high) for each input."""
+    given = region
+    if isinstance(region, dict) and set(region) == set(columns.names or ()):
+        given = [region[name] for name in columns.names or ()]
+    try:
+        sides = np.array(given, np.float64, ndmin=2)
+    except (TypeError, ValueError):
+        sides = NONE
+    usable = sides.shape == (columns.count, 2) and (np.abs(sides) <= _LARGEST).all()
+    if not usable or (sides[:, 0] > sides[:, 1]).any():
+        each = f" for each of the {columns.count} inputs" if columns.count > 1 else ""
+        raise ValueError(f"region is {region!r}; give finite (low, high){each}, with low <= high")
+    return sides
 
 
 def check_number(value: Any, argument: str, low: float, high: float, advice: str) -> float:

@@ -79,6 +79,17 @@ def _given_entries(kernel: Any, noises: tuple[float, ...], per_row: bool) -> lis
     return entries
 
 
+def _check_distinct(forms: list[Any]) -> None:
+    """A set whose kernels all tune to one would promise a robustness that it does not have."""
+    for place, form in enumerate(forms):
+        if (first := forms.index(form)) < place:
+            raise ValueError(
+                f"kernels {first} and {place} of the set differ only in numbers that tuning moves, "
+                "so they would become one; give optimize=False, or hold those numbers, as in "
+                "Matern(length=2, fixed='length')"
+            )
+
+
 def _length_factors(given: Any) -> list[float]:
     advice = "a list of positive numbers, such as (0.5, 1, 2)"
     listed = [] if given is None else np.ravel(np.array(given, object)).tolist()
@@ -150,6 +161,9 @@ def train(
         raise ValueError(f"the set has {len(given) * each} kernels; give 1 to {_MOST_KERNELS}")
     if optimize == "kernel" and np.isnan([entry.noises for entry in given]).any():
         raise ValueError("optimize is 'kernel', which holds the noise, but noise is None; give it")
+    if optimize and len(given) > 1:
+        held = optimize == "kernel"
+        _check_distinct([(e.kernel._form(columns, raw), held and e.noises) for e in given])
     inducing = _inducing_points(recipe, samples, columns)
     method = gp.Method(solver, inducing)
 

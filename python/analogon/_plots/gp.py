@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._gp.inputs import input_names, read_region
 from analogon._plots import axes, literal
+from analogon._sequential.inputs import Columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
 
     from analogon._gp.base import Process
     from analogon._gp.comparison import Comparison
@@ -20,7 +23,7 @@ _MOST_DOTS = 5000
 
 
 def _dots(ax: Axes, x: Floats, y: Floats, color: str, **style: Any) -> None:
-    step = -(-len(x) // _MOST_DOTS)
+    step = 1 + len(x) // _MOST_DOTS
     size, alpha = (14, 0.7) if len(x) <= 300 else (5, 0.35)
     ax.scatter(
         x[::step], y[::step], s=size, color=color, alpha=alpha, linewidths=0, zorder=3, **style
@@ -34,9 +37,7 @@ def draw_process(
     with state as core:
         x, y, _, _ = core.rows()
     count = state.columns.count
-    names = state.columns.names or (
-        ("x",) if count == 1 else tuple(f"x[{j}]" for j in range(count))
-    )
+    names = input_names(state.columns)
     if along not in range(count) and along not in names:
         raise ValueError(
             f"along is {along!r}; give a position below {count}, or one of {list(names)}"
@@ -44,7 +45,9 @@ def draw_process(
     place = along if along in range(count) else names.index(along)
     seen = x[:, place]
     margin = 0.15 * np.ptp(seen) or 1.0
-    low, high = (seen.min() - margin, seen.max() + margin) if region is None else region
+    span = (seen.min() - margin, seen.max() + margin) if region is None else region
+    low, high = read_region(span, Columns(1, None))[0]
+    shown = (low <= seen) & (seen <= high)
     line = np.linspace(low, high, 500)
     points = np.tile(np.median(x, axis=0), (len(line), 1))
     points[:, place] = line
@@ -68,9 +71,9 @@ def draw_process(
         )
     ax.plot(line, posterior.mean(), color="C0", lw=1.5, label="mean")
     if count == 1:
-        _dots(ax, seen, y, "0.15")
+        _dots(ax, seen[shown], y[shown], "0.15")
     else:  # the rows lie off this slice, so only their positions are marked
-        marks = seen[:: -(-len(seen) // _MOST_DOTS)]
+        marks = seen[:: 1 + len(seen) // _MOST_DOTS]
         ax.plot(
             marks,
             np.zeros(len(marks)),
@@ -112,11 +115,14 @@ def _draw_map(result: Comparison, ax: Axes) -> None:
     across, up = result.points[:, 0], result.points[:, 1]
     gap = result.difference.mean
     reach = float(np.abs(gap).max()) or 1.0
-    cells = ax.scatter(
-        across, up, c=gap, s=130, marker="s", lw=0, cmap="RdBu", vmin=-reach, vmax=reach
-    )
+    colours: dict[str, Any] = {"cmap": "RdBu", "vmin": -reach, "vmax": reach}
+    cells: ScalarMappable
+    if np.linalg.matrix_rank(result.points - result.points[0]) == len(result.region) == 2:
+        cells = ax.tricontourf(across, up, gap, levels=np.linspace(-reach, reach, 22), **colours)
+    else:  # points on a line, or of more dimensions, make no surface
+        cells = ax.scatter(across, up, c=gap, s=60, lw=0, **colours)
     label = f"{literal(result.names[0])} less {literal(result.names[1])}"
-    ax.figure.colorbar(cells, ax=ax, label=label)
+    ax.figure.colorbar(cells, ax=ax, label=label, format="%.2g")
     if result.decision == "different" and result.differs.any():
         apart = result.differs
         ax.scatter(
