@@ -162,6 +162,7 @@ def test_flat_curves_with_data_everywhere_are_seen():
     runs = [an.compare_curves(*groups(seed, rows=400, curve=np.zeros_like)) for seed in range(10)]
     assert max(max(run.unseen) for run in runs) == 0
     assert sum(run.decision == SAME for run in runs) >= 5
+    assert max(run.dof for run in runs) < 20
 
 
 @pytest.mark.parametrize("bump", [0, 3])

@@ -52,10 +52,8 @@ def test_state_space_equals_dense(nu, rows):
 def test_shuffled_rows_give_the_fit_of_sorted_ones(spread):
     x, y = sample(0, 40_000)
     x = spread(x[:, 0])
-    order, gp = (
-        np.argsort(x, kind="stable"),
-        fixed(Matern(1, 0.1, 0.5), an.GaussianProcess, units="raw"),
-    )
+    order = np.argsort(x, kind="stable")
+    gp = fixed(Matern(1, 0.1, 0.5), an.GaussianProcess, units="raw")
     assert_array_equal(gp.fit(x, y).predict(x)[order], gp.fit(x[order], y[order]).predict(x[order]))
 
 

@@ -128,6 +128,22 @@ void sort_best_first(std::vector<Climb>& climbs) {
                    [](const Climb& a, const Climb& b) { return a.value > b.value; });
 }
 
+// Raises each length that may move to at least the spread of its input, and holds it there.
+Hyperparameters smoothed(Hyperparameters values, const Survey& survey) {
+  Hyperparameters blank = values;
+  for (Factor& factor : blank.kernel.factors) std::ranges::fill(factor.lengths, kMissing);
+  const Kernel typical = completed(blank, survey).kernel;
+  for (std::size_t f = 0; f < typical.factors.size(); ++f) {
+    Factor& factor = values.kernel.factors[f];
+    if (factor.hold_lengths || factor.shape == Shape::linear) continue;
+    for (std::size_t j = 0; j < factor.lengths.size(); ++j) {
+      factor.lengths[j] = std::max(factor.lengths[j], typical.factors[f].lengths[j]);
+    }
+    factor.hold_lengths = true;
+  }
+  return values;
+}
+
 class Tuner {
  public:
   Tuner(const Samples& samples, const Survey& survey, const Method& method, Job& job)
@@ -156,10 +172,18 @@ class Tuner {
                  climbs[i]);
       });
       sort_best_first(climbs);
-      if (stage.complete()) return result(space, climbs.front());
-      std::vector<double> flat = space.without_signal();
-      informed =
-          climbs.front().value > objective_for(space, stage, job_).value_at_best_scale(flat) + 10;
+      const auto gains = [&](double least) {
+        std::vector<double> flat = space.without_signal();
+        return climbs.front().value >
+               objective_for(space, stage, job_).value_at_best_scale(flat) + least;
+      };
+      if (stage.complete()) {
+        const Tuned best = result(space, climbs.front());
+        // A rough kernel that only mimics noise would give a test hundreds of degrees of freedom.
+        if (samples_.size() == 1 || informed || gains(3)) return best;
+        return refine(smoothed(best.values, survey_), role);
+      }
+      informed = gains(10);
       last_rows = stage.rows;
     }
   }
