@@ -1,21 +1,23 @@
 """Gaussian processes beside scikit-learn, celerite2 and LAPACK itself."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import celerite2
 import numpy as np
 import pandas as pd
+import polars as pl
 from scipy.linalg import blas, lapack
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 from sklearn.model_selection import KFold, cross_val_score
 
 import analogon as an
-from analogon.kernels import Matern, SquaredExponential
-from harness import Row, main, seconds
+from analogon.kernels import Matern, Periodic, SquaredExponential
+from harness import Row, main, seconds, with_peak
 
 PEER = "scikit-learn"
 
@@ -69,7 +71,7 @@ def tuned(n: int, d: int, target: str = "") -> Iterator[Row]:
         time, other = seconds(lambda: model.fit(x, y), 3), seconds(lambda: peer.fit(x, y), 1)
     yield Row(f"Fit with tuning, n = {n:,}, d = {d}", time, PEER, other, target)
     gain = model.log_likelihood_ - peer.log_marginal_likelihood_value_
-    yield Row("Its log likelihood, less the peer's", round(gain, 3), unit="")
+    yield Row("Its log likelihood, less the peer's", round(gain, 3) + 0.0, unit="")
 
 
 def one_more_point() -> Iterator[Row]:
@@ -117,9 +119,14 @@ def other_sizes(data: Path) -> Iterator[Row]:
     yield from tuned(300, 10)
 
     x, y = surface(500, 3)
-    frame = pd.DataFrame(x, columns=["a", "b", "c"])
-    for name, rows in (("an array", x), ("pandas", frame)):
-        model, peer, point = ours().fit(rows, y), theirs().fit(rows, y), rows[:1]
+    names = ["a", "b", "c"]
+    tables = {
+        "NumPy": x,
+        "pandas": pd.DataFrame(x, columns=names),
+        "polars": pl.DataFrame(x, names),
+    }
+    for name, table in tables.items():
+        model, peer, point = ours().fit(table, y), theirs().fit(table, y), table[:1]
         time = seconds(partial(model.interval, point), 5, 50)
         other = seconds(partial(peer.predict, point, return_std=True), 5, 50)
         yield Row(f"One prediction with bounds from {name}, n = 500", time, PEER, other)
@@ -128,31 +135,45 @@ def other_sizes(data: Path) -> Iterator[Row]:
     score = partial(cross_val_score, X=crash[["times"]], y=crash.accel, cv=folds)
     with warnings.catch_warnings(action="ignore"):
         scores = score(an.ImpreciseGP()).mean(), score(GaussianProcessRegressor()).mean()
-    yield Row("Held-out R^2 on mcycle, no arguments", scores[0], unit="")
-    yield Row(f"The same for {PEER}", scores[1], unit="")
+    yield Row("Held-out R^2 on mcycle, no arguments", round(scores[0], 2), unit="")
+    yield Row(f"The same for {PEER}", round(scores[1], 2), unit="")
 
 
-def large(data: Path) -> Iterator[Row]:
-    def compare(n: int, d: int) -> Callable[[], object]:
-        return partial(an.compare_curves, *surface(n, d), *surface(n, d, 1))
+def growth(data: Path) -> Iterator[Row]:
+    def fit(job: str, model: an.ImpreciseGP, n: int, d: int) -> Row:
+        return with_peak(f"{job}, n = {n:,}, d = {d}", partial(model.fit, *surface(n, d)))
 
-    def fit(model: an.ImpreciseGP, n: int, d: int) -> Callable[[], object]:
-        return partial(model.fit, *surface(n, d))
+    for n in 4000, 12_000:
+        yield fit("Dense fit, fixed kernel", ours(), n, 3)
+    for n, d in (300, 3), (3000, 3), (500, 50), (10_000, 1), (1_000_000, 1):
+        yield fit("Default fit with tuning", an.ImpreciseGP(), n, d)
+    for n in 20_000, 200_000:
+        yield fit("500 inducing points, fixed kernel", ours(solver="inducing"), n, 3)
+    yield fit(
+        "200 inducing points with tuning",
+        an.ImpreciseGP(solver="inducing", inducing=200),
+        20_000,
+        3,
+    )
 
-    for job, work in (
-        ("Dense fit, n = 12,000, d = 3", fit(ours(), 12_000, 3)),
-        ("Default fit with tuning, n = 3,000, d = 3", fit(an.ImpreciseGP(), 3000, 3)),
-        ("Default fit with tuning, n = 1,000,000, d = 1", fit(an.ImpreciseGP(), 1_000_000, 1)),
-        ("500 inducing points, n = 200,000, d = 3", fit(ours(solver="inducing"), 200_000, 3)),
-        ("compare_curves, 50 rows a group", compare(50, 1)),
-        ("compare_curves, 100,000 rows a group", compare(100_000, 1)),
-        ("compare_curves, 500 rows a group, d = 2", compare(500, 2)),
-    ):
-        yield Row(job, seconds(work, 1))
+    x, y = surface(100_000, 1)
+    for name, rows in ("20 distinct x", (np.floor(x / 0.3), y)), ("constant y", (x, 0 * y)):
+        yield with_peak(f"Default fit, n = 100,000, {name}", partial(an.ImpreciseGP().fit, *rows))
+    periodic = an.ImpreciseGP(Periodic() + Matern())
+    yield fit("Periodic + Matern with tuning", periodic, 1000, 1)
+
+    for n, d in (50, 1), (1000, 1), (100_000, 1), (500, 2), (500, 5):
+        work = partial(an.compare_curves, *surface(n, d), *surface(n, d, 1))
+        yield with_peak(f"compare_curves, {n:,} rows a group, d = {d}", work)
+
+    with TemporaryDirectory() as folder:
+        path, model = Path(folder) / "model.npz", ours().fit(*surface(4000, 3))
+        yield Row("Save, n = 4,000, d = 3", seconds(partial(model.save, path), 2))
+        yield Row("Load it", seconds(partial(an.load, path), 2))
 
 
 def rows(data: Path) -> Iterator[Row]:
-    for part in (targets, other_sizes, large):
+    for part in (targets, other_sizes, growth):
         yield from part(data)
 
 

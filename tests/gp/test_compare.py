@@ -107,6 +107,16 @@ def test_false_positives_stay_below_the_level_on_few_rows(rows, curve):
     assert sum(run.decision == DIFFERENT for run in runs) <= 6
 
 
+def test_two_flat_curves_far_apart_differ_for_both_processes():
+    for seed in range(10):
+        x1, y1, x2, y2 = groups(seed, curve=np.zeros_like)
+        found = an.compare_curves(x1, y1, x2, y2 + 1)
+        assert found.decision == found.precise_decision == DIFFERENT
+        assert found.precise_statistic == pytest.approx(
+            an.compare_curves(x1, y1, x2, y2 + 1, c=1e-9).statistic.lower
+        )
+
+
 def test_few_rows_still_show_a_wide_gap():
     for seed in range(20):
         x1, y1, _, y2 = groups(seed, rows=6, curve=np.zeros_like)

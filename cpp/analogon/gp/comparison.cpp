@@ -26,10 +26,10 @@ struct Groups {
     }
     for (int g = 0; g < 2; ++g) {
       const Ignorance ignorance{found[g].information, first.settings().c, scale};
-      const double excess = found[g].estimate - origin;
+      excess[g] = found[g].estimate - origin;
       widest[g] = 1 / found[g].information;
-      levels[g] = {ignorance.segment(0, excess, widest[g], 1),
-                   ignorance.segment(0, excess, widest[g], -1)};
+      levels[g] = {ignorance.segment(0, excess[g], widest[g], 1),
+                   ignorance.segment(0, excess[g], widest[g], -1)};
     }
   }
 
@@ -44,6 +44,7 @@ struct Groups {
   Index choice;
   double origin = 0;
   std::array<LevelSegments, 2> levels;  // measured from the origin
+  std::array<double, 2> excess{};       // each estimated level, less the origin
   std::array<double, 2> widest{};       // the largest variance of each level
 };
 
@@ -94,8 +95,17 @@ struct Difference {
 };
 
 // d' C^+ d. A kernel of low rank, such as the linear one, leaves directions with no variance.
-double precise_statistic(Block difference, Block covariance) {
+//
+// Tuning is blind to each group's level, so a fitted kernel may have no variance with which to
+// explain a gap between them. With `own_levels` they get a flat prior, as they had in tuning.
+double precise_statistic(Block rows, Block covariance, const Groups& groups, bool own_levels) {
+  const Matrix difference = Matrix::copy_of(rows.row_range(0, 1));
   const Matrix vectors = Matrix::copy_of(covariance);
+  for (int g = 0; own_levels && g < 2; ++g) {
+    const Block residual = rows.row_range(1 + g, 1);
+    difference.add(groups.excess[g], residual);
+    algebra().multiply(Form::atb, groups.widest[g], residual, residual, 1, vectors);
+  }
   const std::vector<double> values = algebra().eigen(vectors);
   const Matrix along = algebra().product(Form::ab, difference, vectors);
   double sum = 0;
@@ -143,7 +153,7 @@ Test test_with(const Groups& groups, const TestOptions& options, Job& job) {
   test.grid_size = grid.size();
   test.resolved = grid.size() >= 4 * test.dof;
   test.critical = chi_squared_critical(options.alpha, test.dof);
-  test.precise_statistic = precise_statistic(rows.row_range(0, 1), covariance);
+  test.precise_statistic = precise_statistic(rows, covariance, groups, options.tuned);
   test.precise_p_value = chi_squared_tail(test.precise_statistic, test.dof);
   test.precise_decision =
       test.precise_statistic > test.critical ? Decision::different : Decision::no_difference;

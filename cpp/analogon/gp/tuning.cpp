@@ -180,7 +180,8 @@ class Tuner {
       if (stage.complete()) {
         const Tuned best = result(space, climbs.front());
         // A rough kernel that only mimics noise would give a test hundreds of degrees of freedom.
-        if (samples_.size() == 1 || informed || gains(3)) return best;
+        // So it must earn log(n), the Bayesian information criterion's price of two parameters.
+        if (samples_.size() == 1 || informed || gains(std::log(stage.rows))) return best;
         return refine(smoothed(best.values, survey_), role);
       }
       informed = gains(10);
