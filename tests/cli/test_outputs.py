@@ -191,7 +191,7 @@ def test_names_are_never_markup(cli, verb):
     def hostile(name):
         return f"[/b]<i>$\\x$\x1b[2J{name}"
 
-    texts = {name: frame[name].map(hostile) for name in frame.select_dtypes(object)}
+    texts = {name: frame[name].map(hostile) for name in frame.select_dtypes([object, "string"])}
     write(frame.assign(**texts).rename(columns=hostile))
     line = line.replace("sales", f"'{hostile('sales')}'")
     text = cli.text(

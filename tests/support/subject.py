@@ -94,4 +94,6 @@ def assert_same(found, expected):
     """Equal to the last bit, with NaN equal to NaN."""
     found, expected = np.asarray(found), np.asarray(expected)
     assert found.shape == expected.shape
+    if found.dtype == object:  # pandas 3 marks missing text with NaN
+        found = np.where(found != found, None, found)
     np.testing.assert_array_equal(found, expected)
