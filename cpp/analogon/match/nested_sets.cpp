@@ -1,53 +1,78 @@
 #include "analogon/match/nested_sets.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "analogon/simd/scan_loops.hpp"
 
 namespace analogon {
+namespace {
 
-// A counting sort, which keeps positions in order within a bucket. The bucket numbered `buckets`
-// holds the positions that match nothing.
-void NestedSets::order_by_bucket(Index buckets) {
-  ends_.assign(buckets + 2, 0);
-  for (const std::int32_t bucket : buckets_) ++ends_[bucket + 1];
-  for (Index bucket = 1; bucket <= buckets; ++bucket) ends_[bucket] += ends_[bucket - 1];
-  order_.resize(buckets_.size());
-  for (std::int32_t i = 0; i < std::ssize(buckets_); ++i) order_[ends_[buckets_[i]]++] = i;
+// Calls second(i, first(i)) for each i below n, in order. Where `second` stores to an address that
+// `first` loads, doing several loads at a time keeps them from waiting on the stores.
+template <class First, class Second>
+void in_two_steps(Index n, const First& first, const Second& second) {
+  constexpr std::int32_t kAtOnce = 8;
+  std::int32_t i = 0;
+  for (; i + kAtOnce <= n; i += kAtOnce) {
+    std::array<std::int32_t, kAtOnce> found;
+#pragma GCC unroll 8
+    for (std::int32_t k = 0; k < kAtOnce; ++k) found[k] = first(i + k);
+#pragma GCC unroll 8
+    for (std::int32_t k = 0; k < kAtOnce; ++k) second(i + k, found[k]);
+  }
+  for (; i < n; ++i) second(i, first(i));
 }
+
+}  // namespace
 
 void NestedSets::within(Values distances, Values radii) {
-  const Index levels = std::ssize(radii);
-  buckets_.resize(distances.size());
-  simd::loops<simd::ScanLoops>().bucket_by_radius(distances.data(), std::ssize(distances),
-                                                  radii.data(), levels, buckets_.data());
-  order_by_bucket(levels);
-  sizes_.assign(ends_.begin(), ends_.begin() + levels);
+  order_.resize(distances.size());
+  sizes_.resize(radii.size());
+  simd::loops<simd::ScanLoops>().order_by_radius(distances.data(), std::ssize(distances),
+                                                 radii.data(), std::ssize(radii), order_.data(),
+                                                 sizes_.data());
 }
 
-// Only the buckets that a count cuts through need their members compared.
+// A histogram shows which buckets a count cuts through. Only their members need comparing: each is
+// a group of its own, and the buckets between two cuts make one group.
 void NestedSets::nearest(Values distances, std::span<const Index> counts) {
-  const Index buckets = std::clamp<Index>(std::ssize(distances) / 8, 4, 2048);
-  buckets_.resize(distances.size());
-  simd::loops<simd::ScanLoops>().bucket_by_size(distances.data(), std::ssize(distances), buckets,
-                                                buckets_.data());
-  order_by_bucket(buckets);
+  const Index n = std::ssize(distances);
+  const Index buckets = std::clamp<Index>(n / 2, 4, 4096);
+  buckets_.resize(n);
+  simd::loops<simd::ScanLoops>().bucket_by_size(distances.data(), n, buckets, buckets_.data());
+  groups_.assign(buckets + 1, 0);
+  const auto bucket_of = [&](std::int32_t i) { return buckets_[i]; };
+  in_two_steps(n, bucket_of, [&](auto /*i*/, auto bucket) { ++groups_[bucket]; });
 
+  const Index complete = n - groups_[buckets];
+  sizes_.clear();
+  ends_.assign(1, 0);  // each group's start, until it is filled
+  auto next = groups_.begin();
+  for (const Index wanted : counts) {
+    const Index count = sizes_.emplace_back(std::min(wanted, complete));
+    std::int32_t below = ends_.back();
+    if (count <= below) continue;
+    const auto first = next;
+    while (below + *next < count) below += *next++;
+    const auto group = static_cast<std::int32_t>(ends_.size());
+    ends_.insert(ends_.end(), {below, below + *next});
+    std::fill(first, next, group - 1);
+    *next++ = group;
+  }
+  std::fill(next, groups_.end(), static_cast<std::int32_t>(ends_.size()) - 1);
+
+  order_.resize(n);
+  in_two_steps(
+      n, [&](std::int32_t i) { return groups_[buckets_[i]]; },
+      [&](auto i, auto group) { order_[ends_[group]++] = i; });
   const auto closer = [&](std::int32_t a, std::int32_t b) {
     return distances[a] < distances[b] || (distances[a] == distances[b] && a < b);
   };
-  const Index complete = ends_[buckets - 1];
-  sizes_.clear();
-  Index sorted = 0;
-  for (const Index wanted : counts) {
-    const Index count = std::min(wanted, complete);
-    sizes_.push_back(count);
-    if (count <= sorted || count == complete) continue;
-    const std::int32_t bucket = buckets_[order_[count]];
-    const auto first = order_.begin() + (bucket == 0 ? 0 : ends_[bucket - 1]);
-    const auto last = order_.begin() + ends_[bucket];
+  for (Index cut = 1; cut < std::ssize(ends_); cut += 2) {
+    const auto first = order_.begin() + ends_[cut - 1];
+    const auto last = order_.begin() + ends_[cut];
     if (!std::is_sorted(first, last, closer)) std::sort(first, last, closer);  // ties are in order
-    sorted = ends_[bucket];
   }
 }
 

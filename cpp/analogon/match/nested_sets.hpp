@@ -32,12 +32,11 @@ class NestedSets {
   }
 
  private:
-  void order_by_bucket(Index buckets);
-
   std::vector<std::int32_t> order_;
   std::vector<Index> sizes_;
   std::vector<std::int32_t> buckets_;  // of each position
-  std::vector<std::int32_t> ends_;     // of each bucket in order_
+  std::vector<std::int32_t> groups_;   // of each bucket; before that, its size
+  std::vector<std::int32_t> ends_;     // of each group in order_
 };
 
 }  // namespace analogon

@@ -68,12 +68,36 @@ void negative_correlations(const Scan& scan) {
   }
 }
 
-void bucket_by_radius(const double* distances, Index n, const double* radii, Index levels,
-                      std::int32_t* out) {
-  for (Index i = 0; i < n; ++i) out[i] = static_cast<std::int32_t>(levels);
-  for (Index level = 0; level < levels; ++level) {
-    const double radius = radii[level];
-    for (Index i = 0; i < n; ++i) out[i] -= distances[i] <= radius ? 1 : 0;
+constexpr Index kWord = 64;
+
+// A bit for each of up to kWord distances that is at most `radius`.
+std::uint64_t bits_within(const double* distances, Index n, double radius) {
+  std::uint64_t bits = 0;
+  if (n < kWord) {
+    for (Index i = 0; i < n; ++i) bits |= static_cast<std::uint64_t>(distances[i] <= radius) << i;
+    return bits;
+  }
+  for (Index i = 0; i < kWord; i += kDoubles) {
+    bits |= (Doubles::load_unaligned(distances + i) <= radius).mask() << i;
+  }
+  return bits;
+}
+
+void order_by_radius(const double* distances, Index n, const double* radii, Index levels,
+                     std::int32_t* order, Index* sizes) {
+  Index size = 0;
+  for (Index level = 0; level <= levels; ++level) {
+    for (Index first = 0; first < n && size < n; first += kWord) {
+      const Index left = n - first;
+      const std::uint64_t all = left < kWord ? (std::uint64_t{1} << left) - 1 : UINT64_MAX;
+      std::uint64_t bits =
+          level < levels ? bits_within(distances + first, left, radii[level]) : all;
+      if (level > 0) bits &= ~bits_within(distances + first, left, radii[level - 1]);
+      for (; bits != 0; bits &= bits - 1) {
+        order[size++] = static_cast<std::int32_t>(first + __builtin_ctzll(bits));
+      }
+    }
+    if (level < levels) sizes[level] = size;
   }
 }
 
@@ -104,7 +128,7 @@ void bucket_by_size(const double* distances, Index n, Index buckets, std::int32_
 
 template <>
 const ScanLoops& compiled<ScanLoops, kIsa>() {
-  static constexpr ScanLoops kLoops{squared_distances, negative_correlations, bucket_by_radius,
+  static constexpr ScanLoops kLoops{squared_distances, negative_correlations, order_by_radius,
                                     bucket_by_size};
   return kLoops;
 }

@@ -26,9 +26,10 @@ struct Scan {
 struct ScanLoops {
   void (*squared_distances)(const Scan& scan);
   void (*negative_correlations)(const Scan& scan);
-  // out[i] = the first level whose radius is at least distances[i], or `levels`.
-  void (*bucket_by_radius)(const double* distances, Index n, const double* radii, Index levels,
-                           std::int32_t* out);
+  // Lists every position, by the first level whose radius is at least its distance, and in order
+  // within a level. sizes[l] counts those within radii[l].
+  void (*order_by_radius)(const double* distances, Index n, const double* radii, Index levels,
+                          std::int32_t* order, Index* sizes);
   // out[i] rises with distances[i], roughly as its logarithm, from 0 to below `buckets`. NaN gets
   // `buckets`.
   void (*bucket_by_size)(const double* distances, Index n, Index buckets, std::int32_t* out);
