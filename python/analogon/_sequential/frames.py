@@ -40,7 +40,10 @@ def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
 def read_frame(given: Any, argument: str, labels: bool) -> Data:
     """A frame or series. A date index, or else a frame's one column of dates, gives its times."""
     if hasattr(given, "axes") and given.ndim == 2:  # only pandas allows a name twice
-        check_distinct(tuple(given.columns), argument)
+        check_distinct(names := tuple(given.columns.tolist()), argument)
+        if set(given.dtypes.tolist()) == {np.dtype(float)}:  # spares 10 us a column
+            library, index = nw.get_native_namespace(given), given.index
+            return Data(argument, given.to_numpy(), names, library, index, _date_index(index))
     part = nw.from_native(given, allow_series=True)
     if isinstance(part, nw.LazyFrame):
         part = part.collect()
