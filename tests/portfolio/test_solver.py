@@ -34,6 +34,10 @@ def problem(kind, seed):
         return np.hstack([x, x, x[:, :2].mean(axis=1, keepdims=True)])
     if kind == "nearly identical":
         return np.hstack([x, x * noise(rows, assets, seed + 1, spread=1e-9)])
+    if kind == "equal in single precision":
+        return np.hstack([x, x * (1 + 3e-9), x * (1 + 6e-9)])
+    if kind == "beyond single precision":
+        return np.hstack([x[:3, :1], noise(3, assets, seed, spread=1) * 10.0 ** (seed + 20)])
     if kind == "zeros":
         ruined = random.random(x.shape) < 0.3
         ruined[np.arange(rows), random.integers(assets, size=rows)] = False
@@ -46,7 +50,7 @@ def problem(kind, seed):
 KINDS = ["plain", "few rows", "identical", "nearly identical", "zeros", "ties", "wild"]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [*KINDS, "equal in single precision", "beyond single precision"])
 def test_the_gap_is_a_true_certificate(kind, each_instruction_set):
     for seed in range(40):
         x = problem(kind, seed)

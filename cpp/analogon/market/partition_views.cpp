@@ -67,6 +67,7 @@ void PartitionViews::work_out(const MarketRecord& record, const Occasion& occasi
   }
   std::ranges::fill(views.matches, 0);
   const Index first = record.history().first();
+  const Relatives table = record.table(first, columns_);
   match(record.history(), [&](Index view, const NodeRows& nodes, Node node) {
     const Index count = rows_in_use(nodes.lists[node].count);
     auto* const kept = count >= kLeastKept ? &nodes.solutions[node] : nullptr;
@@ -77,7 +78,7 @@ void PartitionViews::work_out(const MarketRecord& record, const Occasion& occasi
       return;
     }
     list_rows(nodes, node, first);
-    solver_.begin(record.table(first), rows_, eligible_);
+    solver_.begin(table, rows_, eligible_);
     views.solve(view, solver_, count);
     if (kept != nullptr) *kept = {count, universe_, {numbers.begin(), numbers.end()}};
   });

@@ -59,6 +59,7 @@ class PartitionViews {
   MarketGrid grid_;
   SuffixIndex<NodeRows> index_;
   SimplexSolver solver_;
+  std::vector<const double*> columns_;
   std::vector<std::int32_t> rows_;  // those in use of one node, oldest first, counted from `first`
   std::vector<std::uint8_t> eligible_;
   Index universe_ = 0;  // how often eligible_ has changed

@@ -15,7 +15,13 @@ MarketRecord::MarketRecord(Index assets, Index stocks)
 }
 
 void MarketRecord::fit_table() {
-  table_.resize((history_.end() - history_.first()) * history_.columns() + simd::kSimplexPad, 1.0);
+  excess_.resize((history_.end() - history_.first()) * history_.columns() + simd::kExcessPad);
+}
+
+Relatives MarketRecord::table(Index row, std::vector<const double*>& columns) const {
+  columns.resize(history_.columns());
+  for (Index j = 0; j < history_.columns(); ++j) columns[j] = history_.from(j, row);
+  return {excess_.data() + (row - history_.first()) * history_.columns(), columns};
 }
 
 void MarketRecord::append(Values relatives) {
@@ -27,12 +33,13 @@ void MarketRecord::append(Values relatives) {
   moments_.append(moments);
   history_.append(relatives);
   fit_table();
-  std::ranges::copy(relatives, table_.end() - simd::kSimplexPad - relatives.size());
+  simd::loops<simd::SimplexLoops>().excess(relatives.data(), std::ssize(relatives),
+                                           excess_.end() - simd::kExcessPad - relatives.size());
 }
 
 void MarketRecord::forget_before(Index row) {
   if (row <= history_.first()) return;
-  table_.drop_front((row - history_.first()) * history_.columns());
+  excess_.drop_front((row - history_.first()) * history_.columns());
   history_.forget_before(row);
   moments_.forget_before(row);
 }
@@ -46,7 +53,11 @@ void MarketRecord::forget_from(Index row) {
 void MarketRecord::serialize(const Archive& archive) {
   const Index assets = history_.columns();
   Index first = history_.first();
-  std::vector<double> rows(table(first), table(history_.end()));
+  std::vector<double> rows;
+  rows.reserve((history_.end() - first) * assets);
+  for (Index row = first; row < history_.end(); ++row) {
+    for (Index j = 0; j < assets; ++j) rows.push_back(history_.at(j, row));
+  }
   archive.value("first", first, 0, History::kMostRows / 2);
   archive.growing("relatives", rows);
   if (!archive.loading()) return;

@@ -1,9 +1,10 @@
-// The relatives that a portfolio remembers: by column for the matchers and by row for the solver.
+// The relatives that a portfolio remembers: by column, and roughly by row for the solver's sums.
 #pragma once
 
 #include <vector>
 
 #include "analogon/match/history.hpp"
+#include "analogon/simplex/solver.hpp"
 
 namespace analogon {
 
@@ -14,10 +15,8 @@ class MarketRecord {
   const History& history() const { return history_; }
   const std::vector<Index>& first_lags() const { return first_lags_; }  // cash is no context
 
-  // The rows from `row` on, in the form that SimplexSolver reads.
-  const double* table(Index row) const {
-    return table_.data() + (row - history_.first()) * history_.columns();
-  }
+  // The rows from `row` on, for SimplexSolver. The result points into `columns`.
+  Relatives table(Index row, std::vector<const double*>& columns) const;
   // From `row` on, each row's sum over the stocks of x - 1, and of its square.
   const double* sums(Index row) const { return moments_.from(0, row); }
   const double* squares(Index row) const { return moments_.from(1, row); }
@@ -34,7 +33,7 @@ class MarketRecord {
   std::vector<Index> first_lags_;
   History history_;
   History moments_;
-  Buffer<double> table_;
+  Buffer<float> excess_;
 };
 
 }  // namespace analogon

@@ -98,10 +98,11 @@ void ScanViews::match(const MarketRecord& record, const Occasion& occasion, cons
 void ScanViews::work_out(const MarketRecord& record, const Occasion& occasion,
                          const MarketGrid& grid, Views& views) {
   start(occasion, grid);
+  const Relatives table = record.table(begin_, columns_);
   Index view = 0;
   for (const Index window : grid.windows) {
     match(record, occasion, grid, window);
-    solver_.begin(record.table(begin_), sets_.order(), occasion.eligible);
+    solver_.begin(table, sets_.order(), occasion.eligible);
     for (Index level = 0; level < sets_.levels(); ++level) {
       views.solve(view++, solver_, sets_.size(level));
     }

@@ -53,6 +53,7 @@ class ScanViews {
   std::vector<RowScan> scans_;  // a ring, by row
   Index memory_ = 0;            // the longest of any grid
   std::vector<double> zeros_, ones_;
+  std::vector<const double*> columns_;
   SimplexSolver solver_;
   NestedSets sets_;
 

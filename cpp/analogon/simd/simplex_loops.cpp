@@ -5,7 +5,7 @@
 namespace analogon::simd {
 namespace {
 
-static_assert(kSimplexPad % kDoubles == 0);
+static_assert(kSimplexPad % kDoubles == 0 && kExcessPad % kFloats == 0);
 
 constexpr double kLeastGrowth = 1e-100;  // keeps a ruinous portfolio's marginals finite
 constexpr double kMarginalShare = 1.0 / 16;
@@ -62,9 +62,9 @@ double few_held(const NewtonPass& pass) {
     }
     largest = xsimd::max(largest, size);
   }
-  for (Index a = 0; a < kMoves; ++a) pass.slopes[a] = xsimd::reduce_add(slopes[a]);
+  for (Index a = 0; a < kMoves; ++a) pass.slopes[a] += xsimd::reduce_add(slopes[a]);
 #pragma GCC unroll 16
-  for (Index k = 0; k < kPairs; ++k) pass.curvature[k] = xsimd::reduce_add(curvature[k]);
+  for (Index k = 0; k < kPairs; ++k) pass.curvature[k] += xsimd::reduce_add(curvature[k]);
   return xsimd::reduce_max(largest);
 }
 
@@ -85,8 +85,6 @@ void add_products(const double* effects, Index a, Index first, Index rows, doubl
 template <bool kSemiLog>
 double many_held(const NewtonPass& pass) {
   const Index moves = pass.held - 1;
-  for (Index a = 0; a < moves; ++a) pass.slopes[a] = 0;
-  for (Index k = 0; k < moves * (moves + 1) / 2; ++k) pass.curvature[k] = 0;
   Doubles largest(0.0);
   for (Index begin = 0; begin < pass.rows; begin += kNewtonChunk) {
     const Index rows = pass.rows - begin < kNewtonChunk ? pass.rows - begin : kNewtonChunk;
@@ -144,54 +142,75 @@ double newton_pass(const NewtonPass& pass) {
   return pass.semi_log ? any_held<true>(pass) : any_held<false>(pass);
 }
 
-template <Index kVectors>
-void add_strip(const double* table, Index assets, const std::int32_t* rows, const double* u,
-               Index n, double* sums, double* squares) {
-  Doubles sum[kVectors];
-  Doubles square[kVectors];
-  for (Index v = 0; v < kVectors; ++v) sum[v] = square[v] = 0.0;
+void excess(const double* relatives, Index n, float* out) {
   for (Index i = 0; i < n; ++i) {
-    const double* row = table + rows[i] * assets;
-    const Doubles weight(u[i]);
+    const double z = relatives[i] - 1;
+    out[i] = static_cast<float>(z < kLargestFactor ? z : kLargestFactor);
+  }
+}
+
+template <Index kVectors>
+void add_strip(const float* table, Index assets, const std::int32_t* rows, const float* u, Index n,
+               double* sums, double* squares) {
+  Floats sum[kVectors];
+  Floats square[kVectors];
+  for (Index v = 0; v < kVectors; ++v) sum[v] = square[v] = 0.0F;
+  for (Index i = 0; i < n; ++i) {
+    const float* row = table + rows[i] * assets;
+    const Floats weight(u[i]);
     for (Index v = 0; v < kVectors; ++v) {
-      const Doubles relative = load(row + v * kDoubles);
-      sum[v] = xsimd::fma(weight, relative, sum[v]);
-      square[v] = xsimd::fma(relative - 1.0, relative - 1.0, square[v]);
+      const Floats z = Floats::load_unaligned(row + v * kFloats);
+      sum[v] = xsimd::fma(weight, z, sum[v]);
+      square[v] = xsimd::fma(z, z, square[v]);
     }
   }
+  const auto add = [](Floats part, double* total) {
+    float lanes[kFloats];
+    part.store_unaligned(lanes);
+    for (Index k = 0; k < kFloats; ++k) total[k] += lanes[k];
+  };
+#pragma GCC unroll 8
   for (Index v = 0; v < kVectors; ++v) {
-    (load(sums + v * kDoubles) + sum[v]).store_unaligned(sums + v * kDoubles);
-    (load(squares + v * kDoubles) + square[v]).store_unaligned(squares + v * kDoubles);
+    add(sum[v], sums + v * kFloats);
+    add(square[v], squares + v * kFloats);
   }
 }
 
 // A wide table is read a few rows at a time, so that each row streams in from memory.
-void add_rows(const double* table, Index assets, const std::int32_t* rows, const double* u, Index n,
-              double* sums, double* squares) {
+void add_rows(const float* table, Index assets, const std::int32_t* rows, const double* w,
+              double* u, Index n, double* sums, double* squares) {
   constexpr Index kWidest = 6;
   constexpr decltype(&add_strip<1>) kStrips[kWidest] = {add_strip<1>, add_strip<2>, add_strip<3>,
                                                         add_strip<4>, add_strip<5>, add_strip<6>};
-  const Index vectors = (assets + kDoubles - 1) / kDoubles;
-  const Index block = vectors > kWidest ? 16 : 512;
-  for (Index i = 0; i < n; i += block) {
+  const Index vectors = (assets + kFloats - 1) / kFloats;
+  const Index block = vectors > 2 * kWidest ? 16 : kSumRows;
+  for (Index i = 0; i < n; i += kDoubles) {
+    xsimd::clip(load(w + i), Doubles(-kLargestFactor), Doubles(kLargestFactor))
+        .store_unaligned(u + i);
+  }
+  float weights[kSumRows];
+  for (Index first = 0; first < n; first += block) {
+    const Index count = n - first < block ? n - first : block;
+    for (Index i = 0; i < count; ++i) weights[i] = static_cast<float>(u[first + i]);
     for (Index v = 0; v < vectors; v += kWidest) {
-      const Index at = v * kDoubles;
+      const Index at = v * kFloats;
       kStrips[(vectors - v < kWidest ? vectors - v : kWidest) - 1](
-          table + at, assets, rows + i, u + i, n - i < block ? n - i : block, sums + at,
-          squares + at);
+          table + at, assets, rows + first, weights, count, sums + at, squares + at);
     }
   }
 }
 
 Drift drift(const double* w, const double* u, const double* pivot, Index n) {
   Doubles squares(0.0);
+  Doubles size(0.0);
   Doubles along(0.0);
   for (Index i = 0; i < n; i += kDoubles) {
     const Doubles change = load(w + i) - load(u + i);
     squares += change * change;
-    along += change * (load(pivot + i) - 1.0);
+    size += load(u + i) * load(u + i);
+    along += load(w + i) * (load(pivot + i) - 1.0);
   }
-  return {xsimd::reduce_add(squares), xsimd::reduce_add(along)};
+  return {xsimd::reduce_add(squares), xsimd::reduce_add(size), xsimd::reduce_add(along)};
 }
 
 Index screen(const double* sums, const double* squares, Index assets, double level, double drift,
@@ -199,7 +218,8 @@ Index screen(const double* sums, const double* squares, Index assets, double lev
   Index count = 0;
   for (Index j = 0; j < assets; j += kDoubles) {
     const Doubles margin = level - load(sums + j);
-    const auto safe = margin * xsimd::abs(margin) >= load(squares + j) * drift;
+    const auto safe = (margin * xsimd::abs(margin) >= load(squares + j) * drift) &
+                      (load(squares + j) < kLargestFactor * kLargestFactor / 2);
     for (auto lanes = (~safe).mask(); lanes != 0; lanes &= lanes - 1) {
       const Index asset = j + __builtin_ctzll(lanes);
       if (asset < assets) out[count++] = static_cast<std::int32_t>(asset);
@@ -305,9 +325,9 @@ Settled settle(const double* weights, const double* relatives, Index assets, Ind
 
 template <>
 const SimplexLoops& compiled<SimplexLoops, kIsa>() {
-  static constexpr SimplexLoops kLoops{newton_pass, add_rows, drift,       screen,
-                                       slope,       demand,   price_range, negative_correlations,
-                                       settle};
+  static constexpr SimplexLoops kLoops{
+      newton_pass,           excess, add_rows, drift, screen, slope, demand, price_range,
+      negative_correlations, settle};
   return kLoops;
 }
 

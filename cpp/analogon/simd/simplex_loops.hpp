@@ -16,6 +16,14 @@ namespace analogon::simd {
 inline constexpr Index kSimplexPad = 8;
 inline constexpr Index kNewtonChunk = 256;
 
+// Sums over all the assets read x - 1 in single precision, which halves their traffic. Such a table
+// and the sums run on for kExcessPad entries. Factors are cut off at kLargestFactor, so that no sum
+// overflows, and a sum's error is at most kSumRounding times the sum of its terms' sizes.
+inline constexpr Index kExcessPad = 16;
+inline constexpr double kLargestFactor = 1e15;
+inline constexpr Index kSumRows = 128;  // added up in single precision
+inline constexpr double kSumRounding = (kSumRows + 8) * 0x1p-24;
+
 // The slope and curvature along moves from the pivot, the last held asset, to each of the others.
 struct NewtonPass {
   const double* const* columns;  // per held asset: its relative in each row
@@ -24,15 +32,16 @@ struct NewtonPass {
   Index rows;
   bool semi_log;
   double* marginals;  // out, per row
-  double* slopes;     // out, held - 1
-  double* curvature;  // out: the lower triangle, packed by rows
+  double* slopes;     // added to: held - 1
+  double* curvature;  // added to: the lower triangle, packed by rows
   double* scratch;    // held x kNewtonChunk
 };
 
 // How far the marginals have moved from those with which the rows were summed.
 struct Drift {
   double squares;  // sum_i (w_i - u_i)^2
-  double pivot;    // sum_i (w_i - u_i)(x_i,pivot - 1)
+  double size;     // sum_i u_i^2
+  double pivot;    // sum_i w_i (x_i,pivot - 1)
 };
 
 // Asset j holds b_j(price) = clamp(held_j, (pull_j - price -+ cost) * give_j), within its bounds.
@@ -65,12 +74,15 @@ struct Settled {
 struct SimplexLoops {
   // Returns a bound on every |x_ia - x_i,pivot| w_i, which is also at least w_i / 16.
   double (*newton_pass)(const NewtonPass& pass);
-  // sums_j += sum_i u_i x_ij and squares_j += sum_i (x_ij - 1)^2 over the listed rows of a table,
-  // which like both outputs must run on for kSimplexPad entries.
-  void (*add_rows)(const double* table, Index assets, const std::int32_t* rows, const double* u,
-                   Index n, double* sums, double* squares);
+  // out_i = min(x_i - 1, kLargestFactor)
+  void (*excess)(const double* relatives, Index n, float* out);
+  // sums_j += sum_i u_i z_ij and squares_j += sum_i z_ij^2 over the listed rows of a table of
+  // excess. It sets u to w, cut off.
+  void (*add_rows)(const float* table, Index assets, const std::int32_t* rows, const double* w,
+                   double* u, Index n, double* sums, double* squares);
   Drift (*drift)(const double* w, const double* u, const double* pivot, Index n);
-  // Lists the j for which sums_j + sqrt(squares_j * drift) may exceed `level`; returns how many.
+  // Lists the j for which sums_j + sqrt(squares_j * drift) may exceed `level`, or whose excess
+  // was cut off. Returns how many.
   Index (*screen)(const double* sums, const double* squares, Index assets, double level,
                   double drift, std::int32_t* out);
   // sum_i w_i (column_i - pivot_i)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analogon/simd/vector_loops.hpp"
 
@@ -32,8 +33,8 @@ SimplexSolver::SimplexSolver(Index assets, bool semi_log)
       inverse_pivots_(assets),
       is_held_(assets),
       gathered_(assets),
-      sums_(assets + kSimplexPad),
-      squares_(assets + kSimplexPad),
+      sums_(assets + simd::kExcessPad),
+      squares_(assets + simd::kExcessPad),
       suspects_(assets) {}
 
 void SimplexSolver::reserve(Index rows) {
@@ -54,7 +55,7 @@ void SimplexSolver::reserve(Index rows) {
   factor_ = curvature_ + triangle(most);
 }
 
-void SimplexSolver::begin(const double* table, std::span<const std::int32_t> rows,
+void SimplexSolver::begin(const Relatives& table, std::span<const std::int32_t> rows,
                           std::span<const std::uint8_t> eligible) {
   reserve(std::ssize(rows));
   loops_ = &simd::loops<simd::SimplexLoops>();
@@ -76,10 +77,10 @@ void SimplexSolver::start_from(Values weights) {
 const double* SimplexSolver::column(Index asset) {
   double* const values = gather_ + asset * stride_;
   if (gathered_[asset] == count_) return values;
-  const double* const from = table_ + asset;
-  for (Index i = gathered_[asset], n = count_, width = assets_; i < n; ++i) {
-    values[i] = from[rows_[i] * width];
-  }
+  const double* const from = table_.columns[asset];
+  const Index step = table_.step;
+#pragma GCC unroll 4
+  for (Index i = gathered_[asset], n = count_; i < n; ++i) values[i] = from[rows_[i] * step];
   std::fill_n(values + count_, kSimplexPad, 1.0);
   gathered_[asset] = count_;
   return values;
@@ -124,14 +125,14 @@ void SimplexSolver::drop_empty() {
 void SimplexSolver::avoid_ruin() {
   const double share = 1.0 / static_cast<double>(count_);
   for (Index i = 0; i < count_; ++i) {
-    const double* row = table_ + rows_[i] * assets_;
+    const auto row = [&](Index asset) { return table_.at(rows_[i], asset); };
     Index best = members_[0];
     for (Index asset = 0; asset < assets_; ++asset) {
-      if (eligible_[asset] != 0 && row[asset] > row[best]) best = asset;
+      if (eligible_[asset] != 0 && row(asset) > row(best)) best = asset;
     }
     double growth = 0;
-    for (Index a = 0; a < held_; ++a) growth += weights_[a] * row[members_[a]];
-    if (growth >= share * row[best] / 2) continue;
+    for (Index a = 0; a < held_; ++a) growth += weights_[a] * row(members_[a]);
+    if (growth >= share * row(best) / 2) continue;
     if (is_held_[best] != 0) {
       weights_[std::ranges::find(members_, best) - members_.begin()] += share;
     } else if (held_ < most_held_) {
@@ -149,53 +150,71 @@ void SimplexSolver::sum_rows(Index first) {
     }
     std::ranges::fill(squares_, 0.0);
   }
-  std::copy(marginals_ + first, marginals_ + count_, summed_marginals_ + first);
+  loops_->add_rows(table_.excess, assets_, rows_.data() + first, marginals_ + first,
+                   summed_marginals_ + first, count_ - first, sums_.data(), squares_.data());
   std::fill_n(summed_marginals_ + count_, kSimplexPad, 1.0);
-  loops_->add_rows(table_, assets_, rows_.data() + first, marginals_ + first, count_ - first,
-                   sums_.data(), squares_.data());
   summed_ = count_;
+  fresh_ = first == 0;
 }
 
-// Holds assets whose slope from the pivot exceeds `level`. Returns false if there are none.
-bool SimplexSolver::admit(double level) {
+// The eligible assets, not held, whose slope from the pivot may exceed `level`.
+std::span<std::int32_t> SimplexSolver::suspects(double level) {
   if (summed_ < count_) sum_rows(summed_);
-  const Index pivot = members_[held_ - 1];
-  const double* const pivot_column = columns_[held_ - 1];
-  const auto list_suspects = [&](simd::Drift drift) {
-    const Index listed =
-        loops_->screen(sums_.data(), squares_.data(), assets_, sums_[pivot] + drift.pivot + level,
-                       drift.squares, suspects_.data());
-    return std::remove_if(suspects_.begin(), suspects_.begin() + listed,
-                          [&](Index j) { return is_held_[j] != 0 || eligible_[j] == 0; });
-  };
-  const auto better = [&](Index a, Index b) {
+  const simd::Drift drift =
+      loops_->drift(marginals_, summed_marginals_, column(members_[held_ - 1]), count_);
+  const double reach = std::sqrt(drift.squares) + simd::kSumRounding * std::sqrt(drift.size);
+  const Index listed =
+      loops_->screen(sums_.data(), squares_.data(), assets_, drift.pivot + level,
+                     square(reach) * (1 + 2 * simd::kSumRounding), suspects_.data());
+  return {suspects_.begin(),
+          std::remove_if(suspects_.begin(), suspects_.begin() + listed,
+                         [&](Index j) { return is_held_[j] != 0 || eligible_[j] == 0; })};
+}
+
+double SimplexSolver::slope_of(Index asset) {
+  return loops_->slope(marginals_, column(asset), column(members_[held_ - 1]), count_);
+}
+
+// Holds assets whose slope from the pivot exceeds `level`, likeliest first. Returns false if there
+// are none.
+bool SimplexSolver::admit(double level) {
+  const auto likelier = [&](Index a, Index b) {
     return sums_[a] > sums_[b] || (sums_[a] == sums_[b] && a < b);
   };
-
-  // Check suspects one by one, likeliest first, while that is cheaper than summing every row again.
-  const auto first = suspects_.begin();
-  auto last = list_suspects(loops_->drift(marginals_, summed_marginals_, pivot_column, count_));
-  const Index batch = std::clamp<Index>(held_ / 4, 1, std::max<Index>(most_held_ - held_, 1));
-  for (bool likeliest = true; batch == 1; likeliest = false, --last) {
-    if (first == last) return false;
-    if (!likeliest) {
-      Index ungathered = 0;
-      for (auto j = first; j != last; ++j) ungathered += count_ - gathered_[*j] + count_ / 8;
-      if (ungathered > count_ * (assets_ / 8 + 1)) break;
+  const Index before = held_;
+  const Index batch = std::clamp<Index>(held_ / 4, 1, most_held_ - held_);
+  if (batch > 1) sum_rows(0);
+  const std::span<std::int32_t> listed = suspects(level);
+  std::ranges::sort(listed, likelier);
+  for (Index i = 0; i < std::ssize(listed) && held_ < before + batch; ++i) {
+    if (i == 1 && !fresh_) {  // checking all the others may cost more than summing again
+      Index cost = 0;
+      for (const Index j : listed.subspan(1)) cost += count_ - gathered_[j] + count_ / 8;
+      if (cost > count_ * (assets_ / 16 + 2)) {
+        sum_rows(0);
+        return admit(level);
+      }
     }
-    std::iter_swap(std::min_element(first, last, better), last - 1);
-    if (loops_->slope(marginals_, column(last[-1]), pivot_column, count_) > level) {
-      hold(last[-1], 0);
-      return true;
-    }
+    if (slope_of(listed[i]) > level) hold(listed[i], 0);
   }
+  return held_ > before;
+}
 
-  sum_rows(0);
-  last = list_suspects({});
-  const auto admitted = first + std::min<Index>(batch, last - first);
-  std::partial_sort(first, admitted, last, better);
-  for (auto j = first; j != admitted; ++j) hold(*j, 0);
-  return first != last;
+// Adds the rows from `first` on to the slopes and the curvature.
+void SimplexSolver::pass(Index first) {
+  if (first == 0) {
+    std::fill_n(slopes_.begin(), held_ - 1, 0.0);
+    std::fill_n(curvature_, triangle(held_ - 1), 0.0);
+    largest_effect_ = 0;
+  }
+  for (Index a = 0; a < held_; ++a) columns_[a] = column(members_[a]) + first;
+  const double largest =
+      loops_->newton_pass({columns_.data(), weights_.data(), held_, count_ - first, semi_log_,
+                           marginals_ + first, slopes_.data(), curvature_, scratch_});
+  largest_effect_ = std::max(largest_effect_, largest);
+  std::fill_n(marginals_ + count_, kSimplexPad, 1.0);
+  fresh_ = false;
+  ++passes_;
 }
 
 // Solves curvature * moves = slopes by L D L', and returns the squared Newton decrement. A move
@@ -237,7 +256,7 @@ double SimplexSolver::newton_direction() {
 }
 
 // A step that changes no row's growth by more than half is sure to gain; a longer one is damped.
-void SimplexSolver::step(double largest_effect) {
+void SimplexSolver::step() {
   const double decrement = newton_direction();
   double length = 1;
   double distance = 0;
@@ -249,8 +268,8 @@ void SimplexSolver::step(double largest_effect) {
       emptied = a;
     }
   }
-  if (!semi_log_ && length * largest_effect * distance > 0.5) {
-    const double change = std::min(std::sqrt(decrement), largest_effect * distance);
+  if (!semi_log_ && length * largest_effect_ * distance > 0.5) {
+    const double change = std::min(std::sqrt(decrement), largest_effect_ * distance);
     if (length * change > 0.5 && 1 / (1 + change) < length) {
       length = 1 / (1 + change);
       emptied = -1;
@@ -265,20 +284,16 @@ void SimplexSolver::solve(Index count, double tolerance, const std::function<voi
   constexpr double kRuinousEffect = 64;
   constexpr Index kLongPass = 1 << 20;
   if (count == count_) return;
-  count_ = count;
+  Index passed = std::exchange(count_, count);  // the last solve ended with a pass over these rows
   if (held_ == 0) hold_best_mean();
   const double allowed = tolerance * static_cast<double>(count);
   bool safe = semi_log_;
   bool admitted = false;
   for (Index passes_left = 200 + 20 * most_held_;; --passes_left) {
-    for (Index a = 0; a < held_; ++a) columns_[a] = column(members_[a]);
-    const double largest_effect =
-        loops_->newton_pass({columns_.data(), weights_.data(), held_, count, semi_log_, marginals_,
-                             slopes_.data(), curvature_, scratch_});
-    ++passes_;
+    pass(std::exchange(passed, 0));
     if (passes_left == 0) return;
     if (pause && count * (held_ * held_ + assets_) > kLongPass) pause();
-    if (!safe && largest_effect > kRuinousEffect) {
+    if (!safe && largest_effect_ > kRuinousEffect) {
       avoid_ruin();
       safe = true;
       continue;
@@ -290,7 +305,7 @@ void SimplexSolver::solve(Index count, double tolerance, const std::function<voi
       steepest = std::max(steepest, slopes_[a]);
     }
     if (steepest > level || admitted) {
-      step(largest_effect);
+      step();
       admitted = false;
     } else {
       admitted = held_ < most_held_ && admit(level);
@@ -304,17 +319,26 @@ void SimplexSolver::weights(std::span<double> out) const {
   for (Index a = 0; a < held_; ++a) out[members_[a]] = weights_[a];
 }
 
-double SimplexSolver::gains(std::span<double> out) {
-  sum_rows(0);
+double SimplexSolver::gap() {
+  if (!fresh_) sum_rows(0);
+  double own = 0;
+  double steepest = 0;
+  for (Index a = 0; a + 1 < held_; ++a) {
+    own += weights_[a] * slopes_[a];
+    steepest = std::max(steepest, slopes_[a]);
+  }
+  for (const Index asset : suspects(steepest)) steepest = std::max(steepest, slope_of(asset));
+  return std::max(steepest - own, 0.0) / static_cast<double>(count_);
+}
+
+void SimplexSolver::gains(std::span<double> out) {
+  if (!fresh_) sum_rows(0);
   double own = 0;
   for (Index a = 0; a < held_; ++a) own += weights_[a] * sums_[members_[a]];
   const double share = 1.0 / static_cast<double>(count_);
-  double gap = 0;
   for (Index asset = 0; asset < assets_; ++asset) {
     out[asset] = eligible_[asset] != 0 ? (sums_[asset] - own) * share : 0;
-    gap = std::max(gap, out[asset]);
   }
-  return gap;
 }
 
 }  // namespace analogon
