@@ -87,6 +87,15 @@ def test_a_delisting_pays_its_final_return_and_frees_the_cash(prices, experts, d
     assert state(live) == state(batch)
 
 
+@pytest.mark.parametrize("delisted", [{"c": -0.4}, -0.4])
+def test_a_holiday_delists_nothing(prices, delisted):
+    prices.iloc[80:, 2] = prices.iloc[[80, -1]] = np.nan
+    found = an.Portfolio().run(prices=prices, delisted=delisted).wealth
+    expected = an.Portfolio().run(prices=prices.dropna(how="all"), delisted=delisted).wealth
+    assert found[expected.index].equals(expected)
+    assert found.iloc[-1] == expected.iloc[-1]
+
+
 def test_without_delisted_the_position_stays_frozen(prices):
     prices.iloc[20:, 2] = np.nan
     result = an.Portfolio().run(prices=prices)

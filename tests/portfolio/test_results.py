@@ -13,7 +13,7 @@ import analogon as an
 from support.markets import bouncing, noise, prices_of, replay
 
 mpl.use("Agg")
-SAVED = Path(__file__).with_name("portfolio_0_1.npz")
+SAVED = Path(__file__).with_name("portfolio_format_1.npz")
 
 
 @pytest.fixture
@@ -101,9 +101,9 @@ def test_a_daily_job_resumes_where_it_stopped(prices, tmp_path):
     assert model.wealth == whole.final_wealth
 
 
-def test_a_model_saved_by_the_first_release_opens():
+def test_a_model_saved_in_format_1_opens_and_predicts_as_it_did():
     x = bouncing(60, 3)
-    expected = [0.803284, 0.11096, 0.085756]
+    expected = [0.760011, 0.144607, 0.095382]
     model = an.load(SAVED)
     model.run(relatives=x[40:])
     np.testing.assert_allclose(model.predict(), expected, atol=1e-5)

@@ -8,7 +8,7 @@ from skfolio.pre_selection import DropCorrelated
 from sklearn import config_context
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
-from sklearn.utils import estimator_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import analogon as an
 from analogon.adapters.skfolio import PortfolioOptimizer
@@ -62,16 +62,14 @@ def test_a_refusal_reaches_the_fallback(returns):
     assert optimizer.weights_.tolist() == [0.25] * 4
 
 
-@pytest.mark.parametrize(
-    "check",
-    [
-        "no_attributes_set_in_init",
-        "parameters_default_constructible",
-        "get_params_invariance",
-        "set_params",
-        "estimator_cloneable",
-        "estimator_repr",
-    ],
-)
-def test_scikit_learns_conventions(check):
-    getattr(estimator_checks, f"check_{check}")("PortfolioOptimizer", PortfolioOptimizer())
+def test_it_passes_the_estimator_checks_that_skfolios_own_optimizer_does():
+    """A few checks feed it returns below -1, which it must refuse."""
+
+    def failures(estimator):
+        results = check_estimator(estimator, on_fail=None, on_skip=None)
+        return {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+
+    theirs = failures(EqualWeighted())
+    assert len(theirs) < 5
+    for name, error in failures(PortfolioOptimizer(max_move=np.inf)).items():
+        assert name in theirs or "a loss of more than everything" in f"{error}{error.__cause__}"

@@ -189,7 +189,7 @@ def test_a_fifth_of_buy_and_hold_is_kept_against_an_adversary(fee, rule):
         model.update(relatives=row)
         hold.update(relatives=row)
         least = min(least, model.wealth / hold.wealth)
-        row = np.where(model.predict() > hold.predict(), 0.6, 1.5) * (
+        row = np.where(model.predict() > hold.predict(), 0.3, 1.9) * (
             1 + 0.01 * np.sin([t, 2 * t, 3 * t])
         )
     assert least >= 0.2 * (1 - 1e-9)

@@ -30,6 +30,7 @@ struct MarketGrid {
     if (family == MarketFamily::pooled) return std::ssize(windows) + 1;
     return std::ssize(windows) * std::ssize(levels) + (all_history ? 1 : 0);
   }
+  double weight_of(Index view) const;  // its prior within the grid, up to a factor
 };
 
 inline constexpr Index kLongestWindow = 256;

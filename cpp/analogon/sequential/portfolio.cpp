@@ -9,7 +9,6 @@
 
 namespace analogon {
 
-// Within a partition grid the prior falls with the window and level; in any other it is uniform.
 std::vector<double> Portfolio::priors(const PortfolioSettings& settings, Index stocks) {
   require(1 <= stocks && stocks <= kMostAssets, "the market has ", stocks,
           " assets; give from 1 to ", kMostAssets);
@@ -33,13 +32,9 @@ std::vector<double> Portfolio::priors(const PortfolioSettings& settings, Index s
   std::vector<double> priors;
   for (const MarketGrid& grid : settings.grids) {
     const Index first = std::ssize(priors);
-    const Index levels = std::ssize(grid.levels);
-    const bool partition = grid.family == MarketFamily::partition;
-
     double total = 0;
     for (Index view = 0; view < grid.views(); ++view) {
-      const double prior =
-          partition ? 1 / square(grid.windows[view / levels] * grid.levels[view % levels]) : 1;
+      const double prior = grid.weight_of(view);
       priors.insert(priors.end(), grid.cautions.size(), prior);
       total += prior * static_cast<double>(grid.cautions.size());
     }

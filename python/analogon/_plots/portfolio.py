@@ -57,7 +57,7 @@ def plot_backtest(
         ax.set_yscale("log")
     ax.set_ylabel("log10 of wealth" if huge else "wealth")
     ax.set_title(f"Wealth after a fee of {100 * fee:.3g}%" if fee else "Wealth with no fee")
-    ax.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+    ax.legend(frameon=False, fontsize="small", loc="upper left")
     ax.margins(x=0)
     ax.tick_params(labelbottom=False)
     below = _beneath(ax)
@@ -76,6 +76,8 @@ def _beneath(ax: Axes) -> Axes:
     ax.set_subplotspec(rows[0])
     below: Axes = ax.figure.add_subplot(rows[1], sharex=ax)
     below.margins(x=0)
+    for side, spine in ax.spines.items():
+        below.spines[side].set_visible(spine.get_visible())
     return below
 
 
@@ -94,13 +96,13 @@ def _plot_holdings(ax: Axes, x: Any, weights: Floats, names: Sequence[Hashable] 
         labels.append(f"{len(others)} more")
         colours.append("0.85")
     ax.stackplot(x[[*starts, -1]], layers, labels=labels, colors=colours, step="post", linewidth=0)
-    ax.set(ylim=(0, 1), ylabel="holdings")
+    ax.set(ylim=(0, 1.25), yticks=(0, 0.5, 1), ylabel="holdings")  # the legend goes above 1
     ax.legend(
         frameon=False,
         fontsize="small",
         loc="upper left",
-        bbox_to_anchor=(1, 1.05),
-        ncols=2,
+        ncols=len(labels),
+        borderaxespad=0.1,
         handlelength=1,
         columnspacing=1,
     )

@@ -49,18 +49,20 @@ def named_quotes(unnamed: Any, *given: Any) -> tuple[int, Any]:
 
 
 def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:
-    """Each delisted asset's final return, in the row after its last quote; NaN elsewhere."""
+    """Each delisted asset's final return, in the period after its last quote; NaN elsewhere."""
     if delisted is None or not len(quotes):
         return NO_FINALS
     advice = "the final return as a fraction, from -1 (a total loss) up"
-    unquoted = np.logical_and.accumulate(np.isnan(quotes[::-1]), axis=0).sum(axis=0)
+    absent = np.isnan(quotes)
+    after_last = len(quotes) - np.logical_and.accumulate(absent[::-1], axis=0).sum(axis=0)
+    periods = np.flatnonzero(~absent.all(axis=1))  # a holiday delists nothing
     if hasattr(delisted, "items"):
         places = {name: place for place, name in enumerate(columns.names or range(columns.count))}
         returns = {}
         for name, final in delisted.items():
             if name not in places:
                 raise ValueError(f"delisted names {name!r}, which is not one of the assets")
-            if not unquoted[places[name]]:
+            if not absent[-1, places[name]]:
                 raise ValueError(
                     f"delisted names {name!r}, which is quoted in the last row; give it NaN from "
                     "the period in which it is delisted"
@@ -68,10 +70,11 @@ def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:
             returns[places[name]] = number(f"delisted[{name!r}]", final, -1, 1e6, advice)
     else:
         final = number("delisted", delisted, -1, 1e6, f"{advice}, or a mapping from asset to that")
-        returns = dict.fromkeys(np.flatnonzero(unquoted).tolist(), final)
+        returns = dict.fromkeys(np.flatnonzero(absent[periods[-1:]]).tolist(), final)
     finals = np.full(quotes.shape, np.nan)
     for place, final in returns.items():
-        finals[len(quotes) - unquoted[place], place] = final
+        later = periods[periods >= after_last[place]]
+        finals[later[0] if len(later) else after_last[place], place] = final
     return finals
 
 

@@ -172,8 +172,7 @@ class Portfolio(SequentialModel):
         """Learns one row: an array, a mapping from asset to quote, or a row of a frame."""
         kind, given = named_quotes(unnamed, prices, relatives, returns)
         with self._lock:
-            if self._in_run:
-                raise RuntimeError("a progress function may look at the model, but not update it")
+            self._check_idle()
             if type(given) is np.ndarray and time is delisted is None and self._core is not None:
                 quotes = row_values(given, KINDS[kind], self._columns)[np.newaxis]
                 self._core.run(kind, quotes, NO_FINALS, self._locate_in_row, 1, None)

@@ -69,7 +69,7 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
         return self._learn(self.model_, X) if hasattr(self, "model_") else self.fit(X)
 
     def _learn(self, model: Portfolio, X: Any) -> Self:
-        validate_data(self, X, reset=not model.n_rows, skip_check_array=True)
+        validate_data(self, X, reset=not model.n_rows, ensure_all_finite="allow-nan")
         model.run(returns=X)
         held = None
         if self.previous_weights is not None:
