@@ -59,7 +59,8 @@ class DenseSolver final : public Solver {
     weights_ = {};
     whitened_.resize(size_ * gram_.rows);
     for (Index row = known; row < size_; ++row) sample_.write_targets(row, whitened().column(row));
-    if (!factorise(known, job)) return false;
+    if (!(known > 0 && size_ == known + 1 ? append_row(known) : factorise(known, job)))
+      return false;
 
     const Block fresh = whitened().column_range(known, size_ - known);
     algebra().multiply(Form::abt, 1, fresh, fresh, 1, gram_);
@@ -186,7 +187,7 @@ class DenseSolver final : public Solver {
 
   // rows = rows L^-T, for rows that are zero before the column `start` and are given from it on.
   void whiten(Block rows, Index start, Job* job = nullptr) const {
-    for (const Band band : bands(start, size_, height_)) {
+    for (const Band band : bands(start, start + rows.columns, height_)) {
       if (job != nullptr) job->poll();
       algebra().solve_transposed(diagonal_of(band), eliminate(rows, start, band));
     }
@@ -230,6 +231,16 @@ class DenseSolver final : public Solver {
       }
     });
     return finished.await(count - 1, count);
+  }
+
+  // A row of a panel is scattered over memory, so one alone is worked on in a copy.
+  bool append_row(Index row) {
+    const Matrix cross(1, row);
+    kernel_.evaluate(features_of({row, 1}), features_of({0, row}), cross);
+    whiten(cross, 0);
+    const Block target = rows_of({row, 1});
+    for (Index j = 0; j < row; ++j) target(0, j) = cross(0, j);
+    return factorise_diagonal({row, 1});
   }
 
   bool factorise_diagonal(Band band) {

@@ -118,11 +118,11 @@ def _draw_map(result: Comparison, ax: Axes) -> None:
     colours: dict[str, Any] = {"cmap": "RdBu", "vmin": -reach, "vmax": reach}
     cells: ScalarMappable
     if np.linalg.matrix_rank(result.points - result.points[0]) == len(result.region) == 2:
-        cells = ax.tricontourf(across, up, gap, levels=np.linspace(-reach, reach, 22), **colours)
+        cells = ax.tricontourf(across, up, gap, levels=20, **colours)
     else:  # points on a line, or of more dimensions, make no surface
         cells = ax.scatter(across, up, c=gap, s=60, lw=0, **colours)
     label = f"{literal(result.names[0])} less {literal(result.names[1])}"
-    ax.figure.colorbar(cells, ax=ax, label=label, format="%.2g")
+    ax.figure.colorbar(cells, ax=ax, label=label)
     if result.decision == "different" and result.differs.any():
         apart = result.differs
         ax.scatter(
