@@ -178,7 +178,7 @@ class Tuner {
                objective_for(space, stage, job_).value_at_best_scale(flat) + least;
       };
       if (stage.complete()) {
-        const Tuned best = result(space, climbs.front());
+        Tuned best = result(space, climbs.front());
         // A rough kernel that only mimics noise would give a test hundreds of degrees of freedom.
         // So it must earn log(n), the Bayesian information criterion's price of two parameters.
         if (samples_.size() == 1 || informed || gains(std::log(stage.rows))) return best;
