@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 import xlsxwriter
@@ -56,6 +57,7 @@ FORMS = {
     "empty rows": "".join([*LINES[:3], "\n", "  \n", ",\n", *LINES[3:], "\n,\n"]),
     "total and remarks": CLEAN + "Total,33000\n\nSource: the till, 2024\n* provisional\n",
     "long preamble": "".join(f"Key {n},text\n" for n in range(40)) + CLEAN,
+    "name that begins as a bitmap does": ("BMW sales\n" + CLEAN).encode("cp1252"),
     "code fence": f"```csv\n{CLEAN}```\n",
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "index column": FRAME.to_csv(),
@@ -167,7 +169,7 @@ def test_the_summary_says_what_was_read_and_skipped(cli):
         ("date,v\n", "no rows of data"),
         ("date,v\n2024-01-01,5\n2024-01-02,1,234\n", "row 3, has 3 cells, but row 1 has 2"),
         ('v,note\n1,"open\n2,b\n', "row 2, has a quoted cell that does not end"),
-        ("v,v\n1,2\n3,4\n", "--target"),
+        ("v,v\n1,2\n3,4\n", "the column 'v' twice"),
         ("".join([*LINES[:5], LINES[0], *LINES[5:]]), "row 6, column 'date', is 'date'"),
         (CLEAN + ",33000\n", "row 32, column 'date', is empty"),
         (bytes(range(256)) * 4, "is not text"),
@@ -175,7 +177,10 @@ def test_the_summary_says_what_was_read_and_skipped(cli):
         (FORMS["workbook"][:-50], "not a workbook"),
         (workbook(a=ROWS, b=ROWS), "give --sheet one of 'a', 'b'"),
         (workbook(a=[]), "in.csv is empty"),
-        (workbook(a={0: [1], 1_000_000: [""] * 9000 + [2]}), "more than 100,000,000 cells"),
+        (
+            workbook(a={0: [1], 1_000_000: [""] * 9000 + [2]}),
+            "reaches row 1,000,001 and column 9,001",
+        ),
         ("1," * 30_000, "at most 20,000"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
@@ -195,6 +200,25 @@ def test_a_workbooks_own_numbers_are_never_in_doubt(tmp_path):
     for decimal in (None, "comma"):
         table = read_file(tmp_path / "book", Spelling(decimal=decimal), [])
         assert [*table.numbers("own"), *table.numbers("typed")] == [1.234, 987, 1.5, 2.5]
+
+
+def test_a_workbooks_times_lose_their_drift(cli):
+    start, step = pd.Timestamp("2024-01-01"), pd.Timedelta("1h") - pd.Timedelta("2ms")
+    write(workbook(a=[["when", "v"], *([start + n * step, n] for n in range(30))]))
+    assert cli.json("forecast in.csv")["time"] == ["2024-01-02T06:00:00"]
+
+
+def test_damaged_files_get_a_result_or_a_message(cli):
+    random = np.random.default_rng(0)
+    forms = [form if isinstance(form, bytes) else form.encode() for form in FORMS.values()]
+    for form in forms * 3:
+        content = bytearray(form)
+        for place in random.integers(len(content), size=3):
+            content[place : place + random.integers(9)] = (
+                random.choice([*b'",;\n\0 -.09e\xff'], 2).astype("u1").tobytes()
+            )
+        result = cli(f"forecast {write(bytes(content))} --experts fast")
+        assert (result.exit_code == 0) != ("Error: " in result.stderr)
 
 
 def test_size_limits_refuse_before_parsing(cli, monkeypatch):

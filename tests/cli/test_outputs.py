@@ -112,7 +112,7 @@ def test_a_state_keeps_its_settings_and_refuses_what_does_not_fit(cli):
     wanted = cli.json("forecast in.csv --target sales --past-only heat --horizon 2 --state model")
     assert cli.json("forecast in.csv --state model")["mean"] == wanted["mean"]
     assert "horizon 2, not 5" in cli.error("forecast in.csv --state model --horizon 5")
-    assert "holds a Forecaster" in cli.error("combine in.csv --state model")
+    assert "another verb (Forecaster)" in cli.error("combine in.csv --state model")
     write(frame.assign(sales=frame.sales.where(frame.index != 9, 1.0)))
     assert "2023-01-29 was sent again" in cli.error("forecast in.csv --state model -o out.csv")
     write(frame.drop(columns="heat"))
@@ -121,6 +121,21 @@ def test_a_state_keeps_its_settings_and_refuses_what_does_not_fit(cli):
     assert "cut short" in cli.error("forecast in.csv --state model")
     an.Forecaster().fit(np.arange(9.0)).save("model")
     assert "learnt rows with no times" in cli.error("forecast in.csv --state model")
+
+
+def test_without_dates_a_file_of_new_rows_is_not_taken_for_old_ones(cli):
+    cli.text("classify - --state model", "sky\n" + "dry\nwet\n" * 9)
+    assert "keep the earlier rows" in cli.error("classify - --state model", "sky\ndry\n")
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_names_are_never_patterns(cli, verb):
+    line, frame, _ = VERBS[verb]
+    frame.set_axis(["*", "^y$", "^.*$", ""][: frame.shape[1]], axis=1).to_parquet("in.csv")
+    line = line.replace("--target sales", "") + " --target '^y$'" * (
+        verb in ("forecast", "combine")
+    )
+    assert "^y$" in cli.text(f"{line} --output out.csv")
 
 
 def test_a_new_asset_is_not_dropped_in_silence(cli):

@@ -85,6 +85,11 @@ def test_a_bad_cell_is_named(numbers, bad, separator):
     assert bad in str(caught.value)
 
 
+def test_other_marks_of_a_missing_value(numbers):
+    found = numbers(["1.5", "-999.0", "#DIV/0!"], missing=["-999", "#DIV/0!"])
+    np.testing.assert_array_equal(found, [1.5, np.nan, np.nan])
+
+
 def test_mixed_units_are_refused(numbers):
     for cells in (["1k", "2M"], ["$1", "€2"], ["1%", "2%", "3"]):
         with pytest.raises(ValueError, match="one unit"):
@@ -160,6 +165,10 @@ def test_date_spellings(times, moments, forms):
             ["2024-03-10T01:00-05:00", "2024-03-10T03:00-0400"],
             ["2024-03-10 01:00:00-05:00", "2024-03-10 03:00:00-04:00"],
         ),
+        ("", [1992, 1991, 1990], ["1990", "1991", "1992"]),
+        ("", [192611, 192612, 192701], ["1926-11-01", "1926-12-01", "1927-01-01"]),
+        ("T", [17.1, 17.2, 17.4], None),
+        ("sales per year", [1500, 1600, 1800], None),
         ("month", [11, 12, 1, 2], None),
         ("time", [1949.0, 1949.083], None),
     ],
@@ -184,6 +193,8 @@ def test_day_or_month_first_needs_the_option(times):
         (["2024-02-28", "2024-02-30", "2024-03-01"], "row 3, column 'date', is '2024-02-30'"),
         (["2024-02-28", "29/02/2024", "2024-03-01"], "row 3, column 'date', is '29/02/2024'"),
         (["13/01/2024", "01/14/2024", "15/01/2024"], "row 3, column 'date', is '01/14/2024'"),
+        (["2. März 2024", "1. März 2024"], "row 2.*--time none"),
+        (["0000-01-01", "2024-01-01"], "row 2.*years"),
         (["2024-02-28", "", "2024-03-01"], "row 3, column 'date', is empty"),
         (["2024-01-01 10:00", "2024-01-01 25:00"], "row 3"),
         (["2024-01-01 10:00Z", "2024-01-01 11:00"], "row 3.*offset"),

@@ -1,5 +1,6 @@
 """What the four sequential verbs share: rows in time order, and the choice of columns."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,6 +48,11 @@ class Series:
         job.read["time"] = " ".join(names) or None
         if times is not None:
             job.read["first"], job.read["last"] = times[[0, -1]].column().to_list()
+        elif saved is not None and len(self.table.rows) < saved.n_rows:
+            raise ValueError(
+                f"{self.table.source} has no dates, and fewer rows than the {saved.n_rows:,} that "
+                f"{job.state} has learnt; keep the earlier rows in it, or give it dates"
+            )
         elif job.state is not None:
             job.notes.append("Without dates, --state needs the file to keep all its earlier rows.")
 
@@ -119,6 +125,13 @@ class Series:
     def frame(self, rows: slice, columns: dict[str, Any]) -> pl.DataFrame:
         """A table led by the times of those rows."""
         return dated_frame(self.times.column()[rows], columns)
+
+
+def explained(explanation: Any) -> str:
+    """A model's explanation, with rows counted from 1 as in the output."""
+    return re.sub(
+        r"(?<= )row ([0-9]+)", lambda found: f"row {int(found[1]) + 1}", repr(explanation)
+    )
 
 
 def dated_frame(times: pl.Series, columns: dict[str, Any]) -> pl.DataFrame:

@@ -14,8 +14,8 @@ def saved_model(job: Job, model_class: type) -> Any:
     model = analogon.load(job.state)
     if type(model) is not model_class:
         raise ValueError(
-            f"{job.state} holds a {type(model).__name__}, and this verb needs a "
-            f"{model_class.__name__}; give another --state"
+            f"{job.state} holds the model of another verb ({type(model).__name__}); give another "
+            "--state"
         )
     return model
 

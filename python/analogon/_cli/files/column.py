@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 from analogon._sequential.inputs import Integers
 
 
+class CellError(ValueError):
+    """A cell cannot be read."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """Cells are text, or in a Parquet file of any type."""
@@ -30,4 +34,4 @@ class Column:
         flags = bad.fill_null(False).to_numpy() if isinstance(bad, pl.Series) else bad
         if count := np.count_nonzero(flags):
             more = f" (the first of {count:,} such cells)" if count > 1 else ""
-            raise ValueError(f"{self.cell(int(flags.argmax()))}{more}; {advice}")
+            raise CellError(f"{self.cell(int(flags.argmax()))}{more}; {advice}")

@@ -13,6 +13,7 @@ from analogon._sequential.inputs import Integers
 from analogon._sequential.stamps import DATES, ZONED, Clock, Stamps
 
 DAY = 86_400_000_000  # microseconds
+_EARLIEST, _LATEST = np.array(["0100", "9000"], "M8[us]").view(np.int64)
 _ADVICE = "give a date such as 2024-03-31 or 2024-03-31 14:30, spelled alike in every row"
 _CLOCK = (
     r"(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))?"
@@ -78,7 +79,7 @@ def is_date(cells: pl.Series) -> pl.Series:
     return (
         shaped
         & cells.str.contains("[0-9]")
-        & ~cells.str.contains(r"^[-+]|^[0-9]+([., ][0-9]+)?-?$|,[0-9]+$")
+        & ~cells.str.contains(r"^[-+]|^[0-9]+([. ][0-9]+)?-?$|^[0-9. ]+,[0-9]+-?$")
     )
 
 
@@ -208,6 +209,7 @@ def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Stamps:
             raise ValueError(f"--time-zone is {zone!r}; give a name such as Europe/Paris") from None
         times = times.dt.convert_time_zone(zone) if own else _localised(column, times, zone)
     walls = _ticks(times.dt.replace_time_zone(None))
+    column.refuse((walls < _EARLIEST) | (walls >= _LATEST), "give a date in the years 100 to 8999")
     return Stamps(_ticks(times), walls, Clock(ZONED, zone or own) if zone or own else DATES)
 
 
@@ -234,6 +236,7 @@ def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Stamps:
     if offsets is None:
         return stamps_of(column, pl.Series(walls).cast(pl.Datetime("us")), zone)
     instants = walls - offsets
+    universal = stamps_of(column, pl.Series(instants).cast(pl.Datetime("us", "UTC")), zone)
     if zone is not None:
-        return stamps_of(column, pl.Series(instants).cast(pl.Datetime("us", "UTC")), zone)
+        return universal
     return Stamps(instants, walls, Clock(ZONED, int(offsets[np.argmax(instants)]) // 1_000_000))

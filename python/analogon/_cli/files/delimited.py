@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import chardet
 import polars as pl
-from clevercsv import Detector
 
 from analogon._cli.files.grid import Grid
 from analogon._cli.files.limits import MAX_BYTES, check_size
 from analogon._cli.files.spelling import Spelling
+from analogon._extras import require
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 # A table has too few words to tell more encodings apart.
@@ -44,12 +44,13 @@ def _sniffed(text: str) -> str:
     lines = [line[:_SAMPLE_WIDTH] for line in text[:1_000_000].split("\n") if line.strip()]
     lines = lines[:_SAMPLE_LINES]
     # Quoted cells, and those that a cut left open, say nothing of the separator.
-    sample = re.sub(r'"[^"\n]*"?', "0", "\n".join(lines))
+    sample = re.sub(r'"[^"\n]*"?|\x00', "0", "\n".join(lines))
     if _has_lone_commas(lines) or not (marks := [mark for mark in ",;\t|" if mark in sample]):
         return _ONE_COLUMN
     if len(marks) == 1:
         return marks[0]
-    dialect = Detector().detect(sample, delimiters=marks, method="consistency")
+    detector = require("clevercsv", "cli").Detector()  # slow to import, and seldom needed
+    dialect = detector.detect(sample, delimiters=marks, method="consistency")
     return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
 
 

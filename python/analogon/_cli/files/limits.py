@@ -2,6 +2,7 @@
 
 MAX_BYTES = 1_000_000_000  # of a workbook, once unpacked
 MAX_CELLS = 100_000_000
+MAX_SHEET_CELLS = 20_000_000  # from A1 to the farthest that holds anything
 MAX_COLUMNS = 20_000
 
 
@@ -11,6 +12,15 @@ def check_bytes(size: int, source: str) -> None:
         raise ValueError(
             f"{source} holds more than {MAX_BYTES:,} bytes; keep only the columns that you need, "
             "or give it in parts with --state"
+        )
+
+
+def check_sheet(rows: int, columns: int, source: str) -> None:
+    """Refuses a sheet that reaches too far."""
+    if rows * columns > MAX_SHEET_CELLS:
+        raise ValueError(
+            f"{source} has a sheet that reaches row {rows:,} and column {columns:,}, which is more "
+            f"than {MAX_SHEET_CELLS:,} cells; delete any stray cell, or save the table as CSV"
         )
 
 

@@ -26,6 +26,12 @@ class Spelling:
     decimal: Annotated[
         Literal["point", "comma"] | None, Option(help="The decimal mark.", rich_help_panel=_PANEL)
     ] = None
+    missing: Annotated[
+        list[str] | None,
+        Option(
+            metavar="TEXT", help="Another mark of a missing value: -999.", rich_help_panel=_PANEL
+        ),
+    ] = None
     date_order: Annotated[
         Literal["dmy", "mdy", "ymd"] | None,
         Option(help="The order of day, month and year.", rich_help_panel=_PANEL),

@@ -163,7 +163,21 @@ def _parquet_columns(content: bytes, source: str) -> list[Column]:
         raise ValueError(f"{source} is empty")
     frame = frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
     rows = np.arange(1, height + 1)
-    return [Column(source, c.name, c, rows, not c.name.startswith("__index_level_")) for c in frame]
+    return [
+        Column(source, c.name, c.alias(""), rows, not c.name.startswith("__index_level_"))
+        for c in frame
+    ]
+
+
+def _without(cells: pl.Series, marks: list[str]) -> pl.Series:
+    """With null for each of the marks, whether it is written -999 or -999.0."""
+    if cells.dtype != pl.String and not cells.dtype.is_numeric():
+        return cells
+    numbers = pl.Series(marks).cast(pl.Float64, strict=False).drop_nulls().to_list()
+    marked = cells.cast(pl.String).is_in(marks) | cells.cast(pl.Float64, strict=False).is_in(
+        numbers
+    )
+    return cells.set(marked.fill_null(False), None)
 
 
 def read_file(path: Path, spelling: Spelling, notes: list[str]) -> Table:
@@ -183,4 +197,6 @@ def read_file(path: Path, spelling: Spelling, notes: list[str]) -> Table:
         del content
         columns = find_columns(grid, source, spelling.header, True, notes)
         form = f"{SEPARATORS.get(separator, repr(separator))}-separated" if separator else "text"
+    if spelling.missing:
+        columns = [replace(c, cells=_without(c.cells, spelling.missing)) for c in columns]
     return Table(columns, form, separator, spelling, notes)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import Column
+from analogon._cli.files.column import CellError, Column
 from analogon._cli.files.dates import DAY, read_dates, stamps_of
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.numbers import is_missing
@@ -18,11 +18,13 @@ from analogon._cli.words import key, listed
 from analogon._sequential.inputs import Floats, Integers
 from analogon._sequential.stamps import INTEGERS, ZONED, Clock, Stamps
 
-_CALENDAR = re.compile(
-    r"(.* )?(date|datum|fecha|month|week|day|ds|time|zeit|epoch|timestamp|datetime|year|yr|jahr)"
-    r"|.*(date|day)|date .*|t|period|step|yyyymm(dd)?"
-)
+_DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|datum|fecha|ds|yyyymm(dd)?")
+_MOMENT = re.compile(r"time|zeit|epoch|month|(fiscal )?year|yr|jahr")
+_COUNT = re.compile(r"t|step|period|day|week")
 _CLOCK = re.compile(r"time|hour|hr|uhrzeit|zeit|heure|hora")
+_SPLIT_DATES = ("year month day hour", "year month day", "year month", "year quarter")
+_YEAR = r"\b(19|20)[0-9]{2}\b"
+_AS_THEY_STAND = " (--time none takes the rows as they stand)"
 _EXCEL_EPOCH = 25569  # its number for 1970-01-01
 
 
@@ -56,17 +58,20 @@ class Times:
 
     def column(self) -> pl.Series:
         """For a table: integers, dates, datetimes, or ISO 8601 text where there is an offset."""
-        walls, kind = pl.Series(self.name, self.stamps.walls), self.stamps.clock.kind
-        if kind == INTEGERS.kind:
-            return walls
-        local = walls.cast(pl.Datetime("us"))
-        if not (self.stamps.walls % DAY).any():
-            return local.dt.date()
-        if kind != ZONED:
-            return local
-        minutes = pl.Series((self.stamps.walls - self.stamps.instants) // 60_000_000)
-        offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.unique()}
-        return local.dt.to_string("%Y-%m-%d %H:%M:%S%.f") + minutes.replace_strict(offsets)
+        return _spelled(self.stamps).alias(self.name)
+
+
+def _spelled(stamps: Stamps) -> pl.Series:
+    if stamps.clock.kind == INTEGERS.kind:
+        return pl.Series(stamps.walls)
+    local = pl.Series(stamps.walls).cast(pl.Datetime("us"))
+    if not (stamps.walls % DAY).any():
+        return local.dt.date()
+    if stamps.clock.kind != ZONED:
+        return local
+    minutes = pl.Series((stamps.walls - stamps.instants) // 60_000_000)
+    offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.unique()}
+    return local.dt.to_string("%Y-%m-%d %H:%M:%S%.f") + minutes.replace_strict(offsets)
 
 
 def times_from(name: str, instants: Integers, clock: Clock) -> Times:
@@ -79,13 +84,19 @@ def times_from(name: str, instants: Integers, clock: Clock) -> Times:
     return Times(name, Stamps(instants, instants + np.array(offsets, np.int64), clock))
 
 
+def _are_compact_dates(values: Floats) -> bool:
+    """Whether numbers are written as 20240331 or 202403."""
+    months = values // 100 if values.min() > 1e7 else values
+    in_range = (months >= 170001) & (months <= 220012) & (months % 100 >= 1) & (months % 100 <= 12)
+    return bool(in_range.all() and not (values % 1).any())
+
+
 def _numbered_dates(table: Table, column: Column, values: Floats) -> Stamps | None:
     """Dates written as 20240331, as Unix time, or as a spreadsheet's count of days."""
-    low, high, whole = values.min(), values.max(), not (values % 1).any()
-    if whole and (17000101 <= low <= high <= 22001231 or 170001 <= low <= high <= 220012):
+    low, high = values.min(), values.max()
+    if _are_compact_dates(values):
         cells = pl.Series(values).cast(pl.Int64).cast(pl.String)
-        if cells.str.contains("^[0-9]{4}(0[1-9]|1[0-2])").all():
-            return read_dates(replace(column, cells=cells), table.spelling, table.notes)
+        return read_dates(replace(column, cells=cells), table.spelling, table.notes)
     if 1e8 <= low <= high < 5e9 or 1e11 <= low <= high < 5e12:
         ticks, zone, how = values * (1e6 if high < 5e9 else 1e3), "UTC", "Unix times"
     elif 3000 <= low <= high < 80_000 and re.search("dat[eu]|month|stamp", key(column.name)):
@@ -107,48 +118,68 @@ def _joined(table: Table, names: Sequence[str]) -> Column:
             cells += ":00"
         elif table.kind(name) == Kind.NUMBER and key(name) == "quarter":
             cells = "q" + cells
-        parts.append(cells.alias(name))
+        parts.append(cells.alias(str(len(parts))))
     cells = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator=" ")).to_series()
     return Column(table.source, " ".join(names), cells, table.rows)
 
 
 def _is_numbered_time(table: Table, name: str) -> bool:
-    """Whether numbers under a name such as "year" or "t" place the rows, and are not a cycle."""
-    column = table.column(name)
-    values = column.cells.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    if not len(values) or len(values) < column.cells.count() / 2:
+    """Whether a column's numbers place the rows, and are neither a cycle nor a measurement."""
+    cells, called = table.column(name).cells, key(name)
+    values = cells.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    if not len(values) or len(values) < cells.count() / 2 or not np.isfinite(values).all():
         return False
-    steps = np.diff(values)
-    if (steps > 0).all() or (steps < 0).all() or (np.diff(np.sort(values)) == 1).all():
-        return len(values) > 1 or key(name) not in ("day", "week", "month", "period")
-    # Dates and years out of order, or given twice, are still the time: that must come out.
-    dated = re.search("dat[eu]|stamp|year|jahr", key(name))
-    return bool(dated) and not (values % 1).any() and values.min() >= 1000
+    whole, steps = not (values % 1).any(), np.diff(np.sort(values))
+    ordered, counting = (
+        bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all()),
+        (steps == 1).all(),
+    )
+    years = whole and 1000 <= values.min() <= values.max() <= 2200
+    if _DATE.fullmatch(called):
+        return ordered or values.min() >= 1000  # out of order or given twice, which must come out
+    if _MOMENT.fullmatch(called):
+        return bool(ordered or counting or years or _are_compact_dates(values))
+    if _COUNT.fullmatch(called):
+        return bool(whole and (ordered or counting))
+    first = name == table.names[0] and len(values) > 2
+    return bool(first and ordered and ((years and counting) or _are_compact_dates(values)))
+
+
+def _is_spelled_time(table: Table, name: str) -> bool:
+    """Whether words are dates that cannot be read. To pass them by might run time backwards."""
+    cells = table.column(name).cells
+    if cells.dtype != pl.String:
+        return False
+    some = cells.drop_nulls().head(20)
+    years = len(some) > 2 and some.is_unique().all() and some.str.contains(_YEAR).all()
+    return bool(_DATE.fullmatch(key(name)) and some.str.contains("[0-9]").any()) or bool(
+        years and name == table.names[0]
+    )
 
 
 def _time_columns(table: Table, taken: Sequence[str]) -> list[str]:
-    free = {key(name): name for name in table.names if name not in taken}
-    clocks = [n for k, n in free.items() if _CLOCK.fullmatch(k) and table.kind(n) != Kind.DATE]
+    others = set(taken)
+    free = {key(name): name for name in table.names if name not in others}
     if dated := table.candidates([Kind.DATE], taken):
-        chosen = (
-            dated if len(dated) == 1 else [n for n in dated if key(n) in ("date", "time", "ds")]
-        )
-        if len(chosen) != 1:
+        plain = [name for name in dated if key(name) in ("date", "time", "ds")]
+        if len(chosen := dated if len(dated) == 1 else plain) != 1:
             raise ValueError(f"{table.source} has dates in {listed(dated)}; choose with --time")
+        clocks = [name for called, name in free.items() if _CLOCK.fullmatch(called)]
         hours = [n for n in clocks if table.kind(n) == Kind.CLOCK or key(n) in ("hour", "hr")]
         return chosen + hours[:1]
-    for parts in (
-        ("year", "month", "day", "hour"),
-        ("year", "month", "day"),
-        ("year", "month"),
-        ("year", "quarter"),
-    ):
-        if all(part in free for part in parts):
-            return [free[part] for part in parts]
-    numeric = table.candidates([Kind.NUMBER], [])
-    alone = len(numeric) == 1 == len(table.columns)
-    named = [n for n in numeric if n not in taken and _CALENDAR.fullmatch(key(n)) and not alone]
-    return [name for name in named if _is_numbered_time(table, name)][:1]
+    for parts in _SPLIT_DATES:
+        if all(part in free for part in parts.split()):
+            return [free[part] for part in parts.split()]
+    tests = {Kind.NUMBER: _is_numbered_time, Kind.WORD: _is_spelled_time}
+    for called, name in free.items() if len(table.columns) > 1 else ():
+        named = any(pattern.fullmatch(called) for pattern in (_DATE, _MOMENT, _COUNT))
+        if (
+            (named or name == table.names[0])
+            and (test := tests.get(table.kind(name)))
+            and test(table, name)
+        ):
+            return [name]
+    return []
 
 
 def _drop_undated_blanks(table: Table, name: str) -> None:
@@ -187,7 +218,10 @@ def order_by_time(
     if not names:
         return [], None
     _drop_undated_blanks(table, names[0])
-    column, found = _read(table, names)
+    try:
+        column, found = _read(table, names)
+    except CellError as error:
+        raise ValueError(f"{error}{_AS_THEY_STAND}") from None
     instants = found.instants if isinstance(found, Stamps) else found
     order = np.argsort(instants, kind="stable")
     if len(twice := np.flatnonzero(np.diff(instants[order]) == 0)):
@@ -198,7 +232,7 @@ def order_by_time(
         raise ValueError(
             f"{column.cell(second)}, and so is row {column.rows[first]}; give each time once"
             + ", or --time-zone if clocks went back" * bool(hourly)
-            + ", or --time none to take the rows as they stand"
+            + _AS_THEY_STAND
         )
     if (np.diff(order) < 0).any():
         table.notes.append("The rows were put in time order.")

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import datetime as dt
 import io
 import re
 import zipfile
@@ -17,7 +18,7 @@ from python_calamine import (
 )
 
 from analogon._cli.files.grid import Grid
-from analogon._cli.files.limits import check_bytes, check_size
+from analogon._cli.files.limits import check_bytes, check_sheet
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.words import key, listed
 
@@ -25,13 +26,22 @@ STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _THREE_DECIMALS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
-def _text(comma: bool, cell: Any) -> str:
+def _whole_seconds(rows: list[list[Any]]) -> dict[Any, dt.datetime]:
+    """Times that were filled down drift, to 00:59:59.995. They are rounded unless two would merge."""
+    moments = {
+        cell for row in rows for cell in row if type(cell) is dt.datetime and cell.year < 9999
+    }
+    rounded = {m: (m + dt.timedelta(seconds=0.5)).replace(microsecond=0) for m in moments}
+    return rounded if len(set(rounded.values())) == len(moments) else {}
+
+
+def _text(comma: bool, rounded: dict[Any, dt.datetime], cell: Any) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
         # A cell's own number is never in doubt, as the text 1.234 can be.
         text += "e0" if _THREE_DECIMALS.fullmatch(text) else ""
         return text.replace(".", ",") if comma else text
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, CellError) else str(rounded.get(cell, cell))
 
 
 def _check_unpacked(content: bytes, source: str) -> None:
@@ -47,7 +57,7 @@ def _check_unpacked(content: bytes, source: str) -> None:
                 letters, rows = places.struct.unnest().iter_columns()
                 columns = max(map(_column_number, letters.unique()), default=0)
                 height = max(map(int, rows.unique()), default=0)
-                check_size(columns * height, 0, f"{source}, out to its farthest cell,")
+                check_sheet(height, columns, source)
 
 
 def _column_number(letters: str) -> int:
@@ -93,7 +103,7 @@ def read_workbook(content: bytes, source: str, spelling: Spelling) -> tuple[Grid
             "file, or save it again without a password"
         ) from None
     bottom, right = sheet.end or (0, 0)
-    check_size((bottom + 1) * (right + 1), right + 1, source)
-    text = partial(_text, spelling.decimal == "comma")
+    check_sheet(bottom + 1, right + 1, source)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    text = partial(_text, spelling.decimal == "comma", _whole_seconds(rows))
     return Grid.of(list(map(text, row)) for row in rows), sheet.name

@@ -9,7 +9,7 @@ import analogon as an
 from analogon._cli.files.kinds import Kind
 from analogon._cli.job import Experts, Explain, Job, Threads, Time
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import Series
+from analogon._cli.series import Series, explained
 from analogon._cli.state import model_for, saved_model
 from analogon._cli.values import numbers_in, pairs_in
 from analogon._cli.words import counted, key
@@ -89,7 +89,7 @@ def backtest(
         )
     with job.asking():
         coming = model.predict(held)
-        why = repr(model.explain()) if explain else None
+        why = explained(model.explain()) if explain else None
     weights = dict(zip(run.assets, map(float, coming.values()), strict=True))
     series.learnt(model.n_rows - before)
 

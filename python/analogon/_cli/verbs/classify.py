@@ -12,7 +12,7 @@ from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import Series, rows_of
+from analogon._cli.series import Series, explained, rows_of
 from analogon._cli.state import model_for, saved_model
 from analogon._cli.words import key
 
@@ -62,7 +62,9 @@ def classify(
     else:
         job.notes.append(f"For a prediction, add a last row with the inputs and no {target!r}.")
     if explain and predictions:
-        why = repr(model.explain({name: cells[end] for name, cells in columns.items()} or None))
+        why = explained(
+            model.explain({name: cells[end] for name, cells in columns.items()} or None)
+        )
 
     def history() -> pl.DataFrame:
         runs, fresh = [run, later] if later else [run], slice(run.repeated, None)

@@ -11,7 +11,7 @@ from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import times_from
 from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import Series, dated_frame, rows_of
+from analogon._cli.series import Series, dated_frame, explained, rows_of
 from analogon._cli.state import model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
@@ -94,7 +94,7 @@ def forecast(
         future = rows_of(columns, coming) if known else None
         ahead = model.forecast(future, time=series.time_of(coming) if known else None)
         first = future and {name: values[0] for name, values in future.items()}
-        why = repr(model.explain(first)) if explain else None
+        why = explained(model.explain(first)) if explain else None
 
     levels = list(ahead.levels)
     bands = np.asarray(ahead.quantiles).T
