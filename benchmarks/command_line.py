@@ -49,7 +49,7 @@ def hourly(rows: int, columns: int) -> pl.DataFrame:
     noise = np.random.default_rng(0).normal(size=(columns, rows))
     values = (100 + 10 * np.sin(2 * np.pi * hours / 24) + noise).round(2)
     names = ["actual", *(f"model {n}" for n in range(1, columns))]
-    dates = (np.datetime64("1900-01-01T00") + hours).astype("M8[us]")
+    dates = (np.datetime64("1950-01-01T00") + hours).astype("M8[us]")
     return pl.DataFrame({"date": dates, **dict(zip(names, values, strict=True))})
 
 

@@ -90,6 +90,13 @@ def test_other_marks_of_a_missing_value(numbers):
     np.testing.assert_array_equal(found, [1.5, np.nan, np.nan])
 
 
+@pytest.mark.parametrize("mark", ["point", "comma"])
+def test_plain_cells_read_as_they_do_beside_a_dressed_one(numbers, mark):
+    values = np.random.default_rng(0).normal(size=40) * 10.0 ** np.arange(-20, 20)
+    cells = [repr(value).replace(".", "," if mark == "comma" else ".") for value in values.tolist()]
+    assert numbers(cells) == numbers([*cells, "(1)"])[:-1] == values.tolist()
+
+
 def test_mixed_units_are_refused(numbers):
     for cells in (["1k", "2M"], ["$1", "€2"], ["1%", "2%", "3"]):
         with pytest.raises(ValueError, match="one unit"):

@@ -51,8 +51,11 @@ _ISO = {
 }
 
 
-def _day_part(cells: pl.Series) -> pl.Series:
-    return cells.str.to_lowercase().str.replace(rf"[t ,]+{_CLOCK}", "")
+def _split(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The day and the time of day of each cell, in lower case. Each has few distinct values."""
+    text = cells.str.to_lowercase().str.replace_all("\u202f", " ", literal=True)  # before AM
+    clocks = text.str.extract(r"[t ,]+[0-9]{1,2}:.*", 0).fill_null("")
+    return text.str.strip_suffix(clocks), clocks
 
 
 def _fields(days: pl.Series) -> pl.Series:
@@ -75,7 +78,7 @@ def _shapes(fields: pl.Series) -> pl.Series:
 
 def is_date(cells: pl.Series) -> pl.Series:
     """Whether each cell has the shape of a date. One mark between digits makes a number."""
-    shaped = _shapes(_fields(_day_part(cells))).is_in([*_READINGS])
+    shaped = _shapes(_fields(_split(cells)[0])).is_in([*_READINGS])
     return (
         shaped
         & cells.str.contains("[0-9]")
@@ -124,9 +127,8 @@ def _settled(column: Column, readings: dict[str, pl.Series], short_years: bool) 
     raise ValueError(f"{column.cell(at)}, which is ambiguous; give {options}")
 
 
-def _days(column: Column, order: str | None, notes: list[str]) -> Integers:
+def _days(column: Column, days: pl.Series, order: str | None, notes: list[str]) -> Integers:
     """The midnight that begins each cell's day."""
-    days = _day_part(column.cells)
     distinct = days.unique()
     fields = days.replace_strict(distinct, _fields(distinct))
     shapes = days.replace_strict(distinct, _shapes(_fields(distinct)))
@@ -158,9 +160,12 @@ def _days(column: Column, order: str | None, notes: list[str]) -> Integers:
     return _ticks(dates)
 
 
-def _clocks(column: Column) -> tuple[Integers, Integers | None]:
+def _clocks(column: Column, clocks: pl.Series) -> tuple[Integers, Integers | None]:
     """Each cell's time of day, and its offset from UTC if the cells have one."""
-    parts = column.cells.str.to_lowercase().str.extract_groups(_CLOCK).struct.unnest()
+    distinct = clocks.unique()
+    places = clocks.replace_strict(distinct, pl.Series(np.arange(len(distinct))))
+    parts = distinct.str.extract_groups(f"^[t ,]+{_CLOCK}").struct.unnest()[places]
+    column.refuse(parts["hour"].is_null() & (clocks != ""), _ADVICE)
     hour, minute, second = (
         parts[name].cast(pl.Float64).fill_null(0).to_numpy()
         for name in ("hour", "minute", "second")
@@ -231,8 +236,9 @@ def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Stamps:
         return stamps_of(column, times, zone)
     if (plain := _iso(cells)) is not None:
         return stamps_of(column, plain, zone)
-    days, (ticks, offsets) = _days(column, spelling.date_order, notes), _clocks(column)
-    walls = days + ticks
+    days, clocks = _split(cells)
+    ticks, offsets = _clocks(column, clocks)
+    walls = _days(column, days, spelling.date_order, notes) + ticks
     if offsets is None:
         return stamps_of(column, pl.Series(walls).cast(pl.Datetime("us")), zone)
     instants = walls - offsets

@@ -17,7 +17,7 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spa
 # A table has too few words to tell more encodings apart.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
 _ONE_COLUMN = "\x1f"  # a separator that no file has
-_SAMPLE_LINES, _SAMPLE_WIDTH = 60, 300
+_SAMPLE_LINES, _SAMPLE_WIDTH = 400, 300  # enough lines to get past a long preamble
 _LONE_NUMBER = re.compile(r"-?[0-9]+(,[0-9]+)?|-?[0-9]{1,3}([.,][0-9]{3})+[.,][0-9]+")
 
 
@@ -41,10 +41,10 @@ def _has_lone_commas(lines: list[str]) -> bool:
 
 
 def _sniffed(text: str) -> str:
-    lines = [line[:_SAMPLE_WIDTH] for line in text[:1_000_000].split("\n") if line.strip()]
-    lines = lines[:_SAMPLE_LINES]
+    lines = text[:1_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line[:_SAMPLE_WIDTH] for line in lines if line.strip() and not line.startswith("#")]
     # Quoted cells, and those that a cut left open, say nothing of the separator.
-    sample = re.sub(r'"[^"\n]*"?|\x00', "0", "\n".join(lines))
+    sample = re.sub(r'"[^"\n]*"?|\x00', "0", "\n".join(lines[-40:]))
     if _has_lone_commas(lines) or not (marks := [mark for mark in ",;\t|" if mark in sample]):
         return _ONE_COLUMN
     if len(marks) == 1:

@@ -45,7 +45,10 @@ def column_kind(cells: pl.Series) -> Kind:
     if cells.dtype != pl.String:
         return Kind.WORD
     filled = cells.drop_nulls()
-    kinds = kinds_of(filled.gather_every(len(filled) // 50 + 1))
+    sample = filled.gather(np.arange(0, len(filled), len(filled) // 50 + 1))
+    if len(sample) and np.isfinite(sample.cast(pl.Float64, strict=False).to_numpy()).all():
+        return Kind.NUMBER
+    kinds = kinds_of(sample)
     if not (kinds >= Kind.WORD).any():
         kinds = kinds_of(filled.unique())
     counts = np.bincount(kinds, minlength=len(Kind))

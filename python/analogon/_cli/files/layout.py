@@ -13,7 +13,7 @@ from analogon._cli.files.limits import check_size
 from analogon._cli.words import counted
 from analogon._sequential.inputs import Integers
 
-_EDGE = 100  # rows at either end that may be other than data
+_EDGE = 300  # rows at either end that may be other than data
 _TOTAL = re.compile(
     r"(grand |sub)?(totals?|totale|totaal|sum|summe|somme|gesamt|average|mean)\b.{0,20}", re.I
 )
@@ -25,7 +25,7 @@ class _Survey:
 
     def __init__(self, grid: Grid) -> None:
         used = grid.used_rows
-        spread = used[:: len(used) // _EDGE + 1]
+        spread = used[:: len(used) // 100 + 1]
         self.rows = np.unique(np.concatenate([used[:_EDGE], spread, used[-_EDGE:]]))
         width = int(grid.lengths[self.rows].max())
         kinds = kinds_of(grid.at(self.rows[:, np.newaxis], np.arange(width))).reshape(-1, width)
@@ -85,9 +85,11 @@ def _header(grid: Grid, survey: _Survey) -> int | None:
     if data.any() and _counts_columns(grid, survey, first):
         return first
 
+    in_use = survey.filled[min(first, len(data) - 1) :].any(axis=0)
+
     def merit(at: int) -> tuple[int, bool, int]:
         cells = grid.row(survey.rows[at])
-        names = {str(cells[column]) for column in np.flatnonzero(survey.words[at])}
+        names = {str(cells[column]) for column in np.flatnonzero(survey.words[at] & in_use)}
         units = all(name[0] in "([" for name in names)
         remark = str(cells[0]).startswith("#") and len(cells) != survey.usual_length
         return 0 if units or remark else len(names), not _recurs(grid, survey, at), at

@@ -27,6 +27,12 @@ def _pattern(decimal: str, group: str) -> str:
 
 
 _PATTERNS: dict[Mark, str] = {"point": _pattern(r"\.", ","), "comma": _pattern(",", r"\.")}
+_EITHER = "|".join(_PATTERNS.values())
+_ADVICE = "give a finite number, leave the cell empty, or name its text in --missing"
+_COMMAS = {
+    "comma": "Commas in numbers are read as decimal marks.",
+    "point": "Commas in numbers are read as standing between thousands (see --decimal).",
+}
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def is_number(cells: pl.Series) -> pl.Series:
     """Whether each cell is a number under either decimal mark."""
-    return _undressed(cells)[0].str.contains("|".join(_PATTERNS.values()))
+    return _undressed(cells)[0].str.contains(_EITHER)
 
 
 def mark_shown_by(cells: pl.Series) -> Mark | None:
@@ -89,12 +95,28 @@ def _one_unit(column: Column, units: pl.Series, values: pl.Series) -> str | None
     return unit
 
 
+def _plain(cells: pl.Series, mark: Mark | None, notes: list[str]) -> pl.Series | None:
+    """The values, if every cell is missing or has nothing but digits and the decimal mark."""
+    commas = mark == "comma"
+    if mark is None or (commas and cells.str.contains(".", literal=True).any()):
+        return None
+    text = cells.str.replace(",", ".", literal=True) if commas else cells
+    values = text.cast(pl.Float64, strict=False)
+    if (
+        values.null_count() > cells.null_count()
+        and not is_missing(cells.filter(values.is_null())).all()
+    ):
+        return None
+    notes += [_COMMAS["comma"]] * commas
+    return values
+
+
 def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Series:
     cells = column.cells.set(is_missing(column.cells), None)
     if (lower := cells.str.to_lowercase()).is_in([*_TRUTHS]).all():
         return lower.replace(_TRUTHS).cast(pl.Float64)
     digits, units = _undressed(cells)
-    column.refuse(~is_number(cells), "give a finite number, or leave the cell empty")
+    column.refuse(~digits.str.contains(_EITHER), _ADVICE)
     mark = _mark_of(column, digits, convention)
     column.refuse(
         ~digits.str.contains(_PATTERNS[mark]),
@@ -103,11 +125,7 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
     marks = {" ": "", ",": ""} if mark == "point" else {" ": "", ".": "", ",": "."}
     values = digits.str.replace_many(marks).cast(pl.Float64)
     if digits.str.contains(",", literal=True).any():
-        notes.append(
-            "Commas in numbers are read as decimal marks."
-            if mark == "comma"
-            else "Commas in numbers are read as standing between thousands (see --decimal)."
-        )
+        notes.append(_COMMAS[mark])
     unit = _one_unit(column, units, values)
     if unit is not None:
         percent = "Percentages are read as fractions: 5% is 0.05."
@@ -120,11 +138,12 @@ def read_numbers(column: Column, convention: Convention, notes: list[str]) -> Fl
     cells = column.cells
     if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Boolean)):
         column.refuse(cells.is_not_null(), "give a column of numbers")
-    values = cells.cast(pl.Float64, strict=False)
-    if cells.dtype == pl.String and not (
-        convention.mark == "point" and is_missing(cells.filter(values.is_null())).all()
-    ):
+    if cells.dtype != pl.String:
+        values = cells.cast(pl.Float64, strict=False)
+    elif (plain := _plain(cells, convention.mark, notes)) is not None:
+        values = plain
+    else:
         values = _parsed(column, convention, notes)
     numbers: Floats = values.to_numpy()
-    column.refuse(np.isinf(numbers), "give a finite number, or leave the cell empty")
+    column.refuse(np.isinf(numbers), _ADVICE)
     return numbers

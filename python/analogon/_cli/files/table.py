@@ -126,8 +126,10 @@ class Table:
     def _convention(self) -> Convention:
         if self.spelling.decimal is not None:
             return Convention(self.spelling.decimal, stated=True)
-        step = len(self.rows) * len(self.columns) // 5000 + 1
-        texts = [c.cells.gather_every(step) for c in self.columns if c.cells.dtype == pl.String]
+        some = pl.Series(
+            np.arange(0, len(self.rows), len(self.rows) * len(self.columns) // 5000 + 1)
+        )
+        texts = [c.cells.gather(some) for c in self.columns if c.cells.dtype == pl.String]
         shown = mark_shown_by(pl.concat(texts)) if texts else None
         usual: Mark | None = "point" if self._separator == "," else None
         return Convention(shown or usual, semicolons=self._separator == ";")
