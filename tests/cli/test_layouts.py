@@ -135,6 +135,15 @@ def test_small_awkward_files(tmp_path, text, wanted):
     assert cells(tmp_path, text) == wanted
 
 
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("row", [["1,5", "2,5"], ["Jan 1, 2020", "1.234,5 €"], ["2.5", "a; b"]])
+def test_the_separator_is_found_among_other_marks(tmp_path, separator, row):
+    frame = pd.DataFrame([row] * 80, columns=["a", "b"])
+    assert cells(tmp_path, frame.to_csv(index=False, sep=separator), header=1) == frame.to_dict(
+        "list"
+    )
+
+
 def test_options_overrule_what_is_found(tmp_path):
     assert cells(tmp_path, "10  20\n 1   2\n", separator="space", header=1) == {
         "10": ["1"],

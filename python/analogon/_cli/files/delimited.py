@@ -43,8 +43,8 @@ def _has_lone_commas(lines: list[str]) -> bool:
 def _sniffed(text: str) -> str:
     lines = text[:1_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line[:_SAMPLE_WIDTH] for line in lines if line.strip() and not line.startswith("#")]
-    # Quoted cells, and those that a cut left open, say nothing of the separator.
-    sample = re.sub(r'"[^"\n]*"?|\x00', "0", "\n".join(lines[-40:]))
+    # The sniffer sees only the separators, or it favours any split that leaves types it knows.
+    sample = re.sub(r'"[^"\n]*"?|[^,;\t|\n"]+', "0", "\n".join(lines[:5] + lines[5:][-40:]))
     if _has_lone_commas(lines) or not (marks := [mark for mark in ",;\t|" if mark in sample]):
         return _ONE_COLUMN
     if len(marks) == 1:

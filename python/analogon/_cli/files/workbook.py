@@ -27,7 +27,7 @@ _THREE_DECIMALS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 def _whole_seconds(rows: list[list[Any]]) -> dict[Any, dt.datetime]:
-    """Times that were filled down drift, to 00:59:59.995. They are rounded unless two would merge."""
+    """Times that were filled down drift to 00:59:59.995. Round them, unless two would merge."""
     moments = {
         cell for row in rows for cell in row if type(cell) is dt.datetime and cell.year < 9999
     }
