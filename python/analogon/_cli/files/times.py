@@ -111,7 +111,7 @@ def _numbered_dates(table: Table, column: Column, values: Floats) -> Stamps | No
 
 def _joined(table: Table, names: Sequence[str]) -> Column:
     """A date spread over several columns, such as year and month, or date and hour."""
-    parts = []
+    parts: list[pl.Series] = []
     for name in names:
         cells = table.column(name).cells.cast(pl.String).str.strip_suffix(".0")
         if table.kind(name) == Kind.NUMBER and _CLOCK.fullmatch(key(name)):
