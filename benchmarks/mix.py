@@ -46,11 +46,11 @@ def accuracy(data: Path) -> Iterator[Row]:
     result = an.Combiner().run(table["Load"], table.drop(columns="Load"))
     for name, figure in OPERA.items():
         ours = getattr(result, name).loss ** 0.5
-        yield Row(f"Electric load, {name}", ours, "reference", figure, "within 0.1", "RMSE")
+        yield Row(f"Electric load, `{name}`", ours, "reference", figure, "within 0.1", "RMSE")
     yield Row("Electric load, MLPoly", result.loss**0.5, "reference", 1457.5, "within 0.5%", "RMSE")
 
 
-def batches() -> Iterator[Row]:
+def batches(data: Path) -> Iterator[Row]:
     for n, experts in [(1_000, 100), (10_000, 100), (100_000, 100), (10_000, 3), (5_000, 1_000)]:
         y, forecasts = made_up(n, experts)
         ours = seconds(lambda y=y, f=forecasts: an.Combiner().run(y, f))
@@ -76,7 +76,7 @@ def batches() -> Iterator[Row]:
     yield Row("10,000 x 100, with the best convex mixture", oracle)
 
 
-def steps() -> Iterator[Row]:
+def steps(data: Path) -> Iterator[Row]:
     y, forecasts = made_up(100, 10)
     named = dict(zip("abcdefghij", forecasts[0].tolist(), strict=True))
     hours = (dt.datetime(2020, 1, 1) + dt.timedelta(hours=hour) for hour in count())
@@ -94,7 +94,7 @@ def steps() -> Iterator[Row]:
         yield Row(f"predict and update, 10 experts, {name}", seconds(step, calls=5_000))
 
 
-def dates_and_files() -> Iterator[Row]:
+def dates_and_files(data: Path) -> Iterator[Row]:
     n = 1_000_000
     y, forecasts = made_up(n, 3)
     start, days = np.datetime64("1990-01-01"), np.arange(n)
@@ -115,7 +115,7 @@ def dates_and_files() -> Iterator[Row]:
         yield Row("load, the same", seconds(lambda: an.load(path), repeats=2))
 
 
-def long_life() -> Iterator[Row]:
+def long_life(data: Path) -> Iterator[Row]:
     """Ten million dated rows under max_history, a hundred thousand at a time."""
     n = 100_000
     y, forecasts = made_up(n, 3)
@@ -125,18 +125,17 @@ def long_life() -> Iterator[Row]:
         losses.append(model.run(y, forecasts, time=start + np.arange(n)).loss)
         times.append(time.perf_counter() - began)
         sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-    job = "10,000,000 rows under max_history, last million over second million"
-    yield Row(f"{job}: time", min(times[90:]) / min(times[10:20]), target="1", unit="")
-    yield Row(f"{job}: peak memory", sizes[-1] / sizes[19], target="1", unit="")
-    yield Row(f"{job}: loss", losses[-1] / losses[19], target="1", unit="")
+    yield Row("Time", min(times[90:]) / min(times[10:20]), target="1", unit="")
+    yield Row("Peak memory", sizes[-1] / sizes[19], target="1", unit="")
+    yield Row("Loss", losses[-1] / losses[19], target="1", unit="")
 
 
 def rows(data: Path) -> Iterator[Row]:
     yield from accuracy(data)
-    yield from long_life()
-    yield from batches()
-    yield from steps()
-    yield from dates_and_files()
+    yield from long_life(data)
+    yield from batches(data)
+    yield from steps(data)
+    yield from dates_and_files(data)
 
 
 if __name__ == "__main__":
