@@ -7,14 +7,14 @@
 namespace analogon::bindings {
 namespace {
 
-using GridFields = std::tuple<int, std::vector<Index>, std::vector<double>, bool, bool>;
+using GridFields = std::tuple<int, std::vector<Index>, std::vector<double>, bool, bool, Index>;
 
 Classifier make_classifier(const std::vector<GridFields>& grids, std::optional<MixSettings> rule,
                            Index inputs, Index classes, Index max_history) {
   ClassifierSettings settings{{}, rule, inputs, classes, max_history};
-  for (const auto& [family, windows, levels, growing, smooth] : grids) {
+  for (const auto& [family, windows, levels, growing, smooth, bits] : grids) {
     settings.grids.push_back(
-        {static_cast<classify::Family>(family), windows, levels, growing, smooth});
+        {static_cast<classify::Family>(family), windows, levels, growing, smooth, bits});
   }
   return Classifier(settings);
 }

@@ -4,8 +4,9 @@
 //
 // A class's mass is a weighted sum of: having been seen, its further new rows, its repeats, and
 // being the latest. The escape is a constant plus a multiple of the classes seen. Kneser-Ney and
-// Witten-Bell smoothing are two choices of those weights. Here each depth learns its own, by
-// gradient descent on the log loss.
+// Witten-Bell smoothing are two choices of those weights. Here they are learnt, by gradient descent
+// on the log loss. Each is a product of two factors: one for the context's length, and one for the
+// label that it starts with, since a context that starts at a natural break says more.
 #pragma once
 
 #include <array>
@@ -19,9 +20,14 @@ class Backoff {
  public:
   explicit Backoff(Index depths);
 
-  // `path` holds the matched nodes, from the root down.
-  void predict(const ClassCounts& counts, std::span<const Node> path, std::span<double> out);
+  // `path` holds the nodes that match the stream's present, from the root down.
+  void predict(const Stream& stream, const ClassCounts& counts, std::span<const Node> path,
+               double* out);
+
+  // These two follow predict.
   void learn(const ClassCounts& counts, std::span<const Node> path, Index label, Values chances);
+  Index leading_depth() const;  // whose own counts gave the most probability
+
   void serialize(const Archive& archive);
 
  private:
@@ -30,14 +36,18 @@ class Backoff {
 
   // One depth's part in the last prediction.
   struct Step {
-    Index set;        // of weights
-    Terms parts;      // of the denominator, as fractions of it
-    double per_mass;  // 1 / the denominator
-    double reach;     // the product of the deeper contexts' escape fractions
+    std::array<Index, 2> sets;  // of factors
+    Terms weights;              // over the denominator
+    Terms parts;                // of the denominator, as fractions of it
+    double reach;               // the product of the deeper contexts' escapes
+
+    double escape() const { return parts[kEscape] + parts[kEscapePerClass]; }
   };
 
-  std::vector<double> weights_;  // sets by terms
-  std::vector<double> visits_;   // of each set
+  void descend(Index set, const Terms& slopes, double reach);
+
+  std::vector<double> factors_;  // sets by terms
+  std::vector<double> visits_;   // of each set, each counted by its reach
   std::vector<Step> steps_;
 };
 

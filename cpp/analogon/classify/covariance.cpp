@@ -30,7 +30,7 @@ double Covariance::aim(const double* x, Index width) {
 }
 
 // P -= u u' with u = P x sqrt(curvature / (1 + curvature x' P x)), which is symmetric to the bit.
-void Covariance::absorb(double curvature) {
+void Covariance::absorb(double curvature, double pace) {
   const double root = std::sqrt(curvature / (1 + curvature * variance_));
   double* up = direction_[1];
   double* down = direction_[2];
@@ -45,7 +45,7 @@ void Covariance::absorb(double curvature) {
   if (++rows_ % kWanderEvery != 0) return;
   for (Index i = 0; i < width_; ++i) {
     double& variance = blocks_[i][i % kBlock];
-    variance += kWanderEvery * wander_ * (prior_ - variance);
+    variance += kWanderEvery * pace * wander_ * (prior_ - variance);
   }
 }
 

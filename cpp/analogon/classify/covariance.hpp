@@ -19,8 +19,9 @@ class Covariance {
   double aim(const double* x, Index width);
   const double* direction() const { return direction_[0]; }
 
-  // Learns the row last aimed at, where the loss has this second derivative along x.
-  void absorb(double curvature);
+  // Learns the row last aimed at, where the loss has this second derivative along x. `pace`
+  // scales the wander.
+  void absorb(double curvature, double pace = 1);
 
   void serialize(const Archive& archive);
 

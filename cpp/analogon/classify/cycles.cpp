@@ -17,7 +17,7 @@ CycleExpert::CycleExpert() {
 }
 
 double CycleExpert::chance(const Stream& stream, Index slot, Index label) const {
-  const double strength = 4 * stream.classes();
+  const double strength = 2.0 * stream.classes();
   return (counts_[label * totals_.size() + slot] + strength * stream.frequency(label)) /
          (totals_[slot] + strength);
 }

@@ -5,17 +5,8 @@
 namespace analogon::classify {
 namespace {
 
-MixSettings bayes_with_share(double share) {
-  return {.rule = RuleKind::fixed_share, .rate = 1, .share = share, .gradient = false};
-}
-
-// The levels whose cells a million rows could fill, and the windows that are then of use.
-Grid cells_for(Index inputs) {
-  Grid grid{Family::cells, {0, 1, 2}, {}, true};
-  grid.levels.resize(std::min<Index>(12 / inputs, 8));
-  std::iota(grid.levels.begin(), grid.levels.end(), 1);
-  return grid;
-}
+constexpr double kShare = 3e-4;  // of the weight, returned to the prior after each row
+constexpr Index kFinestCells = 8;
 
 }  // namespace
 
@@ -28,7 +19,8 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
   switch (grid.family) {
     case Family::cells:
       if (stream.inputs() == 0) return;
-      grid = cells_for(stream.inputs());
+      grid.levels.resize(std::min(grid.bits / stream.inputs(), kFinestCells));
+      std::iota(grid.levels.begin(), grid.levels.end(), 1);
       if (grid.levels.empty()) return;
       [[fallthrough]];
     case Family::contexts:
@@ -39,6 +31,7 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
     case Family::logistic:
       return add(LogisticExperts(stream));
     case Family::neighbors:
+      if (stream.inputs() > 0) add(NeighborExperts(stream));
       return;
     case Family::kernel:
     case Family::nearest:
@@ -61,7 +54,7 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
       total += experts_[end].prior;
     }
     for (Index j = first; j < end; ++j) prior.push_back(experts_[j].prior / total);
-    if (!rule) teams_.push_back({first, {bayes_with_share(0), Values(prior).subspan(first)}});
+    if (!rule) teams_.push_back({first, {kShare, Values(prior).subspan(first)}});
   }
   if (rule) teams_.push_back({0, {*rule, prior}});
   awake_.resize(size());
@@ -70,7 +63,7 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
   pool_.emplace(teams());
   prior.assign(teams(), 1);
   prior.push_back(teams());
-  last_.emplace(bayes_with_share(1e-3), prior);
+  last_.emplace(kShare, prior);
 }
 
 void Ensemble::add_class(const Stream& stream) {
@@ -180,7 +173,7 @@ void Ensemble::serialize(const Archive& archive, const Stream& stream) {
                members_[i].group);
   }
   for (Index t = 0; t < teams(); ++t) {
-    if (teams_[t].mixture.size() > 1) teams_[t].mixture.serialize(archive.scope("team", t));
+    teams_[t].mixture.serialize(archive.scope("team", t));
   }
   if (!pool_) return;
   pool_->serialize(archive.scope("pool"));

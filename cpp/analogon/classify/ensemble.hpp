@@ -12,6 +12,7 @@
 #include "analogon/classify/cycles.hpp"
 #include "analogon/classify/logistic.hpp"
 #include "analogon/classify/mixture.hpp"
+#include "analogon/classify/neighbors.hpp"
 #include "analogon/classify/partition.hpp"
 #include "analogon/classify/pool.hpp"
 #include "analogon/classify/scanned.hpp"
@@ -49,7 +50,8 @@ class Ensemble {
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
-  using AnyGroup = std::variant<PartitionExperts, ScannedExperts, CycleExpert, LogisticExperts>;
+  using AnyGroup =
+      std::variant<PartitionExperts, ScannedExperts, CycleExpert, LogisticExperts, NeighborExperts>;
   struct Member {
     Index first;  // among all experts
     AnyGroup group;

@@ -10,18 +10,17 @@ constexpr std::array kAverageRates{1.0, 1.0 / 4, 1.0 / 16, 1.0 / 64};
 constexpr double kWidestLevel = 16;  // spreads from the centre
 constexpr Index kLongOutside = 32;   // rows
 constexpr double kLeastSize = 1e-6;  // spreads
+constexpr double kUsual = 4;         // spreads, or mean distances
+constexpr Index kSizeMemory = 1024;  // rows
 
-// The identity near 0, and never past the limit.
-double squash(double value, double limit) {
-  return value * limit / std::sqrt(square(limit) + square(value));
-}
+double usual_part(double value) { return std::min(std::max(value, -kUsual), kUsual); }
 
 }  // namespace
 
 Features::Features(Index inputs) : inputs_(inputs) {}
 
 double Features::Input::held(double value) const {
-  return std::clamp(value, centre - kWidestLevel * spread, centre + kWidestLevel * spread);
+  return std::min(std::max(value, centre - kWidestLevel * spread), centre + kWidestLevel * spread);
 }
 
 void Features::Input::rescale(const History& history, Index column) {
@@ -45,7 +44,7 @@ void Features::Input::rescale(const History& history, Index column) {
 }
 
 void Features::Input::add(double value, Index age) {
-  const double per_row = 1.0 / std::min<Index>(age, 1024);
+  const double per_row = 1.0 / std::min<Index>(age, kSizeMemory);
   const double per_spread = spread > 0 ? 1 / spread : 0;
   for (Index r = 0; r < kRates; ++r) {
     const double gap = value - averages[r];
@@ -64,10 +63,11 @@ void Features::read(const Stream& stream, double* out) const {
     const double given = stream.present_inputs()[j];
     const double value = std::isnan(given) ? input.averages[2] : input.held(given);
     const double per_spread = input.spread > 0 ? 1 / input.spread : 0;
-    out[1 + j] = squash((value - input.centre) * per_spread, 6);
+    const double level = (value - input.centre) * per_spread;
+    out[1 + j] = 0.75 * usual_part(level) + 0.25 * level;
     for (Index r = 0; r < kRates; ++r) {
       const double gap = (value - input.averages[r]) * per_spread;
-      gaps[r] = 0.5 * squash(gap / std::max(input.sizes[r], kLeastSize), 6);
+      gaps[r] = 0.5 * usual_part(gap / std::max(input.sizes[r], kLeastSize));
     }
   }
   for (Index c = 1; c < std::min(stream.classes(), kTracked + 1); ++c) {

@@ -13,6 +13,8 @@ namespace analogon::classify {
 
 class Features {
  public:
+  static constexpr Index kTracked = 3;  // classes
+
   explicit Features(Index inputs);
 
   Index size() const { return width(kTracked + 1); }
@@ -20,6 +22,8 @@ class Features {
   Index width(Index classes) const {  // the later ones are 0 until there are more classes
     return levels_width() + kRates * (std::ssize(inputs_) + std::min(classes - 1, kTracked));
   }
+  // Where the change in input j is, or past the inputs, whether the last label was a tracked class.
+  Index latest(Index j) const { return levels_width() + kRates * j; }
 
   void read(const Stream& stream, double* out) const;
   void advance(const Stream& stream);
@@ -27,7 +31,6 @@ class Features {
 
  private:
   static constexpr Index kRates = 4;
-  static constexpr Index kTracked = 3;
   using Averages = std::array<double, kRates>;
 
   // The centre and spread are renewed each time the rows since `start` double. They start again

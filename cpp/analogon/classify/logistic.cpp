@@ -19,29 +19,32 @@ void Regression::predict(const double* x, Index width, double* chances) const {
 }
 
 void Regression::learn(const double* x, Index width, const double* chances, Index label) {
-  const double keep = 1 - 1.0 / 4096;
-  const double prior = 1;  // curvature that each class starts with
+  constexpr double kKeep = 1 - 1.0 / 4096;
+  constexpr double kFirstCurvature = 0.5;  // so that a class's share is 1/2 at first
+  constexpr double kNegligible = 1e-4;
   const Index classes = weights_.rows();
   if (classes < 2) return;
   const double variance = covariance_.aim(x, width);
   double curvature = 0;
-  double total = 0;
+  double total = 2 * kFirstCurvature;
   for (Index c = 0; c < classes; ++c) {
     const double own = chances[c] * (1 - chances[c]);
     curvature += own;
-    total += prior + (curvatures_[c] = keep * curvatures_[c] + own + 1e-100);
+    total += curvatures_[c] = kKeep * curvatures_[c] + own + 1e-100;
   }
   const double coupling = classes / (classes - 1.0);  // scores move against each other
   for (Index c = 0; c < classes; ++c) {
     const double error = (c == label ? 1 : 0) - chances[c];
     // Where a confident score was wrong the loss is flat, and Newton's step would be far too long.
-    const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) * 0.25);
-    const double step = error / ((prior + curvatures_[c]) / total + coupling * own * variance);
-    steps_[c] = std::abs(error) > 1e-4 ? step : 0;
+    const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) / 4);
+    const double step =
+        error / ((kFirstCurvature + curvatures_[c]) / total + coupling * own * variance);
+    steps_[c] = std::abs(error) > kNegligible ? step : 0;
   }
   loops().add_outer(weights_[0], weights_.shape(classes, width), steps_.data(),
                     covariance_.direction());
-  covariance_.absorb(coupling * curvature * 1);
+  covariance_.absorb(coupling * curvature,
+                     2.0 / classes);  // a class's variance is P over its share
 }
 
 void Regression::serialize(const Archive& archive) {
@@ -53,7 +56,9 @@ void Regression::serialize(const Archive& archive) {
 LogisticExperts::LogisticExperts(const Stream& stream)
     : features_(stream.inputs()), rows_(2, features_.size()) {
   const Index all = features_.size();
-  members_.push_back({"logistic", false, {all, 0.1, 1e-7}});
+  members_.push_back({"logistic", false, {all, 0.05, 1e-7}});
+
+  members_.push_back({"logistic, drifting", false, {all, 1, 3e-4}});
   if (stream.inputs() == 0) return;
   members_.push_back({"logistic, present inputs", true, {features_.levels_width(), 1, 1e-4}});
 }
@@ -70,9 +75,7 @@ void LogisticExperts::add_class() {
 }
 
 void LogisticExperts::predict(const Stream& stream, Opinions out) {
-  const Values inputs = stream.present_inputs();
-  if (!inputs.empty() && std::ranges::all_of(inputs, [](double x) { return std::isnan(x); }))
-    return;
+  if (stream.inputs_missing()) return;
   features_.read(stream, rows_[0]);
   std::copy_n(rows_[0], features_.levels_width(), rows_[1]);
   for (Index i = 0; i < std::ssize(members_); ++i) {

@@ -1,5 +1,7 @@
 #include "analogon/classify/mixture.hpp"
 
+#include "analogon/classify/saved.hpp"
+
 namespace analogon::classify {
 
 Index likeliest(const double* chances, Index classes) {
@@ -10,25 +12,35 @@ Index likeliest(const double* chances, Index classes) {
 }
 
 Mixture::Mixture(const MixSettings& settings, Values prior)
-    : rule_(settings, prior),
+    : rule_(std::in_place, settings, prior),
       gradient_(settings.gradient),
       weights_(prior.size()),
       losses_(padded(size())),
-      votes_(rule_.randomized() ? size() : 0) {}
+      votes_(rule_->randomized() ? size() : 0) {}
+
+Mixture::Mixture(double share, Values prior)
+    : keep_(1 - share), posterior_(Prior(prior).weights), weights_(prior.size()) {
+  for (const double weight : posterior_) returned_.push_back(share * weight);
+}
+
+bool Mixture::weigh(Opinions opinions) {
+  if (rule_) return rule_->weigh({opinions.awake, weights_.size()}, weights_);
+  double total = 0;
+  for (Index j = 0; j < size(); ++j) total += weights_[j] = opinions.sleeps(j) ? 0 : posterior_[j];
+  if (total == 0) return false;
+  const double unit = 1 / total;
+  for (double& weight : weights_) weight *= unit;
+  return true;
+}
 
 bool Mixture::predict(Opinions opinions, Index classes, double* out) {
-  if (size() == 1) {
-    weights_[0] = opinions.sleeps(0) ? 0 : 1;
-    if (opinions.sleeps(0)) return false;
-  } else if (!rule_.weigh({opinions.awake, weights_.size()}, weights_)) {
-    return false;
-  }
+  if (!weigh(opinions)) return false;
   loops().combine(opinions[0], {size(), padded(classes), opinions.stride}, weights_.data(), out);
   return true;
 }
 
 void Mixture::vote(Opinions opinions, Index classes, Index usual, double* out) {
-  rule_.weigh(weights_);
+  rule_->weigh(weights_);
   std::fill_n(out, classes, 0);
   for (Index j = 0; j < size(); ++j) {
     votes_[j] = opinions.sleeps(j) ? usual : likeliest(opinions[j], classes);
@@ -39,11 +51,19 @@ void Mixture::vote(Opinions opinions, Index classes, Index usual, double* out) {
 void Mixture::learn(Opinions opinions, Index label, double chance) {
   constexpr double kLeastChance = 1e-12;
   constexpr double kSteepest = 100;  // the tangent of the log loss has no bound of its own
-  if (size() == 1) return;
+  if (!rule_) {
+    if (size() == 1 || chance < 1e-300) return;
+    const double factor = keep_ / chance;
+    for (Index j = 0; j < size(); ++j) {
+      const double gain = opinions.sleeps(j) ? keep_ : factor * opinions[j][label];
+      posterior_[j] = gain * posterior_[j] + returned_[j];
+    }
+    return;
+  }
   const Values losses(losses_.data(), weights_.size());
-  if (rule_.randomized()) {
+  if (rule_->randomized()) {
     for (Index j = 0; j < size(); ++j) losses_[j] = votes_[j] == label ? 0 : 1;
-    return rule_.learn(losses, 1 - chance);
+    return rule_->learn(losses, 1 - chance);
   }
   // Each expert's chance over the mixture's. Its logarithm is the regret, and less 1 its tangent.
   const double per_chance = 1 / std::max(chance, kLeastChance);
@@ -51,7 +71,12 @@ void Mixture::learn(Opinions opinions, Index label, double chance) {
   if (!gradient_) loops().logs(losses_.data(), padded(size()), kLeastChance, losses_.data());
   for (Index j = 0; j < size(); ++j)
     losses_[j] = -std::min(losses_[j], kSteepest) * opinions.awake[j];
-  rule_.learn(losses, gradient_ ? -1 : 0);
+  rule_->learn(losses, gradient_ ? -1 : 0);
+}
+
+void Mixture::serialize(const Archive& archive) {
+  if (rule_) return rule_->serialize(archive);
+  numbers_within(archive, "weights", posterior_, 1e-100, 1e6);
 }
 
 }  // namespace analogon::classify

@@ -3,6 +3,8 @@
 // probabilities are those of the draw.
 #pragma once
 
+#include <optional>
+
 #include "analogon/classify/group.hpp"
 #include "analogon/mix/rule.hpp"
 
@@ -15,22 +17,31 @@ class Mixture {
  public:
   Mixture(const MixSettings& settings, Values prior);
 
-  Index size() const { return rule_.size(); }
+  // Bayes' rule, after which `share` of all weight returns to the prior. It is the fixed-share rule
+  // at rate 1, which under log loss needs no logarithm or exponential.
+  Mixture(double share, Values prior);
+
+  Index size() const { return std::ssize(weights_); }
   Values weights() const { return weights_; }  // of the last prediction
 
   // False, and `out` is left alone, if every expert sleeps. `usual` is the vote of one that does.
   bool predict(Opinions opinions, Index classes, double* out);
   void vote(Opinions opinions, Index classes, Index usual, double* out);
-  Index drawn(Index step) const { return votes_[rule_.draw(weights_, step)]; }
+  Index drawn(Index step) const { return votes_[rule_->draw(weights_, step)]; }
 
   // `chance` is the mixture's probability of the label.
   void learn(Opinions opinions, Index label, double chance);
 
-  void serialize(const Archive& archive) { rule_.serialize(archive); }
+  void serialize(const Archive& archive);
 
  private:
-  Rule rule_;
-  bool gradient_;
+  bool weigh(Opinions opinions);
+
+  std::optional<Rule> rule_;
+  bool gradient_ = false;
+  double keep_ = 0;                // without a rule: 1 - share,
+  std::vector<double> returned_;   // share times the prior,
+  std::vector<double> posterior_;  // and the weights if all were awake
   std::vector<double> weights_;
   std::vector<double> losses_;  // padded
   std::vector<Index> votes_;

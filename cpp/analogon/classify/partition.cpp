@@ -11,9 +11,7 @@ std::span<const Node> matched(std::span<const Node> path) {
 
 PartitionExperts::PartitionExperts(const Stream& stream, const Grid& grid, bool voting)
     : with_inputs_(grid.family != Family::contexts && stream.inputs() > 0),
-      smoothing_(voting         ? 0
-                 : with_inputs_ ? 2
-                                : 3),
+      smoothing_(voting ? 0 : 2),
       windows_(grid.windows),
       levels_(with_inputs_ ? std::vector<Index>(grid.levels.begin(), grid.levels.end())
                            : std::vector<Index>{1}),
@@ -64,9 +62,7 @@ void PartitionExperts::predict(const Stream& stream, Opinions out) {
   stream.frequencies(coarser_.data());
   index_.match(stream.history(), stream.present(), [&](Index level, const auto& counts, auto path) {
     predict_level(level, counts, matched(path), classes, out);
-    if (!backoff_) return;
-    deepest_ = std::ssize(matched(path)) - 1;
-    backoff_->predict(counts, matched(path), {out.take(size()), coarser_.size()});
+    if (backoff_) backoff_->predict(stream, counts, matched(path), out.take(size()));
   });
 }
 
@@ -79,7 +75,7 @@ void PartitionExperts::learn(const Stream& stream, Opinions opinions, Index labe
 
 Precedents PartitionExperts::precedents(const Stream& stream, Index expert) const {
   const auto [place, listed] = std::div(expert, std::ssize(windows_));
-  const Index window = expert < size() ? windows_[listed] : std::max<Index>(deepest_, 0);
+  const Index window = expert < size() ? windows_[listed] : backoff_->leading_depth();
   Precedents found{
       window, index_.matched_rows(stream.history(), window, expert < size() ? levels_[place] : 1)};
   std::ranges::reverse(found.rows);

@@ -1,11 +1,11 @@
 // Class probabilities from the suffix index, for each window k and level l:
 //
-//   P_k(c) = (n_k(c) + s P_{k-1}(c)) / (n_k + s),   s = a multiple of the classes seen there
+//   P_k(c) = (n_k(c) + s P_{k-1}(c)) / (n_k + s),   s = twice the classes seen there
 //
 // Window 0 backs off to the level before it, and that of level 1 to the classes' frequencies.
 //
 //   partition   labels and inputs, the published grid
-//   cells       the same on few windows, 0 among them, and on the levels that rows can fill
+//   cells       the same from window 0, on the levels whose cells the rows can fill
 //   contexts    labels alone, and one more expert with learnt smoothing (backoff.hpp)
 #pragma once
 
@@ -43,7 +43,6 @@ class PartitionExperts : public Group {
 
   std::vector<double> coarser_;  // window 0 of the last level that matched
   std::vector<double> shorter_;  // a window that has no expert
-  Index deepest_ = 0;            // the longest window that matched
 };
 
 }  // namespace analogon::classify

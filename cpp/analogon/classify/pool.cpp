@@ -6,14 +6,14 @@ namespace analogon::classify {
 
 Pool::Pool(Index members)
     : members_(members),
-      covariance_(members, 0.1, 1e-5),
+      covariance_(members, 0.1, 3e-5),
       exponents_(1, members),
       slopes_(1, members) {
   std::fill_n(exponents_[0], members, 1.0 / members);
 }
 
 void Pool::predict(Opinions opinions, const double* stand_in, Index classes, double* out) {
-  const double floor = 1e-4 / classes;
+  const double floor = 0.01 / classes;  // so that no member has a veto
   if (logs_.stride() < classes) logs_ = Rows(members_, classes);
   for (Index j = 0; j < members_; ++j) {
     loops().logs(opinions.sleeps(j) ? stand_in : opinions[j], logs_.stride(), floor, logs_[j]);

@@ -1,6 +1,8 @@
 // A table whose rows are padded with zeros to whole vectors, and the loops that work on it.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <new>
 #include <span>
 #include <vector>
@@ -16,8 +18,18 @@ constexpr Index padded(Index width) {
   return (width + simd::kRowAlign - 1) / simd::kRowAlign * simd::kRowAlign;
 }
 
+// exp(x) to second order, for a small step in a logarithm. The first order alone would shrink a
+// number whose steps are noise.
+constexpr double nearly_exp(double x) { return 1 + x * (1 + x / 2); }
+
 // Probabilities proportional to exp(scores), in place.
 inline void softmax(double* scores, Index n) {
+  if (n == 2) {
+    const double odds = std::exp(std::clamp(scores[1] - scores[0], -300.0, 300.0));
+    scores[0] = 1 / (1 + odds);
+    scores[1] = odds * scores[0];
+    return;
+  }
   simd::loops<simd::MixLoops>().softmax(scores, 0, scores, scores, scores, n);
 }
 

@@ -3,12 +3,20 @@
 namespace analogon::classify {
 
 Stream::Stream(Index inputs, Index reach, Index max_history)
-    : history_(input(inputs), reach), schedule_(max_history), present_(input(inputs), kMissing) {}
+    : history_(input(inputs), reach),
+      max_history_(max_history),
+      schedule_(max_history),
+      present_(input(inputs), kMissing) {}
 
 std::vector<Index> Stream::first_lags(bool labels, bool with_inputs) const {
   std::vector<Index> lags{labels ? 1 : Context::kUnused};
   if (with_inputs) lags.resize(history_.columns(), 0);
   return lags;
+}
+
+bool Stream::inputs_missing() const {
+  return inputs() > 0 &&
+         std::ranges::all_of(present_inputs(), [](double x) { return std::isnan(x); });
 }
 
 void Stream::frequencies(double* out) const {

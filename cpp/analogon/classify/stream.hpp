@@ -22,6 +22,7 @@ class Stream {
 
   const History& history() const { return history_; }
   const Schedule& schedule() const { return schedule_; }
+  Index max_history() const { return max_history_; }
   Index inputs() const { return history_.columns() - 1; }
   Index classes() const { return std::ssize(counts_); }
   Index now() const { return history_.end(); }
@@ -30,6 +31,7 @@ class Stream {
 
   Present present() const { return {now(), {present_.data(), 1, history_.columns()}}; }
   Values present_inputs() const { return Values(present_).subspan(input(0)); }
+  bool inputs_missing() const;  // there are inputs, and every one is NaN
 
   // The labels at lag 1 on, and the inputs, if wanted, at lag 0 on; see Context.
   std::vector<Index> first_lags(bool labels, bool with_inputs) const;
@@ -50,6 +52,7 @@ class Stream {
   void count(Index row, double change);
 
   History history_;
+  Index max_history_;
   Schedule schedule_;
   std::vector<double> present_;
   std::vector<double> counts_;

@@ -55,11 +55,15 @@ std::uint32_t Quantizer::rank(double value) const {
   constexpr double kNudge = 100.5;
   if (knots_.empty() || value < knots_.front()) return 0;
   if (value > knots_.back()) return UINT32_MAX;
-  const Index above = std::lower_bound(knots_.begin(), knots_.end(), value) - knots_.begin();
+  // The first knot that is not below it. std::lower_bound would mispredict every other branch.
+  Index above = 0;
+  for (Index left = std::ssize(knots_); left > 1; left -= left / 2) {
+    above += static_cast<Index>(knots_[above + left / 2 - 1] < value) * (left / 2);
+  }
   double share = shares_[above];
   if (value < knots_[above]) {
     const double back = (knots_[above] - value) / (knots_[above] - knots_[above - 1]);
-    share -= std::fmin(back, 1.0) * (share - shares_[above - 1]);
+    share -= std::min(1.0, back) * (share - shares_[above - 1]);
   }
   return static_cast<std::uint32_t>(share * kRanks + kNudge);
 }

@@ -23,6 +23,8 @@ class Schedule {
             kLeastHistory, " rows, or None to keep all");
   }
 
+  bool keeps_all() const { return limit_ == 0; }
+
   // The latest swap at or before `rows` rows; 0 before the first row.
   Index last_swap(Index rows) const {
     if (limit_ == 0) return power_of_two(rows);

@@ -53,6 +53,8 @@ class SuffixIndex {
         context_(first_lags, grid.windows),
         labels_(std::move(labels)),
         schedule_(schedule),
+        lasting_(!grid.growing && schedule.keeps_all() &&
+                 labels_ == std::vector(first_lags.size(), true)),
         query_(context_.taps().size()),
         path_(grid.windows + 1) {
     live_.levels.assign(grid.levels, {{}, empty});
@@ -68,7 +70,7 @@ class SuffixIndex {
 
   // The same, as if the history ended after `rows` rows.
   void follow(const History& history, Index rows) {
-    const Index swap = schedule_.last_swap(rows);
+    const Index swap = schedule_.last_swap(lasting_ ? std::min<Index>(rows, 1) : rows);
     if (live_.swap != swap) {
       if (next_.swap == swap) {
         std::swap(live_, next_);
@@ -79,7 +81,7 @@ class SuffixIndex {
     extend(live_, history, rows);
 
     const Index coming = schedule_.next_swap(rows);
-    if (rows < schedule_.start(coming)) return;
+    if (lasting_ || rows < schedule_.start(coming)) return;
     if (next_.swap != coming) begin(next_, history, coming);
     extend(next_, history, schedule_.built(rows));
   }
@@ -176,6 +178,7 @@ class SuffixIndex {
   Context context_;
   std::vector<bool> labels_;
   Schedule schedule_;
+  bool lasting_;  // labels have no edges, so a fixed grid that keeps every row needs one generation
   Generation live_;
   Generation next_;
   mutable std::vector<Symbols::Code> query_;

@@ -11,7 +11,7 @@ void check_grid(const classify::Grid& grid, Index inputs) {
   using enum classify::Family;
   constexpr Index kMostTaps = 1'000'000;
   const classify::Family family = grid.family;
-  if (family != contexts && family < partition) return;
+  if (family > cells && family < partition) return;
   const auto ascend = [](const auto& numbers, double least, double most) {
     return !numbers.empty() && numbers.front() >= least && numbers.back() <= most &&
            std::ranges::adjacent_find(numbers, std::not_fn(std::less{})) == numbers.end();
@@ -19,7 +19,8 @@ void check_grid(const classify::Grid& grid, Index inputs) {
   const bool indexed = family <= partition;
   require(ascend(grid.windows, indexed ? 0 : 1, indexed ? 256 : 10'000),
           "a grid needs ascending windows, up to 256 for a partition and 10,000 for a scan");
-  if (family == contexts) return;
+  require(grid.bits >= 0, "a grid needs 0 or more bits");
+  if (family <= cells) return;
   const double least = indexed ? 1 : family == correlation ? -1 : 1e-100;
   const double most = indexed ? 24 : family == kernel ? 1e100 : 1e9;
   require(ascend(grid.levels, least, most), "a grid needs ascending levels from ", least, " to ",

@@ -16,16 +16,22 @@ class LabelGrid(NamedTuple):
     levels: Sequence[float] = ()
     growing: bool = False
     smooth: bool = False
+    bits: int = 0
 
 
 _PRESETS = {
     "auto": [
-        LabelGrid(CONTEXTS, range(33), growing=True),
-        *map(LabelGrid, (CYCLES, CELLS, LOGISTIC, NEIGHBORS)),
+        LabelGrid(CONTEXTS, range(25)),
+        LabelGrid(CYCLES),
+        LabelGrid(CELLS, (0, 1), growing=True, bits=16),
+        LabelGrid(LOGISTIC),
+        LabelGrid(NEIGHBORS),
     ],
     "fast": [
-        LabelGrid(CONTEXTS, range(9), growing=True),
-        *map(LabelGrid, (CYCLES, CELLS, LOGISTIC)),
+        LabelGrid(CONTEXTS, range(9)),
+        LabelGrid(CYCLES),
+        LabelGrid(CELLS, (0,), growing=True, bits=12),
+        LabelGrid(LOGISTIC),
     ],
 }
 _FAMILIES = {

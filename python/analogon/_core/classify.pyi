@@ -14,7 +14,7 @@ LARGEST_INPUT: float
 class Classifier:
     def __init__(
         self,
-        grids: Sequence[tuple[int, Sequence[int], Sequence[float], bool, bool]],
+        grids: Sequence[tuple[int, Sequence[int], Sequence[float], bool, bool, int]],
         rule: MixSettings | None,
         inputs: int,
         classes: int,

@@ -1,0 +1,190 @@
+#include "analogon/classify/neighbors.hpp"
+
+#include <numeric>
+
+#include "analogon/classify/saved.hpp"
+
+namespace analogon::classify {
+namespace {
+
+constexpr Index kKernels = 3;  // each four times as sharp as the one before
+constexpr std::array<const char*, kKernels> kKernelNames{"wide", "middling", "sharp"};
+constexpr Index kNeighbors = 32;
+constexpr double kLeastRelevance = 1e-3;
+constexpr double kFirstRelevance = 0.01;  // of a change or a label; that of a level is 1
+
+std::vector<Index> present_values(Index dimensions) {
+  std::vector<Index> lags(1 + dimensions, 0);
+  lags[0] = Context::kUnused;
+  return lags;
+}
+
+// A scan reads about the same amount of memory, however many the inputs.
+Index span_for(const Stream& stream) {
+  const Index span = std::clamp<Index>(32768 / stream.inputs(), 64, 512);
+  return stream.max_history() > 0 ? std::min(span, stream.max_history() / 2) : span;
+}
+
+}  // namespace
+
+NeighborExperts::NeighborExperts(const Stream& stream)
+    : features_(stream.inputs()),
+      span_(span_for(stream)),
+      relevance_(2 * stream.inputs() + Features::kTracked, kFirstRelevance),
+      points_(1 + dimensions(), 0),
+      index_(stream.inputs()),
+      scan_(Metric::squared_distance, present_values(dimensions()), {0}, 0),
+      all_features_(features_.size()),
+      point_(points_.columns()),
+      scales_(points_.columns()) {
+  std::fill_n(relevance_.begin(), stream.inputs(), 1);
+}
+
+std::vector<Expert> NeighborExperts::experts() {
+  std::vector<Expert> all;
+  for (const std::string team : {"near recent rows", "near rows"}) {
+    for (const char* kernel : kKernelNames) all.push_back({team, team + ", " + kernel});
+  }
+  return all;
+}
+
+void NeighborExperts::read_point(const Stream& stream) {
+  features_.read(stream, all_features_.data());
+  const Index inputs = stream.inputs();
+  std::copy_n(all_features_.begin() + 1, inputs, point_.begin() + 1);
+  for (Index j = 0; j < inputs + Features::kTracked; ++j) {
+    point_[1 + inputs + j] = all_features_[features_.latest(j)];
+  }
+}
+
+template <class RowOf>
+void NeighborExperts::select(Values distances, const RowOf& row_of, Found& found) {
+  nearest_.select(distances, {&kNeighbors, 1});
+  found.rows.resize(nearest_.size());
+  found.distances.resize(nearest_.size());
+  if (found.rows.empty()) return;
+  for (Index i = 0; i < nearest_.size(); ++i) {
+    found.rows[i] = row_of(nearest_.position(i));
+    found.distances[i] = nearest_.distance(i);
+  }
+  found.mean =
+      std::accumulate(found.distances.begin(), found.distances.end(), 0.0) / nearest_.size() +
+      1e-12;
+  const double least = std::ranges::min(found.distances);
+  for (double& distance : found.distances) distance = (distance - least) / found.mean;
+}
+
+// Each kernel backs off to the wider one, and the widest to the classes' frequencies.
+void NeighborExperts::vote(const Stream& stream, Found& found, Opinions out, Index first) {
+  constexpr double kStrength = 0.6;  // where the nearest row counts as 1
+  const Index count = std::ssize(found.rows);
+  if (count == 0) return;
+  found.weights.resize(kKernels * count);
+  for (Index kernel = 0; kernel < kKernels; ++kernel) {
+    double* weights = &found.weights[kernel * count];
+    double total = kStrength;
+    for (Index i = 0; i < count; ++i) {
+      total += weights[i] =
+          kernel == 0 ? std::exp(-found.distances[i]) : square(square(weights[i - count]));
+    }
+    const double unit = 1 / total;
+    double* chances = out.take(first + kernel);
+    if (kernel == 0) stream.frequencies(chances);
+    const double* wider = kernel == 0 ? chances : out[first + kernel - 1];
+    for (Index c = 0; c < stream.classes(); ++c) chances[c] = kStrength * unit * wider[c];
+    for (Index i = 0; i < count; ++i) chances[stream.label(found.rows[i])] += unit * weights[i];
+  }
+}
+
+void NeighborExperts::predict(const Stream& stream, Opinions out) {
+  recent_.rows.clear();
+  if (stream.inputs_missing()) return;
+  read_point(stream);
+  for (Index j = 0; j < dimensions(); ++j) scales_[1 + j] = std::sqrt(relevance_[j]);
+  const Index begin = std::max<Index>(stream.now() - span_, 0);
+  scan_.run(points_, {stream.now(), {point_.data(), 1, points_.columns()}}, scales_, scales_, begin,
+            stream.now());
+  select(scan_.distances(0), [&](Index i) { return begin + i; }, recent_);
+  vote(stream, recent_, out, 0);
+  select(index_.search(stream), [&](Index i) { return index_.row(i); }, overall_);
+  vote(stream, overall_, out, kKernels);
+}
+
+// With u_i = d_i / mean d, the slope of ln P(label) in u_i is -sharpness (r_i - w_i): w are the
+// neighbours' shares of the vote and r their shares of the label's part of it.
+void NeighborExperts::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+  const Index count = std::ssize(recent_.rows);
+  if (count < 2) return;
+  const double* weights = &recent_.weights[count];
+  double total = 0;
+  double agreeing = 0;
+  for (Index i = 0; i < count; ++i) {
+    total += weights[i];
+    if (stream.label(recent_.rows[i]) == label) agreeing += weights[i];
+  }
+  if (agreeing == 0 || agreeing == total) return;
+  const double smoothing = 0.05 * total;
+  pulls_.resize(count);
+  double through_mean = 0;
+  for (Index i = 0; i < count; ++i) {
+    const double agrees = stream.label(recent_.rows[i]) == label ? 1 : 0;
+    pulls_[i] = weights[i] * (agreeing / total - agrees) / (agreeing + smoothing);
+    through_mean += pulls_[i] * recent_.distances[i] / count;
+  }
+
+  // The more dimensions share a distance, the smaller the slope in each.
+  const double rate = (0.3 + 400.0 / (300 + ++lessons_)) * std::sqrt(stream.inputs());
+  for (Index j = 0; j < dimensions(); ++j) {
+    double slope = 0;
+    for (Index i = 0; i < count; ++i) {
+      slope += (pulls_[i] - through_mean) *
+               square(*points_.from(1 + j, recent_.rows[i]) - point_[1 + j]);
+    }
+    relevance_[j] *= nearly_exp(std::clamp(rate * slope * relevance_[j] / recent_.mean, -0.3, 0.3));
+  }
+  const double most = std::ranges::max(relevance_);
+  for (double& relevance : relevance_) relevance = std::max(relevance / most, kLeastRelevance);
+}
+
+// A row with a label has just been predicted, so its point is at hand.
+void NeighborExperts::advance(const Stream& stream) {
+  const Index row = stream.now() - 1;
+  if (!stream.labelled(row) || stream.inputs_missing()) {
+    std::ranges::fill(point_, kMissing);
+  } else {
+    point_[0] = 0;
+  }
+  points_.append(point_);
+  points_.forget_before((stream.now() / span_ - 1) * span_);
+  features_.advance(stream);
+  index_.follow(stream, Values(relevance_).first(stream.inputs()));
+}
+
+Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) const {
+  const Found& found = expert < kKernels ? recent_ : overall_;
+  std::vector<Index> order(found.rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {},
+                    [&](Index i) { return std::pair(found.distances[i], found.rows[i]); });
+  for (Index& i : order) i = found.rows[i];
+  return {0, order};
+}
+
+void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
+  features_.serialize(archive, stream);
+  numbers_within(archive, "relevance", relevance_, kLeastRelevance, 1);
+  archive.value("lessons", lessons_, 0, kMostSteps);
+  points_.serialize(archive.scope("points"));
+  index_.serialize(archive.scope("index"), stream);
+  if (!archive.loading()) return;
+  const Index first = std::max<Index>((stream.now() / span_ - 1) * span_, 0);
+  archive.check(points_.first() == first && points_.end() == stream.now(), "points.end");
+  for (Index row = std::max(first, stream.now() - span_); row < stream.now(); ++row) {
+    if (std::isnan(points_.at(0, row))) continue;
+    archive.check(stream.labelled(row) && points_.at(0, row) == 0, "points");
+    for (Index j = 1; j <= dimensions(); ++j)
+      archive.check(std::abs(points_.at(j, row)) < 100, "points");
+  }
+}
+
+}  // namespace analogon::classify
