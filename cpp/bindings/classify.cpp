@@ -1,6 +1,8 @@
 // The Classifier.
 #include <pybind11/stl.h>
 
+#include <cstring>
+
 #include "analogon/sequential/classifier.hpp"
 #include "bindings/common.hpp"
 
@@ -12,11 +14,53 @@ using GridFields = std::tuple<int, std::vector<Index>, std::vector<double>, bool
 Classifier make_classifier(const std::vector<GridFields>& grids, std::optional<MixSettings> rule,
                            Index inputs, Index classes, Index max_history) {
   ClassifierSettings settings{{}, rule, inputs, classes, max_history};
-  for (const auto& [family, windows, levels, growing, smooth, bits] : grids) {
+  for (const auto& [family, windows, levels, growing, smooth, most_inputs] : grids) {
     settings.grids.push_back(
-        {static_cast<classify::Family>(family), windows, levels, growing, smooth, bits});
+        {static_cast<classify::Family>(family), windows, levels, growing, smooth, most_inputs});
   }
   return Classifier(settings);
+}
+
+bool read_cell(PyObject* cell, double& out) {
+  if (cell == nullptr) return false;
+  if (PyFloat_Check(cell) != 0) {
+    out = PyFloat_AS_DOUBLE(cell);
+    return true;
+  }
+  int overflow = 1;
+  if (PyLong_Check(cell) != 0)
+    out = static_cast<double>(PyLong_AsLongLongAndOverflow(cell, &overflow));
+  return overflow == 0;
+}
+
+// One row, for a live loop: None, an array of doubles, a list or tuple of Python numbers, or a dict
+// of those under exactly `names`. Anything else is for the Python layer to read.
+std::optional<Values> plain_row(const py::handle& x, const py::handle& names) {
+  thread_local std::vector<double> row;
+  bool plain = true;
+  if (x.is_none()) return Values{};
+  if (PyDict_CheckExact(x.ptr()) != 0) {
+    row.resize(PyDict_Size(x.ptr()));
+    plain = PyTuple_Check(names.ptr()) != 0 && PyTuple_GET_SIZE(names.ptr()) == std::ssize(row);
+    for (Index j = 0; plain && j < std::ssize(row); ++j) {
+      plain = read_cell(PyDict_GetItem(x.ptr(), PyTuple_GET_ITEM(names.ptr(), j)), row[j]);
+    }
+  } else if (PyList_CheckExact(x.ptr()) != 0 || PyTuple_CheckExact(x.ptr()) != 0) {
+    row.resize(PySequence_Fast_GET_SIZE(x.ptr()));
+    for (Index j = 0; plain && j < std::ssize(row); ++j) {
+      plain = read_cell(PySequence_Fast_GET_ITEM(x.ptr(), j), row[j]);
+    }
+  } else {
+    if (!py::isinstance<py::array_t<double>>(x)) return {};
+    const auto array = py::reinterpret_borrow<py::array>(x);
+    plain = array.ndim() == 1;
+    row.resize(plain ? array.shape(0) : 0);
+    for (Index j = 0; j < std::ssize(row); ++j) {
+      std::memcpy(&row[j], static_cast<const char*>(array.data()) + j * array.strides()[0],
+                  sizeof(double));
+    }
+  }
+  return plain ? std::optional<Values>(row) : std::nullopt;
 }
 
 // With no `columns`, nothing is recorded.
@@ -70,10 +114,17 @@ void bind_classify(py::module_ module) {
       .def_property_readonly("classes", &Classifier::classes)
       .def_property_readonly("most_classes", &Classifier::most_classes)
       .def("predict",
-           [](Classifier& model, const Array& inputs) { return model.predict(values_of(inputs)); })
+           [](Classifier& model, py::handle x, py::handle names) {
+             const auto row = plain_row(x, names);
+             return row ? std::optional(model.predict(*row)) : std::nullopt;
+           })
       .def("chances", [](const Classifier& model) { return to_array(model.chances()); })
-      .def("update", [](Classifier& model, double label, const Array& inputs,
-                        Index absent) { model.update(label, values_of(inputs), absent); })
+      .def("update",
+           [](Classifier& model, double label, py::handle x, py::handle names, Index absent) {
+             const auto row = plain_row(x, names);
+             if (row) model.update(label, *row, absent);
+             return row.has_value();
+           })
       .def("after_gap",
            [](Classifier copy, Index absent) {
              copy.skip(absent);

@@ -6,7 +6,8 @@ namespace analogon::classify {
 namespace {
 
 constexpr double kShare = 3e-4;  // of the weight, returned to the prior after each row
-constexpr Index kFinestCells = 8;
+constexpr Index kCellBits = 16;  // the finest level has at most 2^16 cells over all the inputs
+constexpr Index kFinestCells = 7;
 
 }  // namespace
 
@@ -18,8 +19,8 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
   };
   switch (grid.family) {
     case Family::cells:
-      if (stream.inputs() == 0) return;
-      grid.levels.resize(std::min(grid.bits / stream.inputs(), kFinestCells));
+      if (stream.inputs() == 0 || stream.inputs() > grid.most_inputs) return;
+      grid.levels.resize(std::min(kCellBits / stream.inputs(), kFinestCells));
       std::iota(grid.levels.begin(), grid.levels.end(), 1);
       if (grid.levels.empty()) return;
       [[fallthrough]];

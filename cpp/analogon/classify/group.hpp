@@ -39,7 +39,7 @@ struct Grid {
   std::vector<double> levels = {};  // ascending: cell levels, radii, neighbours or thresholds
   bool growing = false;             // a partition opens its windows and levels as rows come
   bool smooth = false;              // a kernel's weights fall with the distance
-  Index bits = 0;                   // cells: the levels go up to 2^bits cells over all the inputs
+  Index most_inputs = 0;            // with more, cells are left out
 };
 
 // Neighbouring experts of one team are mixed with each other first.

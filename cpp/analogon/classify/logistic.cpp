@@ -60,7 +60,7 @@ LogisticExperts::LogisticExperts(const Stream& stream)
 
   members_.push_back({"logistic, drifting", false, {all, 1, 3e-4}});
   if (stream.inputs() == 0) return;
-  members_.push_back({"logistic, present inputs", true, {features_.levels_width(), 1, 1e-4}});
+  members_.push_back({"logistic, present inputs", true, {1 + 2 * stream.inputs(), 1, 1e-4}});
 }
 
 std::vector<Expert> LogisticExperts::experts() const {
@@ -75,9 +75,14 @@ void LogisticExperts::add_class() {
 }
 
 void LogisticExperts::predict(const Stream& stream, Opinions out) {
+  constexpr double kMeanSize = 0.8;  // of a level
+  constexpr double kBend = 0.5;
   if (stream.inputs_missing()) return;
   features_.read(stream, rows_[0]);
   std::copy_n(rows_[0], features_.levels_width(), rows_[1]);
+  for (Index j = 1; j <= stream.inputs(); ++j) {
+    rows_[1][stream.inputs() + j] = kBend * (std::abs(rows_[0][j]) - kMeanSize);
+  }
   for (Index i = 0; i < std::ssize(members_); ++i) {
     const Member& member = members_[i];
     member.regression.predict(row(member), width(member, stream), out.take(i));

@@ -46,11 +46,11 @@ class LogisticExperts : public Group {
 
   const double* row(const Member& member) const { return rows_[member.levels_only ? 1 : 0]; }
   Index width(const Member& member, const Stream& stream) const {
-    return member.levels_only ? features_.levels_width() : features_.width(stream.classes());
+    return member.levels_only ? 1 + 2 * stream.inputs() : features_.width(stream.classes());
   }
 
   Features features_;
-  Rows rows_;  // the present features: all, and the levels alone
+  Rows rows_;  // the present features: all, and the levels with their absolute values
   std::vector<Member> members_;
 };
 

@@ -19,7 +19,7 @@ void check_grid(const classify::Grid& grid, Index inputs) {
   const bool indexed = family <= partition;
   require(ascend(grid.windows, indexed ? 0 : 1, indexed ? 256 : 10'000),
           "a grid needs ascending windows, up to 256 for a partition and 10,000 for a scan");
-  require(grid.bits >= 0, "a grid needs 0 or more bits");
+
   if (family <= cells) return;
   const double least = indexed ? 1 : family == correlation ? -1 : 1e-100;
   const double most = indexed ? 24 : family == kernel ? 1e100 : 1e9;

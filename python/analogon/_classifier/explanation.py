@@ -108,7 +108,7 @@ def explained(
     core: _core.classify.Classifier, x: Floats, classes: Classes, timeline: Timeline | None
 ) -> ClassifierExplanation:
     """The explanation of the core's prediction for `x`."""
-    if (code := core.predict(x)) < 0:
+    if (code := core.predict(x, None)) is None or code < 0:
         return ClassifierExplanation()
     names, weights, chances, teams, exponents, matcher, window, rows = core.explain(x)
     names, listed, order = _distinct(names), classes.listed(), classes.order()

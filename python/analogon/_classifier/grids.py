@@ -16,21 +16,21 @@ class LabelGrid(NamedTuple):
     levels: Sequence[float] = ()
     growing: bool = False
     smooth: bool = False
-    bits: int = 0
+    most_inputs: int = 0
 
 
 _PRESETS = {
     "auto": [
         LabelGrid(CONTEXTS, range(25)),
         LabelGrid(CYCLES),
-        LabelGrid(CELLS, (0, 1), growing=True, bits=16),
+        LabelGrid(CELLS, (0, 1), growing=True, most_inputs=16),
         LabelGrid(LOGISTIC),
         LabelGrid(NEIGHBORS),
     ],
     "fast": [
         LabelGrid(CONTEXTS, range(9)),
         LabelGrid(CYCLES),
-        LabelGrid(CELLS, (0,), growing=True, bits=12),
+        LabelGrid(CELLS, (0,), growing=True, most_inputs=4),
         LabelGrid(LOGISTIC),
     ],
 }

@@ -34,7 +34,7 @@ from analogon.rules import MLPoly, Rule, checked_rule
 MAX_RESULT_CELLS = 250_000_000  # rows times classes: 2 GB of probabilities
 
 _NO_INPUTS = np.empty(0)
-_SEQUENCES = frozenset((np.ndarray, list, tuple))
+_PLAIN = frozenset((type(None), np.ndarray, list, tuple, dict))  # rows that carry no date
 _LABEL_ADVICE = "give a label, or None if it is missing"
 
 
@@ -131,15 +131,15 @@ class Classifier(SequentialModel):
         """Learns one label `y`, which came with the side information `x`."""
         with self._lock:
             core = self._core
-            if core is not None and self._is_plain(x) and not self._in_run:
+            if core is not None and type(x) in _PLAIN and not self._in_run:
                 try:
-                    code = self._classes.numbers[y]
-                    values = _NO_INPUTS if x is None else row_values(x, "x", self._columns)
-                    if time is None:
-                        core.update(code, values, 0)
-                    else:
-                        self._step(time, (code, values), partial(core.update, code, values))
-                    return
+                    code, names = self._classes.numbers[y], self._columns.names
+                    if time is None and core.update(code, x, names, 0):
+                        return
+                    if time is not None and (names or type(x) is not dict):
+                        values = _NO_INPUTS if x is None else row_values(x, "x", self._columns)
+                        self._step(time, (code, values), partial(core.update, code, values, None))
+                        return
                 except (KeyError, TypeError, ValueError):
                     pass  # the long way takes a new or missing label, or names the fault
             self._check_idle()
@@ -149,7 +149,7 @@ class Classifier(SequentialModel):
                 code = self._classes.code(y)
                 if self._classes.first_infinite(known) is not None:
                     raise ValueError(f"y is {y!r}; {_LABEL_ADVICE}")
-                learn = partial(self._core.update, code, row.values)
+                learn = partial(self._core.update, code, row.values, None)
                 self._step(self._time_of(time, row), (code, row.values), learn)
 
     def run(
@@ -224,19 +224,13 @@ class Classifier(SequentialModel):
 
     # Inputs.
 
-    def _is_plain(self, x: Any) -> bool:
-        """Whether `x` can bring neither a date nor the first names."""
-        kind = type(x)
-        return x is None or kind in _SEQUENCES or (kind is dict and self._columns.names is not None)
-
     def _predicted(self, x: Any, time: Any) -> tuple[Any, int]:
         """A core that has just predicted for this row, and its class number."""
         core = self._core
-        if time is None and core is not None and self._is_plain(x):
+        if core is not None and type(x) in _PLAIN and (time is None or not self._rows_until(time)):
             try:
-                return core, core.predict(
-                    _NO_INPUTS if x is None else row_values(x, "x", self._columns)
-                )
+                if (code := core.predict(x, self._columns.names)) is not None:
+                    return core, code
             except ValueError:
                 pass  # the long way names the fault
         row = self._row(x)
@@ -246,7 +240,7 @@ class Classifier(SequentialModel):
         elif absent:
             self._check_gaps(absent)
             core = core.after_gap(absent)
-        return core, core.predict(row.values)
+        return core, core.predict(row.values, None)
 
     def _row(self, x: Any) -> Data:
         if x is None:
