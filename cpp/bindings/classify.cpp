@@ -106,6 +106,7 @@ py::tuple explain_label(Classifier& model, const Array& inputs) {
 
 void bind_classify(py::module_ module) {
   module.attr("LARGEST_INPUT") = classify::Stream::kLargestInput;
+  module.attr("MAX_CLASSES") = Classifier::kMostClasses;
   py::class_<Classifier> classifier(module, "Classifier");
   classifier.def(py::init(&make_classifier))
       .def_property_readonly("rows", &Classifier::rows)

@@ -14,6 +14,8 @@ Covariance::Covariance(Index features, double prior, double wander)
 
 void Covariance::reset() {
   std::ranges::fill(blocks_.values(), 0);
+  std::ranges::fill(direction_.values(), 0);
+  variance_ = 0;
   for (Index i = 0; i < blocks_.rows(); ++i) blocks_[i][i % kBlock] = prior_;
 }
 
@@ -24,9 +26,8 @@ double Covariance::aim(const double* x, Index width) {
     loops().combine(blocks_[first], blocks_.shape(size, size), x + first, direction_[0] + first);
   }
   loops().dots(direction_[0], direction_.shape(1, width), x, &variance_);
-  if (variance_ >= 0 && variance_ < kLargestSpread) return variance_;
-  reset();  // only an altered file holds a matrix that is no covariance
-  return aim(x, width);
+  if (!(variance_ >= 0 && variance_ < kLargestSpread)) reset();  // after an altered file
+  return variance_;
 }
 
 // P -= u u' with u = P x sqrt(curvature / (1 + curvature x' P x)), which is symmetric to the bit.

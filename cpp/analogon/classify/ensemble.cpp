@@ -9,6 +9,12 @@ constexpr double kShare = 3e-4;  // of the weight, returned to the prior after e
 constexpr Index kCellBits = 16;  // the finest level has at most 2^16 cells over all the inputs
 constexpr Index kFinestCells = 7;
 
+// So that rounding takes no probability past 1.
+void normalize(double* chances, Index classes) {
+  const double total = std::reduce(chances, chances + classes);
+  for (Index c = 0; c < classes; ++c) chances[c] /= total;
+}
+
 }  // namespace
 
 void Ensemble::enlist(const Stream& stream, Grid grid) {
@@ -89,6 +95,7 @@ Index Ensemble::predict(const Stream& stream) {
   double* mixed = summaries_[summaries_.rows() - 1];
   if (voting_) {
     teams_[0].mixture.vote(opinions(0), classes, likeliest(usual, classes), mixed);
+    normalize(mixed, classes);
     return teams_[0].mixture.drawn(stream.now());
   }
 
@@ -104,6 +111,7 @@ Index Ensemble::predict(const Stream& stream) {
   } else if (stand_in == usual) {
     std::copy_n(usual, classes, mixed);
   }
+  normalize(mixed, classes);
   return likeliest(mixed, classes);
 }
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
+from itertools import islice
 from math import isinf
 from typing import Any
 
 import numpy as np
 
+from analogon import _core
 from analogon._sequential.inputs import Integers, read_series
 from analogon._sequential.labels import Labels
 
@@ -19,7 +21,7 @@ def declared_classes(classes: Any) -> tuple[Hashable, ...]:
         classes = sorted(classes, key=repr)
         with suppress(TypeError):
             classes = sorted(classes)
-    listed = classes if hasattr(classes, "__len__") else list(classes)
+    listed = list(islice(classes, _core.classify.MAX_CLASSES + 1))  # enough for the core to refuse
     given = read_series(listed, "classes", labels=True)
     labels = Labels()
     codes = labels.codes(given.values)

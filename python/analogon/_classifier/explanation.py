@@ -71,7 +71,7 @@ class ClassifierExplanation:
         ]
         if self.matcher is not None:
             lines += [
-                f"{sum(self.followed.values()):,} matching moments ({self.matcher}), followed by",
+                f"Matches of '{self.matcher}': {sum(self.followed.values()):,}, followed by",
                 "  " + ", ".join(f"{c!r} {n:,}" for c, n in _largest(self.followed)),
             ]
         for moment in self.moments[:_LISTED]:

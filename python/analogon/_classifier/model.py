@@ -99,7 +99,14 @@ class Classifier(SequentialModel):
         A tie goes to the class that was known first.
         """
         with self._lock:
-            code = self._predicted(x, time)[1]
+            code = None
+            if time is None and self._core is not None and type(x) in _PLAIN:
+                try:  # noqa: SIM105 (suppress would take as long as the call)
+                    code = self._core.predict(x, self._columns.names)
+                except ValueError:
+                    pass  # the long way names the fault
+            if code is None:
+                code = self._predicted(x, time)[1]
             return None if code < 0 else self._classes.known[code]
 
     def predict_proba(self, x: Any = None, *, time: Any = None) -> Any:

@@ -10,6 +10,7 @@ _Floats = NDArray[np.float64]
 _Integers = NDArray[np.int64]
 
 LARGEST_INPUT: float
+MAX_CLASSES: int
 
 class Classifier:
     def __init__(

@@ -72,7 +72,9 @@ class Labels:
 
     def codes(self, labels: NDArray[Any]) -> NDArray[np.float64]:
         """The numbers of an array of labels, taken row by row."""
-        flat = np.fromiter(map(self.code, labels.ravel().tolist()), np.float64, labels.size)
+        # tolist would turn nanosecond times into integers.
+        cells = labels.flat if labels.dtype.kind in "Mm" else labels.ravel().tolist()
+        flat = np.fromiter(map(self.code, cells), np.float64, labels.size)
         return flat.reshape(labels.shape)
 
     def decode(self, codes: NDArray[np.float64]) -> NDArray[Any]:
