@@ -1,6 +1,8 @@
 """What only a real process shows: the entry point, a terminal, and a missing extra."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -8,10 +10,14 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from analogon._cli import main
+from analogon._cli.app import app
 from support import sheets
 from support.sheets import write
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def analogon(*arguments, **options):
@@ -20,7 +26,7 @@ def analogon(*arguments, **options):
 
 
 def test_the_script_is_declared():
-    project = tomllib.loads((Path(__file__).resolve().parents[2] / "pyproject.toml").read_text())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     assert EntryPoint("analogon", project["project"]["scripts"]["analogon"], "").load() is main
 
 
@@ -60,3 +66,15 @@ def test_a_terminal_gets_a_bar(cli):
     assert "━" in os.read(screen, 65536).decode()
     os.close(screen)
     assert result.stdout.startswith(b"{")
+
+
+def test_the_manual_names_every_option_and_its_examples_run(cli):
+    page = (ROOT / "docs" / "command-line.md").read_text("utf-8")
+    verbs = get_command(app).commands.values()
+    options = {name for verb in verbs for option in verb.params for name in option.opts}
+    assert set(re.findall(r"(?<![\w-])--[a-z-]+", page)) == {o for o in options if o[:2] == "--"}
+    shutil.copytree(ROOT / "examples", "examples")
+    lines = re.findall(r"^analogon (.* examples/.*)$", page, re.MULTILINE)
+    assert lines
+    for line in lines:
+        cli.text(line)

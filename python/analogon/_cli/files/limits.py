@@ -1,7 +1,7 @@
 """The largest files that are read."""
 
 MAX_BYTES = 1_000_000_000  # of a workbook, once unpacked
-MAX_CELLS = 100_000_000
+MAX_CELLS = 50_000_000
 MAX_SHEET_CELLS = 20_000_000  # from A1 to the farthest that holds anything
 MAX_COLUMNS = 20_000
 
