@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from analogon._cli.files.ordering import order_by_time
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import read_file
-from analogon._cli.files.times import order_by_time
 from harness import Row, main, seconds
 
 CO2 = Path(__file__).resolve().parents[1] / "examples" / "co2.csv"

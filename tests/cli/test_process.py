@@ -72,7 +72,9 @@ def test_the_manual_names_every_option_and_its_examples_run(cli):
     page = (ROOT / "docs" / "command-line.md").read_text("utf-8")
     verbs = get_command(app).commands.values()
     options = {name for verb in verbs for option in verb.params for name in option.opts}
-    assert set(re.findall(r"(?<![\w-])--[a-z-]+", page)) == {o for o in options if o[:2] == "--"}
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", page)) == {
+        o for o in options if o[:2] == "--"
+    }
     shutil.copytree(ROOT / "examples", "examples")
     lines = re.findall(r"^analogon (.* examples/.*)$", page, re.MULTILINE)
     assert lines

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analogon._cli.files.ordering import order_by_time
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import read_file
-from analogon._cli.files.times import order_by_time
 from support.sheets import write
 
 
@@ -107,6 +107,8 @@ def test_a_mark_that_could_be_either_needs_the_option_or_a_clue(numbers, table_o
     for cells, separator in ((["1.234", "987"], ";"), (["1.234"], ";"), (["1,234"], "\t")):
         with pytest.raises(ValueError, match="--decimal point or --decimal comma"):
             numbers(cells, separator)
+    with pytest.raises(ValueError, match="--decimal point or --decimal comma"):
+        table_of('a,rooms\n1.234,"1,2"\n').numbers("a")
     assert numbers(["1.234", "987"], decimal="comma") == [1234, 987]
     assert numbers(["1.234", "987"], decimal="point") == [1.234, 987]
     assert numbers(["1.234", "5.678"], "\t") == [1.234, 5.678]

@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from analogon._cli.files.kinds import Kind
-from analogon._cli.files.times import Times, order_by_time
+from analogon._cli.files.ordering import order_by_time
+from analogon._cli.files.times import Times
 from analogon._cli.job import Job
 from analogon._cli.words import key, listed
 from analogon._sequential.inputs import Floats

@@ -41,7 +41,7 @@ class Convention:
 
     mark: Mark | None
     stated: bool = False  # by the user, so that no column may differ
-    semicolons: bool = False  # which go with decimal commas
+    commas_likely: bool = False  # though no mark is certain
 
 
 def is_missing(cells: pl.Series) -> pl.Series:
@@ -73,8 +73,8 @@ def mark_shown_by(cells: pl.Series) -> Mark | None:
 def _mark_of(column: Column, digits: pl.Series, convention: Convention) -> Mark:
     if mark := (not convention.stated and mark_shown_by(digits)) or convention.mark:
         return mark
-    # Three decimals throughout are how instruments write, unless semicolons say otherwise.
-    if convention.semicolons or not digits.str.contains(r"\.[0-9]{3}$").all():
+    # Three decimals throughout are how instruments write, unless the file hints otherwise.
+    if convention.commas_likely or not digits.str.contains(r"\.[0-9]{3}$").all():
         column.refuse(
             digits.str.contains(r"[0-9][.,][0-9]"),
             "that mark could be decimal or stand between thousands; give --decimal point or "
@@ -126,6 +126,8 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
     values = digits.str.replace_many(marks).cast(pl.Float64)
     if digits.str.contains(",", literal=True).any():
         notes.append(_COMMAS[mark])
+    if mark == "comma" and digits.str.contains(".", literal=True).any():
+        notes.append("Points in numbers are read as standing between thousands (see --decimal).")
     unit = _one_unit(column, units, values)
     if unit is not None:
         percent = "Percentages are read as fractions: 5% is 0.05."

@@ -17,7 +17,7 @@ from analogon._cli.files.column import Column
 from analogon._cli.files.delimited import SEPARATORS, read_delimited
 from analogon._cli.files.kinds import Kind, column_kind
 from analogon._cli.files.layout import find_columns
-from analogon._cli.files.numbers import Convention, Mark, mark_shown_by, read_numbers
+from analogon._cli.files.numbers import Convention, mark_shown_by, read_numbers
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.words import key, listed
 from analogon._sequential.inputs import Floats, Integers
@@ -131,8 +131,10 @@ class Table:
         )
         texts = [c.cells.gather(some) for c in self.columns if c.cells.dtype == pl.String]
         shown = mark_shown_by(pl.concat(texts)) if texts else None
-        usual: Mark | None = "point" if self._separator == "," else None
-        return Convention(shown or usual, semicolons=self._separator == ";")
+        if self._separator != ",":
+            return Convention(shown, commas_likely=self._separator == ";")
+        # Commas between cells speak for decimal points, so a cell "1,2" only raises a doubt.
+        return Convention(None, commas_likely=True) if shown == "comma" else Convention("point")
 
     def numbers(self, name: str) -> Floats:
         """A column's numbers, with NaN where one is missing."""

@@ -1,31 +1,15 @@
-"""Finds a table's time, puts its rows in that order, and writes times out again."""
+"""The times of rows, as the models take them and as the outputs show them."""
 
 import datetime as dt
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import CellError, Column
-from analogon._cli.files.dates import DAY, read_dates, stamps_of
-from analogon._cli.files.kinds import Kind
-from analogon._cli.files.numbers import is_missing
-from analogon._cli.files.table import Table
-from analogon._cli.words import key, listed
-from analogon._sequential.inputs import Floats, Integers
+from analogon._cli.files.dates import DAY
+from analogon._sequential.inputs import Integers
 from analogon._sequential.stamps import INTEGERS, ZONED, Clock, Stamps
-
-_DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|datum|fecha|ds|yyyymm(dd)?")
-_MOMENT = re.compile(r"time|zeit|epoch|month|(fiscal )?year|yr|jahr")
-_COUNT = re.compile(r"t|step|period|day|week")
-_CLOCK = re.compile(r"time|hour|hr|uhrzeit|zeit|heure|hora")
-_SPLIT_DATES = ("year month day hour", "year month day", "year month", "year quarter")
-_YEAR = r"\b(19|20)[0-9]{2}\b"
-_AS_THEY_STAND = " (--time none takes the rows as they stand)"
-_EXCEL_EPOCH = 25569  # its number for 1970-01-01
 
 
 @dataclass(frozen=True)
@@ -82,159 +66,3 @@ def times_from(name: str, instants: Integers, clock: Clock) -> Times:
         clock.value(i).utcoffset() // dt.timedelta(microseconds=1) for i in instants.tolist()
     ]
     return Times(name, Stamps(instants, instants + np.array(offsets, np.int64), clock))
-
-
-def _are_compact_dates(values: Floats) -> bool:
-    """Whether numbers are written as 20240331 or 202403."""
-    months = values // 100 if values.min() > 1e7 else values
-    in_range = (months >= 170001) & (months <= 220012) & (months % 100 >= 1) & (months % 100 <= 12)
-    return bool(in_range.all() and not (values % 1).any())
-
-
-def _numbered_dates(table: Table, column: Column, values: Floats) -> Stamps | None:
-    """Dates written as 20240331, as Unix time, or as a spreadsheet's count of days."""
-    low, high = values.min(), values.max()
-    if _are_compact_dates(values):
-        cells = pl.Series(values).cast(pl.Int64).cast(pl.String)
-        return read_dates(replace(column, cells=cells), table.spelling, table.notes)
-    if 1e8 <= low <= high < 5e9 or 1e11 <= low <= high < 5e12:
-        ticks, zone, how = values * (1e6 if high < 5e9 else 1e3), "UTC", "Unix times"
-    elif 3000 <= low <= high < 80_000 and re.search("dat[eu]|month|stamp", key(column.name)):
-        ticks = np.rint((values - _EXCEL_EPOCH) * 86400) * 1e6
-        zone, how = None, "a spreadsheet's day numbers, counted from 1900"
-    else:
-        return None
-    table.notes.append(f"Column {column.name!r} is read as {how}.")
-    times = pl.Series(np.rint(ticks).astype(np.int64)).cast(pl.Datetime("us", zone))
-    return stamps_of(column, times, table.spelling.time_zone)
-
-
-def _joined(table: Table, names: Sequence[str]) -> Column:
-    """A date spread over several columns, such as year and month, or date and hour."""
-    parts: list[pl.Series] = []
-    for name in names:
-        cells = table.column(name).cells.cast(pl.String).str.strip_suffix(".0")
-        if table.kind(name) == Kind.NUMBER and _CLOCK.fullmatch(key(name)):
-            cells += ":00"
-        elif table.kind(name) == Kind.NUMBER and key(name) == "quarter":
-            cells = "q" + cells
-        parts.append(cells.alias(str(len(parts))))
-    cells = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator=" ")).to_series()
-    return Column(table.source, " ".join(names), cells, table.rows)
-
-
-def _is_numbered_time(table: Table, name: str) -> bool:
-    """Whether a column's numbers place the rows, and are neither a cycle nor a measurement."""
-    cells, called = table.column(name).cells, key(name)
-    values = cells.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    if not len(values) or len(values) < cells.count() / 2 or not np.isfinite(values).all():
-        return False
-    whole, steps = not (values % 1).any(), np.diff(np.sort(values))
-    ordered, counting = (
-        bool((np.diff(values) > 0).all() or (np.diff(values) < 0).all()),
-        (steps == 1).all(),
-    )
-    years = whole and 1000 <= values.min() <= values.max() <= 2200
-    if _DATE.fullmatch(called):
-        return ordered or values.min() >= 1000  # out of order or given twice, which must come out
-    if _MOMENT.fullmatch(called):
-        return bool(ordered or counting or years or _are_compact_dates(values))
-    if _COUNT.fullmatch(called):
-        return bool(whole and (ordered or counting))
-    first = name == table.names[0] and len(values) > 2
-    return bool(first and ordered and ((years and counting) or _are_compact_dates(values)))
-
-
-def _is_spelled_time(table: Table, name: str) -> bool:
-    """Whether words are dates that cannot be read. To pass them by might run time backwards."""
-    cells = table.column(name).cells
-    if cells.dtype != pl.String:
-        return False
-    some = cells.drop_nulls().head(20)
-    years = len(some) > 2 and some.is_unique().all() and some.str.contains(_YEAR).all()
-    return bool(_DATE.fullmatch(key(name)) and some.str.contains("[0-9]").any()) or bool(
-        years and name == table.names[0]
-    )
-
-
-def _time_columns(table: Table, taken: Sequence[str]) -> list[str]:
-    others = set(taken)
-    free = {key(name): name for name in table.names if name not in others}
-    if dated := table.candidates([Kind.DATE], taken):
-        plain = [name for name in dated if key(name) in ("date", "time", "ds")]
-        if len(chosen := dated if len(dated) == 1 else plain) != 1:
-            raise ValueError(f"{table.source} has dates in {listed(dated)}; choose with --time")
-        clocks = [name for called, name in free.items() if _CLOCK.fullmatch(called)]
-        hours = [n for n in clocks if table.kind(n) == Kind.CLOCK or key(n) in ("hour", "hr")]
-        return chosen + hours[:1]
-    for parts in _SPLIT_DATES:
-        if all(part in free for part in parts.split()):
-            return [free[part] for part in parts.split()]
-    tests = {Kind.NUMBER: _is_numbered_time, Kind.WORD: _is_spelled_time}
-    for called, name in free.items() if len(table.columns) > 1 else ():
-        named = any(pattern.fullmatch(called) for pattern in (_DATE, _MOMENT, _COUNT))
-        if (
-            (named or name == table.names[0])
-            and (test := tests.get(table.kind(name)))
-            and test(table, name)
-        ):
-            return [name]
-    return []
-
-
-def _drop_undated_blanks(table: Table, name: str) -> None:
-    """Rows with no time and nothing but marks such as #N/A, as a formula filled down leaves."""
-    if (blank := table.column(name).cells.is_null()).any():
-        for column in table.columns:
-            cells = column.cells
-            blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
-        if not blank.all():
-            table.keep(np.flatnonzero(~blank.to_numpy()))
-
-
-def _read(table: Table, names: Sequence[str]) -> tuple[Column, Stamps | Floats]:
-    """Stamps, or else numbers with fractions, which can only order the rows."""
-    if len(names) > 1 or table.kind(names[0]) != Kind.NUMBER:
-        column = _joined(table, names) if len(names) > 1 else table.column(names[0])
-        if column.cells.dtype not in (pl.String, pl.Date, pl.Datetime):
-            raise ValueError(f"--time names {column.name!r}, which holds neither dates nor numbers")
-        return column, read_dates(column, table.spelling, table.notes)
-    column, values = table.column(names[0]), table.numbers(names[0])
-    column.refuse(np.isnan(values), "give it a time, or remove the row")
-    if (stamps := _numbered_dates(table, column, values)) is not None:
-        return column, stamps
-    if (values % 1).any() or np.abs(values).max() > 2**53:
-        return column, values
-    return column, Times.counting(column.name, values.astype(np.int64)).stamps
-
-
-def order_by_time(
-    table: Table, option: str | None, taken: Sequence[str]
-) -> tuple[list[str], Times | None]:
-    """Sorts the table by the columns that `option` names, or else that look like its time."""
-    if option is not None and key(option) == "none" and not table.has(option):
-        return [], None
-    names = _time_columns(table, taken) if option is None else table.named([option])
-    if not names:
-        return [], None
-    _drop_undated_blanks(table, names[0])
-    try:
-        column, found = _read(table, names)
-    except CellError as error:
-        raise ValueError(f"{error}{_AS_THEY_STAND}") from None
-    instants = found.instants if isinstance(found, Stamps) else found
-    order = np.argsort(instants, kind="stable")
-    if len(twice := np.flatnonzero(np.diff(instants[order]) == 0)):
-        first, second = order[twice[0] : twice[0] + 2]
-        hourly = (
-            isinstance(found, Stamps) and found.clock.kind == "dates" and found.walls[first] % DAY
-        )
-        raise ValueError(
-            f"{column.cell(second)}, and so is row {column.rows[first]}; give each time once"
-            + ", or --time-zone if clocks went back" * bool(hourly)
-            + _AS_THEY_STAND
-        )
-    if (np.diff(order) < 0).any():
-        table.notes.append("The rows were put in time order.")
-        table.keep(order)
-    return names, Times(column.name, found[order]) if isinstance(found, Stamps) else None

@@ -7,6 +7,7 @@ import polars as pl
 from typer import Option
 
 import analogon as an
+from analogon import _core
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import times_from
 from analogon._cli.job import Experts, Explain, Job, Target, Time
@@ -19,6 +20,7 @@ from analogon._plots import literal
 
 _RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
 _LEAST_SCORED = 10
+_MOST_STEPS = _core.forecast.MAX_HORIZON
 
 
 def forecast(
@@ -64,7 +66,7 @@ def forecast(
         an.Forecaster,
         experts=experts,
         season=numbers_in(season, "--season", "12 or 24,168", int),
-        horizon=horizon if saved or horizon is not None else waiting or 1,
+        horizon=horizon if saved or horizon is not None else min(waiting, _MOST_STEPS) or 1,
         quantiles=levels or (None if saved else (0.05, 0.95)),
         past_only=[series.as_saved(name) for name in past] or None,
     )
