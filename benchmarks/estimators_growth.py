@@ -14,6 +14,8 @@ from analogon.estimators import (
     NeighborsClassifier,
     NeighborsRegressor,
     PartitionRegressor,
+    SieveClassifier,
+    SieveRegressor,
 )
 from harness import Row, main, seconds, with_peak
 
@@ -21,6 +23,7 @@ RNG = np.random.default_rng(0)
 TABLES = {
     "1,000 x 4": lambda: RNG.normal(size=(1000, 4)),
     "100,000 x 4": lambda: RNG.normal(size=(100_000, 4)),
+    "1,000,000 x 1": lambda: RNG.normal(size=(1_000_000, 1)),
     "1,000,000 x 4": lambda: RNG.normal(size=(1_000_000, 4)),
     "1,000,000 x 3, 125 distinct rows": lambda: RNG.integers(0, 5, (1_000_000, 3)) * 1.0,
     "50,000 x 20, binary": lambda: RNG.integers(0, 2, (50_000, 20)) * 1.0,
@@ -32,7 +35,7 @@ def targets(X: np.ndarray) -> np.ndarray:
     return np.sin(2 * X[:, 0]) + 0.3 * RNG.normal(size=len(X))
 
 
-def tables() -> Iterator[Row]:
+def rows(data: Path) -> Iterator[Row]:
     for name, draw in TABLES.items():
         X = draw()
         y, queries = targets(X), X[:1000] + 0.01
@@ -46,7 +49,7 @@ def tables() -> Iterator[Row]:
             yield Row("  1,000 queries", seconds(partial(model.predict, queries), 1))
 
 
-def interfaces() -> Iterator[Row]:
+def interfaces(data: Path) -> Iterator[Row]:
     X = RNG.normal(size=(100_000, 4))
     y = targets(X)
     labels = np.argsort(np.argsort(X[:, 0])) // 100
@@ -77,9 +80,13 @@ def interfaces() -> Iterator[Row]:
         yield Row(f"{name}.predict, two threads", seconds(predict, 3), "one thread", one, "1.7x")
 
 
-def rows(data: Path) -> Iterator[Row]:
-    yield from tables()
-    yield from interfaces()
+def sieves(data: Path) -> Iterator[Row]:
+    for shape in (1000, 4), (10_000, 4), (1000, 50):
+        X = RNG.normal(size=shape)
+        y = targets(X)
+        for model, outcomes in (SieveRegressor(), y), (SieveClassifier(), y > 0):
+            job = f"{shape[0]:,} x {shape[1]}: {model!r}.fit"
+            yield with_peak(job, partial(model.fit, X, outcomes))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Timing and reporting for every benchmark."""
 
 import argparse
+import ctypes
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -37,6 +38,7 @@ def with_peak(job: str, work: Callable[[], object]) -> Row:
     def megabytes(field: str) -> float:
         return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
+    ctypes.CDLL(None).malloc_trim(0)  # or memory freed earlier would be used unseen
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = megabytes("VmRSS")
     taken = seconds(work, 1)

@@ -1,5 +1,7 @@
 """The local estimators against brute force, scikit-learn and statsmodels."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -24,16 +26,25 @@ SHAPES = {
 }
 
 
+def table(shape):
+    return np.split(SHAPES[shape](np.random.default_rng(1), 1070), [1001])
+
+
+@cache  # the instruction sets share them
+def plain_weights(method, size, shape):
+    return weights(method, size, *table(shape))
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_equals_brute_force(method, shape, each_instruction_set):
-    rng = np.random.default_rng(1)
-    X, queries = np.split(SHAPES[shape](rng, 1070), [1001])
+    rng = np.random.default_rng(2)
+    X, queries = table(shape)
     y = rng.normal(size=len(X))
     for size, classes in zip(
         (1, 7, 150) if method == "neighbors" else (0.1, 0.5, 2), (3, 20, 2), strict=True
     ):
-        expected = weights(method, size, X, queries)
+        expected = plain_weights(method, size, shape)
         assert_allclose(make(method, size=size).fit(X, y).predict(queries), expected @ y, atol=1e-8)
         labels = rng.integers(0, classes, len(X))
         model = make(method, "Classifier", size).fit(X, labels)

@@ -37,6 +37,8 @@ Index rows_held_out(Method method, Table rows) {
   return std::clamp<Index>(50'000'000 / (rows.rows + rows.rows * rows.columns / 32), 1024, 4096);
 }
 
+constexpr double kFewNeighbors = 64;
+
 class Tuner {
  public:
   Tuner(Settings settings, Table rows, Values targets, Index labels, Job& job)
@@ -51,12 +53,12 @@ class Tuner {
 
   double least_loss() const { return least_loss_; }
 
-  double best_k() {
+  double best_k(double largest = kInfinity) {
     const double n = rows_.rows;
-    const double most = std::min(std::floor(std::pow(n, 0.8)), n - 1);
+    const double most = std::min({std::floor(std::pow(n, 0.8)), n - 1, largest});
     double k = std::max(1.0, std::floor(std::log(n) / 3));
     // One search serves every k up to a limit, which grows while the loss has not turned upwards.
-    for (double limit = 64; k <= most; limit *= 4) {
+    for (double limit = kFewNeighbors; k <= most; limit *= 4) {
       std::vector<double> sizes;
       for (; k <= std::min(limit, most); k = std::max(k + 1, std::round(k * 1.2))) {
         sizes.push_back(k);
@@ -169,7 +171,7 @@ std::vector<double> weighted_scales(Settings settings, Table rows, Values target
   settings.method = Method::neighbors;
   const auto loss = [&] {
     Tuner tuner(settings, sample.table(), sample.targets, labels, job);
-    tuner.best_k();
+    tuner.best_k(kFewNeighbors);
     return tuner.least_loss();
   };
   std::vector<double> best = even;

@@ -1,6 +1,7 @@
 """From the `experts=` argument to grids with every default spelled out, and on to the core."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from analogon import _core
@@ -58,6 +59,7 @@ def grids_for(experts: Any) -> tuple[Grid, ...]:
     return tuple(dict.fromkeys(grids))
 
 
+@lru_cache(64)
 def _completed(grid: Grid) -> Grid:
     open_fields = [name for name in ("windows", *_LEVELS) if getattr(grid, name, 0) is None]
     return replace(grid, **{name: getattr(_REFERENCE[type(grid)], name) for name in open_fields})

@@ -360,6 +360,13 @@ class Forecaster(SequentialModel):
             model.experts = settings["preset"]
         return model
 
+    def _fresh(self) -> Self:
+        """Without the trip through `_settings`, which takes as long as learning a short series."""
+        names = ("season", "horizon", "quantiles", "past_only", "max_history")
+        fresh = type(self)(self._grids, self.rule, **{name: getattr(self, name) for name in names})
+        fresh.experts = self.experts
+        return fresh
+
     def _facts(self) -> dict[str, Any]:
         return {
             "past_only": self._core and self._core.past_only,

@@ -45,7 +45,8 @@ class Problem(NamedTuple):
     def linear(self, size: int, terms: int, *basis: Any) -> Candidate:
         """Least squares or logistic loss on a basis, with just enough ridge to be unique."""
         if not self.classes:
-            return Candidate(size, terms, make_pipeline(*basis, Ridge(alpha=1e-10 * self.rows)))
+            ridge = Ridge(alpha=1e-10 * self.rows, copy_X=False)  # the basis is its own to centre
+            return Candidate(size, terms, make_pipeline(*basis, ridge))
         # Newton's method needs far fewer steps, but each costs the square of the coefficients.
         solver = "newton-cholesky" if terms * self.classes <= 200 else "lbfgs"
         logistic = LogisticRegression(C=100, solver=solver, max_iter=200)
