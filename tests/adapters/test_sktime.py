@@ -66,6 +66,16 @@ def test_updates_equal_one_fit_and_a_revision_replaces_the_past():
     assert_series_equal(forecast(model), forecast(AnalogonForecaster().fit(revised, X[:60])))
 
 
+def test_inputs_for_other_periods_are_refused():
+    model = AnalogonForecaster().fit(Y[:60], X[:60])
+    with pytest.raises(ValueError, match="X has no row for 2015-02"):
+        model.predict(2, X[:61])
+    with pytest.raises(ValueError, match="X is missing"):
+        model.predict(2)
+    with pytest.raises(ValueError, match="X has no row for 2015-01"):
+        model.update(Y[60:])
+
+
 def test_rolling_back_over_rows_that_were_fitted_does_not_look_ahead():
     cv = ExpandingWindowSplitter(fh=1, initial_window=1)
     found = AnalogonForecaster().fit(Y).update_predict(Y[60:], cv)

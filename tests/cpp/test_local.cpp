@@ -74,6 +74,23 @@ TEST_CASE("local means equal a plain scan, at odd sizes and learnt in two parts"
   }
 }
 
+TEST_CASE("the Gaussian series on a line equals a plain scan, across its pieces") {
+  std::mt19937 random(3);
+  Job job(2);
+  constexpr Index kRows = 17'000;
+  const auto x = draw(kRows, 100'000, random), y = draw(kRows, 9, random);
+  const Table table{x.data(), kRows, 1};
+  const Settings settings{Method::gaussian, false, 900, {}, {}};
+  REQUIRE(Searchable(settings, table, y, job).series);
+  const std::vector<double> queries{-2500, 50'000.5, 104'000};
+  std::vector<double> means(3);
+  Estimator(settings, 1).extended(table, y, job).means({queries.data(), 3, 1}, means.data(), job);
+  for (Index q = 0; q < 3; ++q) {
+    const double plain = plain_mean(Method::gaussian, 900, table, y, {&queries[q], 1});
+    CHECK(means[q] == doctest::Approx(plain).epsilon(1e-12));
+  }
+}
+
 TEST_CASE("every tuned classifier learns a label that one column gives away") {
   std::mt19937 random(2);
   Job job(2);

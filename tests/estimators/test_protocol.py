@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import analogon as an
+from support.damage import JUNK
 from support.estimators import EVERY, LOCAL, answer, make, problem
 
 DEFAULTS = [getattr(an.estimators, name)() for name in an.estimators.__all__]
@@ -106,3 +108,18 @@ def test_an_altered_or_newer_pickle_is_refused(change, message):
     state["_fitted"] |= change
     with pytest.raises(ValueError, match=message):
         make("neighbors", "Classifier").__setstate__(state)
+
+
+def test_any_junk_in_a_pickle_gives_a_working_model_or_a_refusal():
+    X, y = problem(30, "Classifier")
+    state = make("gaussian", "Classifier").fit(X, y).__getstate__()
+    refusals = 0
+    for key, junk in product(state["_fitted"], [*JUNK, np.inf, np.full(2, np.nan), np.eye(2)]):
+        model = make("gaussian", "Classifier")
+        try:
+            model.__setstate__({**state, "_fitted": {**state["_fitted"], key: junk}})
+        except ValueError:
+            refusals += 1
+        else:
+            assert_allclose(model.predict_proba(X).sum(axis=1), 1)
+    assert refusals > 100

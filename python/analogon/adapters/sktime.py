@@ -14,6 +14,12 @@ _Base: Any = require("sktime.forecasting.base", "sktime").BaseForecaster
 pd = require("pandas", "sktime")
 
 
+def _covering(X: Any, index: Any) -> Any:
+    if len(lacking := index[~index.isin(X.index)]):
+        raise ValueError(f"X has no row for {lacking[0]}; give one, with NaN where unknown")
+    return X
+
+
 class AnalogonForecaster(_Base):  # type: ignore[misc]
     """Forecasts a series from its past and from exogenous data, with nothing to tune.
 
@@ -67,7 +73,8 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
 
     def _rows(self, y: Any, X: Any) -> dict[str, Any]:
         """The arguments of `fit` and `run` for the rows of y."""
-        return {"y": y, "X": None if X is None else X.reindex(y.index), "time": y.index}
+        inputs = None if X is None else _covering(X, y.index[y.notna()]).reindex(y.index)
+        return {"y": y, "X": inputs, "time": y.index}
 
     def _until_cutoff(self, y: Any) -> Any:
         """sktime may set the cutoff back, and what follows it must not be seen."""
@@ -115,7 +122,8 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
             coming = None
             if X is not None and self._inputs is not None:
                 periods = type(fh)(np.arange(1, horizon + 1), is_relative=True, freq=fh.freq)
-                coming = X.reindex(periods.to_absolute_index(self.cutoff)).reset_index(drop=True)
+                every = periods.to_absolute_index(self.cutoff)
+                coming = _covering(X, index[ahead]).reindex(every).reset_index(drop=True)
             forecast = model.forecast(coming, horizon=horizon)
             found = np.column_stack([forecast.mean, forecast.quantiles])
             table[ahead] = found[steps[ahead] - 1, : table.shape[1]]

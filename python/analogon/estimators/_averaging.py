@@ -151,6 +151,8 @@ def _restore(saved: dict[str, Any], labelled: bool, threads: int) -> Fitted:
         )
     try:
         columns = Columns(saved["parts"][0][0].shape[1], saved["names"])
+        if columns.names is not None and len(set(columns.names)) != columns.count:
+            raise ValueError("its columns do not fit their names")
         labels = Labels.of(saved["labels"])
         core = local.Estimator(
             saved["method"], labelled, saved["size"], columns.count, saved["centre"], saved["scale"]
@@ -160,7 +162,7 @@ def _restore(saved: dict[str, Any], labelled: bool, threads: int) -> Fitted:
                 raise ValueError("a row has a label that is not among the classes")
             core = core.extended(features, targets, threads, None)
         return Fitted(core, columns, labels, int(saved["tuned_rows"]))
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise ValueError(f"the saved estimator was altered: {error}") from error
 
 
