@@ -34,7 +34,6 @@ def rows(data: Path) -> Iterator[Row]:
         plain = getattr(neighbors, "KNeighbors" + kind)()
         tuned = GridSearchCV(plain, {"n_neighbors": [1, 3, 5, 10, 20, 40]})
         peer = error(make_pipeline(StandardScaler(), tuned), kind, X, y)
-        yield Row(f"{name}, scikit-learn's default k-NN", error(plain, kind, X, y), unit="")
         for method in ("Neighbors", "Kernel", "Partition", "Sieve"):
             ours = error(getattr(estimators, method + kind)(), kind, X, y)
             yield Row(f"{name}, {method}", ours, "scaled k-NN, grid search", peer, unit="")

@@ -39,14 +39,11 @@ def rows(data: Path) -> Iterator[Row]:
     for name, draw in TABLES.items():
         X = draw()
         y, queries = targets(X), X[:1000] + 0.01
-        for model in (
-            NeighborsRegressor(10),
-            NeighborsRegressor(),
-            KernelRegressor(),
-            PartitionRegressor(),
-        ):
-            yield with_peak(f"{name}: {model!r}.fit", partial(model.fit, X, y))
-            yield Row("  1,000 queries", seconds(partial(model.predict, queries), 1))
+        for model in NeighborsRegressor(), KernelRegressor(), PartitionRegressor():
+            method = type(model).__name__.removesuffix("Regressor")
+            fit = with_peak(f"{name}: {method}", partial(model.fit, X, y))
+            asking = seconds(partial(model.predict, queries), 1)
+            yield Row(f"{fit.job}; queries {asking * 1e3:.3g} ms", fit.ours)
 
 
 def interfaces(data: Path) -> Iterator[Row]:

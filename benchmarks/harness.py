@@ -42,7 +42,7 @@ def with_peak(job: str, work: Callable[[], object]) -> Row:
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = megabytes("VmRSS")
     taken = seconds(work, 1)
-    return Row(f"{job} (+{megabytes('VmHWM') - before:.0f} MB)", taken)
+    return Row(f"{job} (+{max(megabytes('VmHWM') - before, 0):.0f} MB)", taken)
 
 
 def _figure(value: float | None, unit: str) -> str:

@@ -59,11 +59,11 @@ def rows(data: Path) -> Iterator[Row]:
 def growth(data: Path) -> Iterator[Row]:
     forecast = partial(an.forecast_panel, horizon=12)
     forecast(panel(2, 20))
-    for series, length in (10, 200), (100, 200), (1000, 200), (10_000, 20), (10, 10_000):
+    for series, length in (10, 200), (100, 200), (1000, 200), (2000, 20), (2000, 1), (4, 10_000):
         frame = panel(series, length, "MS" if length < 1000 else "h")
-        yield with_peak(f"{series:,} series of {length:,} rows", partial(forecast, frame))
+        yield with_peak(f"{series:,} series of length {length:,}", partial(forecast, frame))
 
-    whole = panel(100, 212)
+    whole = panel(40, 212)
     inputs = np.random.default_rng(1).normal(size=(len(whole), 50))
     whole = whole.join(pd.DataFrame(inputs).add_prefix("input "))
     frame = whole.groupby("unique_id").head(200)
@@ -76,7 +76,7 @@ def growth(data: Path) -> Iterator[Row]:
         "horizon 168": partial(forecast, frame, horizon=168),
         "50 side inputs": partial(forecast, frame, future=whole),
     }.items():
-        yield with_peak(f"100 series of 200 rows, {name}", work)
+        yield with_peak(f"40 series of length 200, {name}", work)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ def test_past_only_features_are_not_read_ahead():
         model.learn_one(y, x)
     expected = an.Forecaster(past_only=1, horizon=2).fit(Y[:82], X[:82]).forecast(X[82:, :1]).mean
     assert model.forecast(2, ROWS[82:]) == expected.tolist()
+    assert model.forecast(1, ROWS[82:83]) == expected[:1].tolist()
     assert model.forecast(2, [{"a": x["a"]} for x in ROWS[82:]]) == expected.tolist()
 
 

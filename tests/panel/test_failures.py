@@ -86,6 +86,7 @@ def test_the_warning_is_short_and_the_frame_has_every_cause():
         (PAST[:0], {}, "frame has no rows"),
         (PAST[["unique_id", "ds", "y", "y"]], {}, "the column 'y' twice"),
         (PAST, {"id": "store"}, "no column 'store' for id=; its columns are 'unique_id', 'ds'"),
+        (PAST.assign(unique_id=[[1]] * len(PAST)), {}, "unhashable type: 'list'; give text"),
         (PAST, {"id": []}, "give each its own columns"),
         (PAST, {"target": "ds"}, "give each its own columns"),
         (PAST, {"future": FUTURE, "inputs": ["y"]}, "give each its own columns"),

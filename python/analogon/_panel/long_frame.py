@@ -68,8 +68,9 @@ class LongFrame:
                 return f"{argument}, row {rows[0]}, has no id; give every row one"
             if not timed[rows].all():
                 row = int(rows[np.argmin(timed[rows])])
+                (cell,) = column[row : row + 1].to_list()
                 return (
-                    f"{argument}, row {row}, column {time!r}, is {column[row]!r}; give a date, an "
+                    f"{argument}, row {row}, column {time!r}, is {cell!r}; give a date, an "
                     "ISO 8601 string or a whole number"
                 )
             return Rows(times[rows], {name: values[rows] for name, values in columns.items()})
@@ -94,12 +95,11 @@ def _groups(frame: Frame, ids: Sequence[Any]) -> dict[Key, Integers]:
     nameless = np.logical_or.reduce([_missing(column) for column in columns]).tolist()
     keys = zip(*(column.to_list() for column in columns), strict=True)
     numbers: dict[Key, int] = {}
-    codes = np.array(
-        [
-            numbers.setdefault(None if lacks else key, len(numbers))
-            for key, lacks in zip(keys, nameless, strict=True)
-        ]
-    )
+    each_key = (None if lacks else key for key, lacks in zip(keys, nameless, strict=True))
+    try:
+        codes = np.array([numbers.setdefault(key, len(numbers)) for key in each_key])
+    except TypeError as error:
+        raise ValueError(f"id names columns of an {error}; give text or numbers") from None
     rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     return dict(zip(numbers, rows, strict=True))
 

@@ -151,7 +151,8 @@ def _restore(saved: dict[str, Any], labelled: bool, threads: int) -> Fitted:
         )
     try:
         columns = Columns(saved["parts"][0][0].shape[1], saved["names"])
-        if columns.names is not None and len(set(columns.names)) != columns.count:
+        names = columns.names
+        if names is not None and not (type(names) is tuple and len(set(names)) == columns.count):
             raise ValueError("its columns do not fit their names")
         labels = Labels.of(saved["labels"])
         core = local.Estimator(

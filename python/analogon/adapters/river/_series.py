@@ -51,6 +51,8 @@ class OpenSeries:
     def forecast(self, horizon: int, xs: Sequence[Features] | None) -> list[float]:
         if xs is not None and len(xs) != horizon:
             raise ValueError(f"xs has {len(xs)} rows for a horizon of {horizon}; give one for each")
+        if horizon == 1:  # several times as quick
+            return [self.predict(None if xs is None else xs[0])]
         if horizon > self.model.horizon:
             self.model = self._replayed(self.names, horizon)
         rows = [{}] * horizon if xs is None else xs
