@@ -13,5 +13,5 @@ def test_a_missing_framework_gives_the_command(extra, monkeypatch):
         if name.startswith((adapter, f"{extra}.")):
             monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, extra, None)
-    with pytest.raises(ImportError, match=rf'pip install "analogon\[{extra}\]"'):
+    with pytest.raises(ImportError, match=rf'pip install "\.\[{extra}\]"'):
         import_module(adapter)

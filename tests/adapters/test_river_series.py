@@ -62,6 +62,19 @@ def test_an_absent_feature_is_unknown_and_a_late_one_counts_from_then_on():
     assert model.predict_one({"a": 1, "b": 2, "never learnt": 3}) == expected
 
 
+def test_features_that_keep_coming_cause_few_replays_and_lose_no_value():
+    table = np.random.default_rng(1).normal(size=(260, 20))
+    table[np.arange(260)[:, None] < 100 + 5 * np.arange(20)] = np.nan
+    y = np.nansum(table, axis=1)
+    model, inner = Regressor("fast"), []
+    for outcome, row in zip(y, table, strict=True):
+        model.learn_one({f"x{j:02}": v for j, v in enumerate(row) if v == v}, outcome)
+        inner.append(model.model)
+    assert len(set(map(id, inner))) <= 6
+    expected = an.Forecaster("fast").fit(y, table).predict(table[-1])
+    assert model.predict_one({f"x{j:02}": v for j, v in enumerate(table[-1])}) == expected
+
+
 def test_a_refused_row_changes_nothing():
     model = Regressor()
     model.learn_one({"a": 1}, 2)

@@ -8,17 +8,26 @@ from typing import Any
 import numpy as np
 
 from analogon._forecaster.model import Forecaster
+from analogon._sequential.inputs import read_row
 
 Features = Mapping[Any, Any] | None
 
+_FREE_ROWS = 100  # so few are learnt again for every new feature
+
 
 class OpenSeries:
-    """A model's columns and horizon are fixed, so for more of either a new one replays its rows."""
+    """A model's columns and horizon are fixed, so for more of either a new one replays its rows.
+
+    Where new features keep coming, they wait with their values until the history has grown by a
+    quarter. All replays together then cost five times the last.
+    """
 
     def __init__(self, model: Forecaster) -> None:
         self.model = model
         self.names: tuple[Hashable, ...] = _in_order(model.past_only or ())
         self._seen = set(self.names)  # also the features that hold dates
+        self._waiting: dict[Hashable, dict[int, float]] = {}  # each feature's values by row
+        self._next_replay = 0  # the rows after which they may join
 
     def _row(self, x: Features, names: Sequence[Hashable]) -> dict[Hashable, Any] | None:
         if not names:
@@ -31,19 +40,43 @@ class OpenSeries:
         model = old._from_settings({**old._settings(), "horizon": horizon})
         if not old.n_rows:
             return model
-        y, *columns = old._recall(np.arange(old._core.first_row, old.n_rows)).T
-        known = dict(zip(self.names, columns, strict=True))
-        return model.fit(y, {name: known.get(name, np.full(len(y), nan)) for name in names} or None)
+        rows = range(old._core.first_row, old.n_rows)
+        y, *columns = old._recall(np.array(rows)).T
+        table = dict(zip(self.names, columns, strict=True))
+        for name in set(names).difference(table):
+            values = self._waiting.get(name, {})
+            table[name] = np.array([values.get(row, nan) for row in rows])
+        return model.fit(y, {name: table[name] for name in names} or None)
 
     def learn(self, y: Any, x: Features) -> None:
-        if not x or x.keys() <= self._seen:
+        x = x or {}
+        if x.keys() <= self._seen and not self._waiting:
             self.model.update(y, self._row(x, self.names))
             return
-        numbers = [name for name, value in x.items() if not isinstance(value, dt.date)]
-        names = _in_order({*self.names, *numbers})
-        model = self.model if names == self.names else self._replayed(names, self.model.horizon)
-        model.update(y, self._row(x, names))
-        self.model, self.names, self._seen = model, names, self._seen.union(x)
+        unseen = {name: value for name, value in x.items() if name not in self._seen}
+        new = {name: value for name, value in unseen.items() if not isinstance(value, dt.date)}
+        row = self.model.n_rows
+        if (new or self._waiting) and row >= self._next_replay:
+            names = _in_order({*self.names, *self._waiting, *new})
+            model = self._replayed(names, self.model.horizon)
+            model.update(y, self._row(x, names))
+            self.model, self.names, self._waiting = model, names, {}
+            self._seen.update(names)
+            held = model.n_rows - model._core.first_row
+            self._next_replay = 0 if held < _FREE_ROWS else model.n_rows + held // 4
+        else:
+            values = Forecaster._check(read_row(new, "x")).values.tolist()
+            self.model.update(y, self._row(x, self.names))
+            for name, value in zip(new, values, strict=True):
+                self._waiting.setdefault(name, {})[row] = value
+        self._seen.update(unseen.keys() - new.keys())
+
+    def _lengthen(self, horizon: int) -> None:
+        """The waiting features join too, as the new model may number its rows from a later one."""
+        names = _in_order({*self.names, *self._waiting})
+        self.model, self.names, self._waiting = self._replayed(names, horizon), names, {}
+        self._seen.update(names)
+        self._next_replay = 0
 
     def predict(self, x: Features) -> float:
         return self.model.predict(self._row(x, self.names)) if self.model.n_rows else 0.0
@@ -54,7 +87,7 @@ class OpenSeries:
         if horizon == 1:  # several times as quick
             return [self.predict(None if xs is None else xs[0])]
         if horizon > self.model.horizon:
-            self.model = self._replayed(self.names, horizon)
+            self._lengthen(horizon)
         rows = [{}] * horizon if xs is None else xs
         names = self.names if self.model.n_rows else ()
         table = {name: [(x or {}).get(name, nan) for x in rows] for name in names}
