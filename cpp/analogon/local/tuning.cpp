@@ -161,7 +161,7 @@ std::vector<double> tamed(Values targets, Job& job) {
 // neighbours.
 std::vector<double> weighted_scales(Settings settings, Table rows, Values targets, Index labels,
                                     Job& job) {
-  const std::vector<double> even = settings.scale;
+  std::vector<double> even = settings.scale;
   if (rows.columns < 2) return even;
   const Sample sample(rows, targets, 16'384);
   const std::vector<double> relevance = relevances(sample.table(), sample.targets, labels, job);
