@@ -57,7 +57,9 @@ def _figure(value: float | None, unit: str) -> str:
 def _ratio(row: Row) -> str:
     if not row.theirs or not row.ours:
         return ""
-    return f"{row.theirs / row.ours:.1f}x" if row.unit == "s" else f"{row.ours / row.theirs:.3f}"
+    if row.unit == "s":
+        return f"{row.theirs / row.ours:.1f}x"
+    return format(row.ours / row.theirs, ".3f" if row.ours < 100 * row.theirs else ".3g")
 
 
 def table(rows: Iterable[Row]) -> Iterator[str]:

@@ -115,8 +115,8 @@ class Portfolio(SequentialModel):
         Name one of `prices`, `relatives` and `returns`. A model's first prices open the market, so
         n + 1 of them give n periods. NaN means no quote: not yet listed, or halted. `delisted` maps
         assets to their final returns, each paid in the period after the asset's last quote; a
-        number stands for every asset that is no longer quoted at the end. `periods_per_year` is for
-        the yearly figures; it is taken from the dates, or else to be 252.
+        number stands for every asset with no quote on the last trading day. `periods_per_year` is
+        for the yearly figures; it is taken from the dates, or else to be 252.
         """
         kind, given = named_quotes(unnamed, prices, relatives, returns)
         if periods_per_year is not None:
