@@ -82,7 +82,7 @@ TEST_CASE("classify: the quick form of Bayes' rule equals the fixed-share rule")
 }
 
 TEST_CASE("classify: a covariance is the inverse of the prior's precision plus the curvatures") {
-  constexpr Index kSize = 75;
+  constexpr Index kSize = 59;
   std::mt19937 random(3);
   std::normal_distribution<double> normal;
   Covariance covariance(kSize, 0.5, 0);

@@ -1,8 +1,8 @@
 // How unsure an online fit is of its weights: the covariance P of an extended Kalman filter.
 //
 // P x is the Newton direction for a row x. Weights are taken to wander, which keeps P from
-// vanishing, and no variance grows past the prior's. Only blocks of 128 features on the diagonal
-// are kept, so a step costs at most 256 multiply-adds for each feature.
+// vanishing, and no variance grows past the prior's. Only blocks of 64 features on the diagonal
+// are kept, so a step costs at most 128 multiply-adds for each feature.
 #pragma once
 
 #include "analogon/classify/rows.hpp"
@@ -26,7 +26,7 @@ class Covariance {
   void serialize(const Archive& archive);
 
  private:
-  static constexpr Index kBlock = 128;
+  static constexpr Index kBlock = 64;
   static constexpr double kLargestSpread = 1e12;
   static constexpr Index kWanderEvery = 4;  // rows
 

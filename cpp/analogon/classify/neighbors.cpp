@@ -33,6 +33,7 @@ NeighborExperts::NeighborExperts(const Stream& stream)
       relevance_(2 * stream.inputs() + Features::kTracked, kFirstRelevance),
       points_(1 + dimensions(), 0),
       index_(stream.inputs()),
+      means_(stream.inputs()),
       scan_(Metric::squared_distance, present_values(dimensions()), {0}, 0),
       all_features_(features_.size()),
       point_(points_.columns()),
@@ -45,6 +46,7 @@ std::vector<Expert> NeighborExperts::experts() {
   for (const std::string team : {"near recent rows", "near rows"}) {
     for (const char* kernel : kKernelNames) all.push_back({team, team + ", " + kernel});
   }
+  all.push_back({"class means", "class means"});
   return all;
 }
 
@@ -97,7 +99,6 @@ void NeighborExperts::vote(const Stream& stream, Found& found, Opinions out, Ind
 }
 
 void NeighborExperts::predict(const Stream& stream, Opinions out) {
-  recent_.rows.clear();
   if (stream.inputs_missing()) return;
   read_point(stream);
   for (Index j = 0; j < dimensions(); ++j) scales_[1 + j] = std::sqrt(relevance_[j]);
@@ -108,11 +109,18 @@ void NeighborExperts::predict(const Stream& stream, Opinions out) {
   vote(stream, recent_, out, 0);
   select(index_.search(stream), [&](Index i) { return index_.row(i); }, overall_);
   vote(stream, overall_, out, kKernels);
+  means_.predict(&point_[1], out.take(2 * kKernels));
+}
+
+void NeighborExperts::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+  if (stream.inputs_missing()) return;
+  means_.learn(label);
+  learn_relevance(stream, label);
 }
 
 // With u_i = d_i / mean d, the slope of ln P(label) in u_i is -sharpness (r_i - w_i): w are the
 // neighbours' shares of the vote and r their shares of the label's part of it.
-void NeighborExperts::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+void NeighborExperts::learn_relevance(const Stream& stream, Index label) {
   const Index count = std::ssize(recent_.rows);
   if (count < 2) return;
   const double* weights = &recent_.weights[count];
@@ -161,6 +169,7 @@ void NeighborExperts::advance(const Stream& stream) {
 }
 
 Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) const {
+  if (expert == 2 * kKernels) return {};
   const Found& found = expert < kKernels ? recent_ : overall_;
   std::vector<Index> order(found.rows.size());
   std::iota(order.begin(), order.end(), 0);
@@ -174,6 +183,7 @@ void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
   features_.serialize(archive, stream);
   numbers_within(archive, "relevance", relevance_, kLeastRelevance, 1);
   archive.value("lessons", lessons_, 0, kMostSteps);
+  means_.serialize(archive.scope("means"));
   points_.serialize(archive.scope("points"));
   index_.serialize(archive.scope("index"), stream);
   if (!archive.loading()) return;

@@ -5,8 +5,10 @@
 // loss of a kernel vote (as in neighbourhood components analysis). The other team searches all the
 // history for the levels that count most, through a tree. Each team has an expert for each of
 // several kernels exp(-sharpness * distance / the neighbours' mean distance).
+// A last expert goes by the nearest class mean.
 #pragma once
 
+#include "analogon/classify/class_means.hpp"
 #include "analogon/classify/features.hpp"
 #include "analogon/classify/input_index.hpp"
 #include "analogon/match/window_scan.hpp"
@@ -18,6 +20,7 @@ class NeighborExperts : public Group {
   explicit NeighborExperts(const Stream& stream);
 
   static std::vector<Expert> experts();
+  void add_class() { means_.add_class(); }
   void predict(const Stream& stream, Opinions out);
   void learn(const Stream& stream, Opinions opinions, Index label);
   void advance(const Stream& stream);
@@ -37,6 +40,7 @@ class NeighborExperts : public Group {
   void read_point(const Stream& stream);
   template <class RowOf>
   void select(Values distances, const RowOf& row_of, Found& found);
+  void learn_relevance(const Stream& stream, Index label);
   static void vote(const Stream& stream, Found& found, Opinions out, Index first);
 
   Features features_;
@@ -45,6 +49,7 @@ class NeighborExperts : public Group {
   Index lessons_ = 0;
   History points_;  // of the recent rows: NaN unless it can be a neighbour, then the dimensions
   InputIndex index_;
+  ClassMeans means_;
 
   WindowScan scan_;
   NearestFew nearest_;
