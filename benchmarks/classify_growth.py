@@ -57,7 +57,8 @@ def growth() -> Iterator[Row]:
                 step, memory = pool.submit(fitted, experts, case).result()
             job = "Classifier, {}, {}: {:,} rows, {:,} classes, {} inputs".format(experts, *case)
             yield Row(f"{job}, a row", step)
-            yield Row(f"{job}, memory", round(memory / 1e6, 1), unit="MB")
+            if case[1] >= 300_000 or case[2] >= 1000:
+                yield Row(f"{job}, memory", round(memory / 1e6, 1), unit="MB")
 
 
 def interfaces() -> Iterator[Row]:
@@ -97,6 +98,24 @@ def live_loop() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         yield Row(f"{job}, save", seconds(lambda: model.save(f"{folder}/model"), 2))
         yield Row(f"{job}, load", seconds(lambda: an.load(f"{folder}/model"), 2))
+
+
+def endless(data: Path) -> Iterator[Row]:
+    """Ten million rows under `max_history`, in a hundred runs."""
+    y, X = stream("clusters", 100_000, 2, 2)
+    model, random, pieces = (
+        an.Classifier(experts="fast", max_history=10_000),
+        np.random.default_rng(1),
+        [],
+    )
+    for _ in range(100):
+        order, start = random.permutation(len(y)), time.perf_counter()
+        loss = model.run(y[order], X[order]).log_loss
+        pieces.append(((time.perf_counter() - start) / len(y), resident_bytes() / 1e6, loss))
+    early, late = np.median(pieces[1:10], axis=0), np.median(pieces[-10:], axis=0)
+    for i, (name, unit) in enumerate([("a row", "s"), ("process", "MB"), ("log loss", "")]):
+        job = f"Classifier, fast, max_history=10,000, tenth million rows, {name}"
+        yield Row(job, late[i], "The first million", early[i], unit=unit)
 
 
 def rows(data: Path) -> Iterator[Row]:

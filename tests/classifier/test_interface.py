@@ -142,7 +142,7 @@ def test_bad_input_is_named_and_brings_no_class():
         ({"classes": range(10**12)}, "more than 10000 classes"),
         ({"experts": "best"}, "experts is 'best'"),
         ({"experts": [an.experts.Pooled()]}, "a classifier takes"),
-        ({"experts": an.experts.Kernel(range(1, 2000))}, "at most 10000"),
+        ({"experts": an.experts.Kernel(range(1, 2000))}, "at most 10,000"),
         ({"rule": "hedge"}, "rule is 'hedge'"),
         ({"rule": an.rules.Ridge()}, "Ridge"),
         ({"rule": an.rules.Exponential(bound=1)}, "squared loss"),

@@ -85,7 +85,13 @@ void Features::advance(const Stream& stream) {
     const double value = stream.history().at(Stream::input(j), row);
     if (!std::isnan(value)) input.add(input.held(value), stream.now() - input.start);
   }
-  if (!stream.labelled(row)) return;
+  if (!stream.labelled(row)) {
+    // The label before a missing one is no longer the last.
+    for (Index c = 1; c < std::min(stream.classes(), kTracked + 1); ++c) {
+      labels_[(c - 1) * kRates] = stream.frequency(c);
+    }
+    return;
+  }
   const double per_row = 1.0 / stream.now();
   for (Index c = 1; c <= kTracked; ++c) {
     for (Index r = 0; r < kRates; ++r) {

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from analogon.experts import MAX_EXPERTS, Correlation, Grid, Kernel, Nearest, Partition
+from analogon._forecaster.grids import grids_for
+from analogon.experts import MAX_EXPERTS, Correlation, Kernel, Nearest, Partition
 
 CONTEXTS, CELLS, CYCLES, LOGISTIC, NEIGHBORS, PARTITION, KERNEL, NEAREST, CORRELATION = range(9)
 
@@ -34,49 +35,34 @@ _PRESETS = {
         LabelGrid(LOGISTIC),
     ],
 }
-_FAMILIES = {
-    "partition": Partition,
-    "kernel": Kernel,
-    "nearest": Nearest,
-    "correlation": Correlation,
-}
+_FAMILIES = ("partition", "kernel", "nearest", "correlation")
 
 
-def _given(values: Any, default: Sequence[Any]) -> tuple[Any, ...]:
-    return tuple(default if values is None else values)
-
-
-def _expanded(grid: object) -> LabelGrid:
-    """A grid with the reference windows and levels for those left out."""
-    if isinstance(grid, Partition):
-        windows, levels = _given(grid.windows, range(1, 33)), _given(grid.levels, range(1, 17))
+def _for_core(grid: Any) -> LabelGrid:
+    family = type(grid)
+    if family is Partition:
+        windows, levels = grid.windows or range(1, 33), grid.levels or range(1, 17)
         return LabelGrid(PARTITION, windows, levels, growing=grid == Partition())
-    if isinstance(grid, Kernel):
-        radii = _given(grid.radii, [2 ** (1 - level / 2) for level in range(10, 0, -1)])
-        return LabelGrid(KERNEL, _given(grid.windows, range(1, 6)), radii, smooth=grid.smooth)
-    if isinstance(grid, Nearest):
-        fractions = _given(grid.neighbors, [0.02 + 0.5 * level / 9 for level in range(10)])
-        return LabelGrid(NEAREST, _given(grid.windows, range(1, 6)), fractions)
-    if isinstance(grid, Correlation):
-        thresholds = _given(grid.thresholds, [level / 10 for level in range(10)])
-        return LabelGrid(CORRELATION, _given(grid.windows, range(3, 8)), thresholds)
-    raise ValueError(
-        f"experts holds {grid!r}; a classifier takes Partition, Kernel, Nearest and Correlation "
-        "from analogon.experts"
-    )
+    if family is Kernel:
+        return LabelGrid(KERNEL, grid.windows, grid.radii, smooth=grid.smooth)
+    if family is Nearest:
+        return LabelGrid(NEAREST, grid.windows, grid.neighbors)
+    return LabelGrid(CORRELATION, grid.windows, grid.thresholds)
 
 
 def label_grids(experts: Any) -> list[LabelGrid]:
-    """The grids for a name, a grid or a list of grids."""
+    """The grids for a name, a grid or a list of grids. The reference grids are a forecaster's."""
     if isinstance(experts, str) and experts in _PRESETS:
         return _PRESETS[experts]
-    if isinstance(experts, str) and experts in _FAMILIES:
-        return [_expanded(_FAMILIES[experts]())]
-    given = [experts] if isinstance(experts, Grid) else experts
-    if not isinstance(given, list | tuple) or not given:
-        names = ", ".join(map(repr, (*_PRESETS, *_FAMILIES)))
-        raise ValueError(f"experts is {experts!r}; give {names}, or grids from analogon.experts")
-    grids = [_expanded(grid) for grid in given]
+    given = experts if isinstance(experts, list | tuple) and experts else [experts]
+    named = isinstance(experts, str) and experts in _FAMILIES
+    if not named and not all(type(g) in (Partition, Kernel, Nearest, Correlation) for g in given):
+        raise ValueError(
+            f"experts is {experts!r}; a classifier takes "
+            f"{', '.join(map(repr, (*_PRESETS, *_FAMILIES)))}, or a list of the grids Partition, "
+            "Kernel, Nearest and Correlation from analogon.experts"
+        )
+    grids = [_for_core(grid) for grid in grids_for(given)]
     if (count := sum(len(grid.windows) * len(grid.levels) for grid in grids)) > MAX_EXPERTS:
-        raise ValueError(f"experts holds {count} experts; give at most {MAX_EXPERTS}")
+        raise ValueError(f"experts has {count:,} experts; give at most {MAX_EXPERTS:,}")
     return grids

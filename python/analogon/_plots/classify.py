@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon._plots import axes, literal
-from analogon._sequential.stamps import read_stamps
+from analogon._plots.mix import positions
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,10 +32,7 @@ def errors_over_time(
     ax.set(ylabel=f"error rate of the last {span:,} rows", xlabel="row" if times is None else None)
     if not len(rows):
         return ax
-    x: Any = rows
-    if times is not None:
-        stamps = read_stamps(times)
-        x = stamps.clock.array(stamps.walls)[rows]
+    x = positions(rows, times)
     ends = np.unique(np.linspace(span, len(rows), _POINTS).astype(int))
     for (name, wrong), colour in zip(mistakes.items(), ("C0", "0.6"), strict=True):
         sums = np.concatenate([[0], np.cumsum(wrong)])

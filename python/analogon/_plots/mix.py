@@ -19,6 +19,14 @@ _BARS = 20
 _POINTS = 2000
 
 
+def positions(rows: Any, times: Any) -> Any:
+    """Where these rows of a run lie on the x axis: their times, or else their numbers."""
+    if times is None:
+        return rows
+    stamps = read_stamps(times)
+    return stamps.clock.array(stamps.walls)[rows]
+
+
 def weights_over_time(
     weights: Floats, names: Sequence[Hashable], times: Any, ax: Axes | None
 ) -> Axes:
@@ -28,10 +36,7 @@ def weights_over_time(
     rows = np.flatnonzero(np.nan_to_num(weights).any(axis=1))
     if not len(rows):
         return ax
-    x: Any = rows
-    if times is not None:
-        stamps = read_stamps(times)
-        x = stamps.clock.array(stamps.walls)[rows]
+    x = positions(rows, times)
     starts = np.arange(0, len(rows), -(-len(rows) // _POINTS))
     means = np.add.reduceat(weights[rows], starts) / np.diff([*starts, len(rows)])[:, np.newaxis]
 
