@@ -75,6 +75,16 @@ def test_features_that_keep_coming_cause_few_replays_and_lose_no_value():
     assert model.predict_one({f"x{j:02}": v for j, v in enumerate(table[-1])}) == expected
 
 
+def test_a_waiting_feature_that_the_model_refuses_does_not_block_the_stream():
+    model = Regressor("fast")
+    for row in range(126):
+        model.learn_one({100: {"a": 1.0}, 101: {"huge": 1e99}}.get(row, {}), 1.0)
+    with pytest.raises(ValueError, match="column 'huge'"):
+        model.learn_one({}, 1.0)
+    model.learn_one({}, 1.0)
+    assert model.model.n_rows == 127
+
+
 def test_a_refused_row_changes_nothing():
     model = Regressor()
     model.learn_one({"a": 1}, 2)

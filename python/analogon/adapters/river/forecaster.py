@@ -5,7 +5,8 @@ from typing import Any
 
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster as Model
-from analogon.adapters.river._series import Features, OpenSeries
+from analogon.adapters.river._features import Row
+from analogon.adapters.river._series import OpenSeries
 
 _Base: Any = require("river.time_series.base", "river").Forecaster
 
@@ -41,10 +42,10 @@ class Forecaster(_Base):  # type: ignore[misc]
         """The model inside, for `explain` and `save`."""
         return self._series.model
 
-    def learn_one(self, y: float, x: Features = None) -> None:
+    def learn_one(self, y: float, x: Row | None = None) -> None:
         """Learns the next outcome. None or NaN lets a period pass."""
         self._series.learn(y, x)
 
-    def forecast(self, horizon: int, xs: Sequence[Features] | None = None) -> list[float]:
+    def forecast(self, horizon: int, xs: Sequence[Row | None] | None = None) -> list[float]:
         """The next `horizon` outcomes, given the features of each."""
         return self._series.forecast(horizon, xs)

@@ -4,7 +4,8 @@ from typing import Any
 
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster
-from analogon.adapters.river._series import Features, OpenSeries
+from analogon.adapters.river._features import Row
+from analogon.adapters.river._series import OpenSeries
 
 _Base: Any = require("river.base", "river").Regressor
 
@@ -34,10 +35,10 @@ class Regressor(_Base):  # type: ignore[misc]
         """The model inside, for `explain` and `save`."""
         return self._series.model
 
-    def learn_one(self, x: Features, y: float) -> None:
+    def learn_one(self, x: Row | None, y: float) -> None:
         """Learns the next row."""
         self._series.learn(y, x)
 
-    def predict_one(self, x: Features) -> float:
+    def predict_one(self, x: Row | None) -> float:
         """The target of the next row, if it has these features. It is 0 before any learning."""
         return self._series.predict(x)
