@@ -218,9 +218,9 @@ class Analogue(Grid):
     """
 
     windows: Sequence[int] | int = (3, 8)
-    neighbors: Sequence[int] | int = (12, 48, 160)
+    neighbors: Sequence[int] | int = (4, 16, 64)
     relative: bool = False
-    candidates: int | None = 2048
+    candidates: int | None = 768
 
     def __post_init__(self) -> None:
         self._numbers("windows", 1, MAX_WINDOW, whole=True)
@@ -234,7 +234,7 @@ class Analogue(Grid):
 class SamePhase(Grid):
     """For forecasts: the nearest moments at this phase of earlier cycles of the shortest season."""
 
-    neighbors: Sequence[int] | int = (12, 48, 160)
+    neighbors: Sequence[int] | int = (16, 64)
 
     def __post_init__(self) -> None:
         self._numbers("neighbors", 1, 100_000, whole=True)

@@ -105,14 +105,17 @@ void Analogue::step(const Past& past, Board& board) {
   match(past);
   const Index now = past.now();
   const double* y = past.history.from(Past::kFilled, now);
-  for (Index h = 0; h < past.horizon; ++h) {
-    const auto change_after = [&](Index row) {
-      const Index target = row + h - now;
-      return (target < 0 ? y[target] : board.baseline[target]) - y[row - 1 - now];
-    };
-    fit_.forecast(y[-1], change_after, board.slots[h]);
-    if (board.wants_scatter && KN(sca, 1)) board.scatter[h] += fit_.scatter();
-  }
+  const double kAnchor = relative_ ? 1 : KN(anch, 1);
+  const auto write_changes = [&](Index row, double* changes) {
+    const double* after = y + (row - now);
+    const double start = after[-1] * kAnchor + y[-1] * (1 - kAnchor);
+    const Index known = std::min(now - row, past.horizon);
+    for (Index h = 0; h < known; ++h) changes[h] = after[h] - start;
+    for (Index h = known; h < past.horizon; ++h) changes[h] = board.baseline[h - known] - start;
+  };
+  bases_.assign(past.horizon, y[-1]);
+  fit_.forecast(bases_, write_changes, board.slots);
+  if (board.wants_scatter) fit_.add_scatter(KN(sca, 1), board.scatter);
 }
 
 Precedents Analogue::precedents(const Past& past, Index expert) {

@@ -51,6 +51,7 @@ class Analogue final : public OriginExperts {
   Generation live_;
   Generation next_;  // without the oldest rows; built only under max_history
   LocalFit fit_;
+  std::vector<double> bases_;
 };
 
 }  // namespace analogon

@@ -20,6 +20,18 @@ class BaselineErrors {
     return std::isnan(error) ? 0 : error;
   }
 
+  // The same for every horizon, of the forecasts made just before `row`, which the history holds.
+  void after(const Past& past, Index row, double* errors) const {
+    const Values issued = issued_[row];
+    const double* outcomes = past.history.from(Past::kObserved, row);
+    const Index known = std::min(past.now() - row, std::ssize(issued));
+    for (Index h = 0; h < known; ++h) {
+      const double error = outcomes[h] - issued[h];
+      errors[h] = error == error ? error : 0;
+    }
+    std::fill(errors + known, errors + past.horizon, 0);
+  }
+
   void serialize(const Archive& archive) { issued_.serialize(archive); }
 
  private:

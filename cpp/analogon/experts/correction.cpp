@@ -28,28 +28,28 @@ Index Correction::reach(const Past& past) const {
   return kCyclesAveraged * longest_season(past) + past.horizon + kWidestAverage;
 }
 
+void Correction::prepare(const Past& past) {
+  const Index latest = past.now() - 1;
+  const auto above_mean = [&](Index rows) {
+    return past.filled(latest) - past.mean_of(std::max(past.start, past.now() - rows), past.now());
+  };
+  latest_ = {errors_.at(past, latest, 1), past.change(latest)};
+  earlier_ = {errors_.at(past, latest - 1, 1), past.change(latest - 1), errors_.at(past, latest - 2, 1), past.change(latest - 2), above_mean(8), above_mean(kWidestAverage)};
+}
+
 double Correction::describe(const Past& past, const Board& board, Index ahead,
                             FeatureWriter& features) const {
   const Index latest = past.now() - 1;
   const double last = past.filled(latest);
   const double baseline = board.baseline[ahead - 1];
   const double deviation = board.deviations[ahead - 1];
-  const Index e = KN(own, 0) ? ahead : 1;
 
   features.add(baseline - last, kPenalty);
-  features.add(errors_.at(past, latest, e), kPenalty);
-  features.add(past.change(latest), kPenalty);
+  features.add(latest_, kPenalty, 0);
   features.add(deviation, 2 * kPenalty);
   features.close_model("last error");
 
-  for (Index lag = 1; lag <= 2; ++lag) {
-    features.add(errors_.at(past, latest - lag, lag == 2 && KN(own2, 0) ? ahead : e), 2 * kPenalty);
-    features.add(past.change(latest - lag), 2 * kPenalty);
-  }
-  for (const Index rows : {Index{8}, kWidestAverage}) {
-    features.add(last - past.mean_of(std::max(past.start, past.now() - rows), past.now()),
-                 2 * kPenalty);
-  }
+  features.add(earlier_, 2 * kPenalty, 0);
   for (const Index season : past.seasons) describe_season(past, board, ahead, season, features);
   features.close_model("recent and seasonal errors");
 
@@ -57,7 +57,7 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
   const auto target = static_cast<double>(latest + ahead - past.start);
   for (const Index season : past.seasons) {
     if (season == 12 && KN(td, 1)) add_wave(features, target * (365.25 / 12 / 7 - 4), deviation);
-    if (season >= 24 && KN(wave, 0)) add_wave(features, target / season, deviation);
+    
   }
   features.close_model("calendar");
   return baseline;

@@ -22,6 +22,7 @@ class Correction final : public RegressionExperts {
   void serialize(const Archive& archive, const Past& past) override;
 
  private:
+  void prepare(const Past& past) override;
   double describe(const Past& past, const Board& board, Index ahead,
                   FeatureWriter& features) const override;
   void describe_season(const Past& past, const Board& board, Index ahead, Index season,
@@ -33,6 +34,8 @@ class Correction final : public RegressionExperts {
   }
 
   BaselineErrors errors_;
+  std::array<double, 2> latest_{};  // the last one-step error and the last change
+  std::array<double, 6> earlier_{};  // those of two more rows, and the distances from two means
 };
 
 }  // namespace analogon

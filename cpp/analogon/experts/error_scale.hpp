@@ -55,7 +55,7 @@ class ErrorScale {
     reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
     const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
     const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);
-    const double emphasis = trust * std::pow(excess, KN(emph, 0.25));
+    const double emphasis = trust * std::sqrt(std::sqrt(excess));
     return {typical, emphasis, emphasis / std::max(excess, typical / reference_)};
   }
 

@@ -59,9 +59,8 @@ void InputAnalogue::forecast(const Past& past, const Target& target, std::span<d
   if (!scan(past, target)) return;
   for (Index window = 0; window < kWindows; ++window) {
     match(past, target, window);
-    fit_.forecast(
-        target.base, [&](Index row) { return past.filled(row) - target.base; },
-        &out[window * fit_.experts()]);
+    const auto write_gap = [&](Index row, double* gap) { *gap = past.filled(row) - target.base; };
+    fit_.forecast({&target.base, 1}, write_gap, std::array{&out[window * fit_.experts()]});
   }
 }
 

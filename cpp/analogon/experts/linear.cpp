@@ -2,6 +2,17 @@
 
 namespace analogon {
 
+void Linear::prepare(const Past& past) {
+  const Values recent = past.recent(8 * lags_ + 2, padded_);
+  const double* last = &recent.back();
+  changes_.resize(lags_);
+  for (Index lag = 0; lag < lags_; ++lag) changes_[lag] = last[-lag] - last[-lag - 1];
+  means_.clear();
+  for (Index lag = lags_ + 1, width = 2; lag < 5 * lags_; lag += width, width += width / 2) {
+    means_.push_back(mean_from({last - lag - width + 1, last - lag + 1}, *last));
+  }
+}
+
 double Linear::describe(const Past& past, const Board& board, Index ahead,
                         FeatureWriter& features) const {
   const Index latest = past.now() - 1;
@@ -10,12 +21,13 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
 
   features.add(board.deviations[ahead - 1], KN(lpen, 0.3));  // a drift, in the units of the rest
   features.add(last - past.mean, KN(lpen, 0.3));
-  for (Index lag = 1; lag <= lags_; ++lag) {
-    features.add(past.change(latest - lag + 1), KN(pen, 0.04) * static_cast<double>(lag));
-    if (lag == 2 && KN(o2, 1)) features.close_model("2 lags");
-    if (lag == 6 && KN(o6, 1)) features.close_model("6 lags");
+  Index added = 0;
+  for (const auto& [lags, name] : {std::pair<Index, const char*>{2, "2 lags"}, {6, "6 lags"}, {lags_, "all lags"}}) {
+    const Index count = std::min(lags, lags_) - added;
+    features.add(Values(changes_).subspan(added, count), KN(pen, 0.04) * (added + 1), KN(pen, 0.04));
+    features.close_model(name);
+    added += count;
   }
-  features.close_model("all lags");
 
   // The same move one and two cycles ago, and how the present differs from its start then.
   for (const Index season : past.seasons) {
@@ -31,10 +43,7 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
   }
   features.close_model("seasonal lags");
 
-  for (Index lag = lags_ + 1, width = 2; lag < 5 * lags_ && KN(lm, 1);
-       lag += width, width += width / 2) {
-    features.add(past.mean_of(latest - lag - width + 1, latest - lag + 1) - last, KN(mpen, 1));
-  }
+  features.add(means_, KN(mpen, 1), 0);
   features.close_model("long means");
   return last;
 }

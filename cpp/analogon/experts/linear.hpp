@@ -22,10 +22,14 @@ class Linear final : public RegressionExperts {
   }
 
  private:
+  void prepare(const Past& past) override;
   double describe(const Past& past, const Board& board, Index ahead,
                   FeatureWriter& features) const override;
 
   Index lags_;
+  std::vector<double> changes_;  // the latest first
+  std::vector<double> means_;  // less the last value
+  std::vector<double> padded_;
 };
 
 }  // namespace analogon

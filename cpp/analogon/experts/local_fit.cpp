@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "analogon/experts/nested_regression.hpp"
+
 #include "analogon/simd/fit_loops.hpp"
 #include "analogon/simd/vector_loops.hpp"
 
@@ -34,48 +34,41 @@ void LocalFit::weigh(Index level) {
   const double slope = 1 / (1.001 * radius);
   for (Index i = 0; i < n; ++i) mean[i] = 1 - distances_[i] * slope;
 
+  const double share = 1 / simd::loops<simd::FitLoops>().line_weights(
+                               design_.data(), mean.data(), n, ridge_, shrinkage_, line.data());
+  for (double& weight : mean) weight *= share;
+}
+
+void LocalFit::apply(Values bases, std::span<double* const> out) {
   const auto& loops = simd::loops<simd::FitLoops>();
-  std::array<double, kWidth * kWidth> matrix{};
-  loops.add_outer_products(matrix.data(), kWidth, kWidth, 0, design_.data(), mean.data(), n);
-  const double total = matrix[0];
-  double typical = 0;
-  for (Index j = 1; j < kWidth; ++j) typical += matrix[j * kWidth + j] / kRegressors;
-  for (Index j = 1; j < kWidth; ++j) {
-    matrix[j * kWidth + j] += ridge_ / n * (typical + matrix[j * kWidth + j]) / 2;
-  }
-  matrix[0] += shrinkage_ * total / n;
-
-  // The fit at the present is its intercept, e1' A^-1 Z' W y: solve A u = e1 and weigh by w (z .
-  // u).
-  std::array<double, kWidth> inverses{};
-  std::array<double, kWidth> u{1};
-  loops.eliminate(matrix.data(), kWidth, kWidth, inverses.data());
-  for (Index k = 0; k < kWidth; ++k) {
-    for (Index i = k + 1; i < kWidth; ++i) u[i] -= matrix[k * kWidth + i] * inverses[k] * u[k];
-  }
-  back_substitute(matrix.data(), kWidth, inverses.data(), u);
-  const double share = 1 / total;
-  for (Index i = 0; i < n; ++i) {
-    line[i] = mean[i] * std::transform_reduce(u.begin(), u.end(), &design_[i * kWidth], 0.0);
-    mean[i] *= share;
+  sums_.resize(stride_);
+  for (Index expert = 0; expert < experts(); ++expert) {
+    const std::vector<double>& weights = weights_[expert];
+    if (stride_ == 1) {
+      sums_[0] = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(), std::ssize(weights));
+    } else {
+      loops.combine_rows(sequels_.data(), stride_, weights.data(), std::ssize(weights), sums_.data());
+    }
+    for (std::size_t h = 0; h < out.size(); ++h) {
+      out[h][expert] = weights.empty() ? kMissing : bases[h] + sums_[h];
+    }
   }
 }
 
-void LocalFit::apply(double base, double* out) const {
-  const auto& loops = simd::loops<simd::VectorLoops>();
-  for (const std::vector<double>& weights : weights_) {
-    *out++ = weights.empty()
-                 ? kMissing
-                 : base + loops.dot(weights.data(), outcomes_.data(), std::ssize(weights));
-  }
-}
-
-double LocalFit::scatter() const {
+void LocalFit::add_scatter(double factor, std::span<double> scatter) {
   const std::vector<double>& weights = weights_[weights_.size() - 2];
-  const double mean = std::transform_reduce(weights.begin(), weights.end(), outcomes_.begin(), 0.0);
-  return std::transform_reduce(
-      weights.begin(), weights.end(), outcomes_.begin(), 0.0, std::plus{},
-      [mean](double weight, double outcome) { return weight * std::abs(outcome - mean); });
+  const Index n = std::ssize(weights);
+  if (stride_ == 1) {
+    const double mean = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(), n);
+    scatter[0] += factor * std::transform_reduce(
+        weights.begin(), weights.end(), sequels_.begin(), 0.0, std::plus{},
+        [mean](double weight, double sequel) { return weight * std::abs(sequel - mean); });
+    return;
+  }
+  const auto& loops = simd::loops<simd::FitLoops>();
+  loops.combine_rows(sequels_.data(), stride_, weights.data(), n, sums_.data());
+  loops.mean_deviations(sequels_.data(), stride_, weights.data(), n, sums_.data());
+  for (std::size_t h = 0; h < scatter.size(); ++h) scatter[h] += factor * sums_[h];
 }
 
 // The weights by distance, for the line too: they say how much each moment counted.

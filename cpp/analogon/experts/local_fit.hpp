@@ -49,16 +49,20 @@ class LocalFit {
     for (Index level = 0; level < std::ssize(counts_); ++level) weigh(level);
   }
 
-  // Writes base + each expert's fit to outcome_of(row).
-  template <class OutcomeOf>
-  void forecast(double base, const OutcomeOf& outcome_of, double* out) {
-    outcomes_.resize(rows_.size());
-    for (std::size_t i = 0; i < rows_.size(); ++i) outcomes_[i] = outcome_of(rows_[i]);
-    apply(base, out);
+  // out[h][expert] = bases[h] + the expert's fit to the sequels h + 1 rows on. write_sequel(row, to)
+  // writes a neighbour's, one for each horizon.
+  template <class WriteSequel>
+  void forecast(Values bases, const WriteSequel& write_sequel, std::span<double* const> out) {
+    const Index horizon = std::ssize(out);
+    stride_ = horizon == 1 ? 1 : (horizon + kWidth - 1) / kWidth * kWidth;
+    sequels_.resize(rows_.size() * stride_);
+    for (std::size_t i = 0; i < rows_.size(); ++i) write_sequel(rows_[i], &sequels_[i * stride_]);
+    apply(bases, out);
   }
 
-  // The mean absolute deviation of the last outcomes in the widest neighbourhood; 0 if it sleeps.
-  double scatter() const;
+  // Adds, for each horizon, a multiple of the sequels' mean absolute deviation in the widest
+  // neighbourhood.
+  void add_scatter(double factor, std::span<double> scatter);
 
   std::vector<Match> matches(Index expert) const;
 
@@ -66,7 +70,7 @@ class LocalFit {
   static constexpr Index kWidth = kRegressors + 1;
 
   void weigh(Index level);
-  void apply(double base, double* out) const;
+  void apply(Values bases, std::span<double* const> out);
 
   std::vector<Index> counts_;
   double ridge_;
@@ -75,7 +79,9 @@ class LocalFit {
   std::vector<Index> rows_;
   std::vector<double> distances_;
   std::vector<double> design_;
-  std::vector<double> outcomes_;
+  Index stride_ = 1;
+  std::vector<double> sequels_;  // a row per neighbour
+  std::vector<double> sums_;
   std::vector<std::vector<double>> weights_;  // per expert; empty while it sleeps
 };
 

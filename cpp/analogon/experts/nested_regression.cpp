@@ -1,5 +1,7 @@
 #include "analogon/experts/nested_regression.hpp"
 
+#include <numeric>
+
 #include "analogon/simd/fit_loops.hpp"
 #include "analogon/simd/vector_loops.hpp"
 
@@ -8,15 +10,15 @@ namespace analogon {
 void back_substitute(const double* matrix, Index stride, const double* inverses,
                      std::span<double> solution) {
   for (Index k = std::ssize(solution) - 1; k >= 0; --k) {
-    const double solved = solution[k] *= inverses[k];
-    for (Index i = 0; i < k; ++i) solution[i] -= matrix[i * stride + k] * solved;
+    const double* row = matrix + k * stride;
+    solution[k] = inverses[k] * (solution[k] - std::transform_reduce(solution.begin() + k + 1, solution.end(), row + k + 1, 0.0));
   }
 }
 
 NestedRegression::NestedRegression(std::vector<double> penalties, std::vector<Index> orders,
-                                   double forgetting)
+                                   double forgetting, double rows_per_feature)
     : penalties_(std::move(penalties)),
-      orders_(std::move(orders)),
+      orders_(std::move(orders)), rows_per_feature_(rows_per_feature),
       moments_(std::ssize(penalties_), forgetting),
       coefficients_(orders_.size() * penalties_.size()) {}
 
@@ -34,25 +36,42 @@ double NestedRegression::predict(Index model, Values features) const {
                                               features.data(), orders_[model]);
 }
 
+void NestedRegression::wake() {
+  awake_ = std::ranges::count_if(orders_, [&](Index order) {
+    return moments_.rows() >= std::min(rows_per_feature_ * order, moments_.most_rows() / 2);
+  });
+}
+
+// The block of the models that are awake is copied out, with the target as its last column.
 void NestedRegression::solve() {
-  thread_local std::vector<double> matrix;
-  thread_local std::vector<double> inverses;
-  const Index n = moments_.features();
-  const Index stride = moments_.stride();
-  matrix = moments_.sums();
-  inverses.resize(n);
-  for (Index i = 0; i < n; ++i) matrix[i * stride + i] *= 1 + penalties_[i] / moments_.rows();
-  simd::loops<simd::FitLoops>().eliminate(matrix.data(), n, stride, inverses.data());
-  for (Index model = 0; model < models(); ++model) {
-    const std::span solution(coefficients_.data() + model * n, orders_[model]);
+  thread_local std::vector<double> room;
+  wake();
+  if (awake_ == 0) return;
+  const Index features = moments_.features();
+  const Index n = orders_[awake_ - 1];
+  const Index stride = (n + simd::kFitAlign) / simd::kFitAlign * simd::kFitAlign;
+  if (std::ssize(room) < (n + 1) * stride) room.resize((n + 1) * stride);
+  double* matrix = room.data();
+  double* inverses = matrix + n * stride;
+  const double per_row = 1 / moments_.rows();
+  for (Index i = 0; i < n; ++i) {
+    const double* sums = &moments_.sums()[i * moments_.stride()];
+    double* row = std::copy_n(sums, stride, matrix + i * stride) - stride;
+    row[i] *= 1 + penalties_[i] * per_row;
+    row[n] = sums[features];
+  }
+  simd::loops<simd::FitLoops>().eliminate(matrix, n, stride, inverses);
+  for (Index model = 0; model < awake_; ++model) {
+    const std::span solution(coefficients_.data() + model * features, orders_[model]);
     for (Index i = 0; i < orders_[model]; ++i) solution[i] = matrix[i * stride + n];
-    back_substitute(matrix.data(), stride, inverses.data(), solution);
+    back_substitute(matrix, stride, inverses, solution);
   }
 }
 
 void NestedRegression::serialize(const Archive& archive) {
   moments_.serialize(archive);
   finite_numbers(archive, "coefficients", coefficients_);
+  wake();
 }
 
 }  // namespace analogon

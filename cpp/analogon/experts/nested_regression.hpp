@@ -20,12 +20,12 @@ void back_substitute(const double* matrix, Index stride, const double* inverses,
 class NestedRegression {
  public:
   // `orders` ascend to the number of penalties. All features are in the units of the target.
-  NestedRegression(std::vector<double> penalties, std::vector<Index> orders, double forgetting);
+  // A model sleeps until it has learnt `rows_per_feature` rows for each of its features.
+  NestedRegression(std::vector<double> penalties, std::vector<Index> orders, double forgetting,
+                   double rows_per_feature);
 
   Index models() const { return std::ssize(orders_); }
-  Index order(Index model) const { return orders_[model]; }
-  double rows() const { return moments_.rows(); }
-  double most_rows() const { return moments_.most_rows(); }
+  Index awake() const { return awake_; }  // the first this many models
 
   void learn(Values features, double target, Lesson lesson);
   double predict(Index model, Values features) const;
@@ -36,11 +36,14 @@ class NestedRegression {
   void serialize(const Archive& archive);
 
  private:
+  void wake();
   void solve();
 
   std::vector<double> penalties_;
   std::vector<Index> orders_;
+  double rows_per_feature_;
   Moments moments_;
+  Index awake_ = 0;
   std::vector<double> coefficients_;  // a row per model
 };
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "analogon/match/context.hpp"
@@ -12,6 +13,12 @@
 #include "analogon/support/knob.hpp"
 
 namespace analogon {
+
+// The mean of the values less `origin`. Differences are summed, so a constant's mean is exact.
+inline double mean_from(Values values, double origin) {
+  const auto gap = [origin](double value) { return value - origin; };
+  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{}, gap) / std::ssize(values);
+}
 
 struct Past {
   // The columns of the history: two of the series, then three for each input.
@@ -66,12 +73,23 @@ struct Past {
 
   // The mean of the rows begin..end - 1.
   double mean_of(Index begin, Index end) const {
-    const double last = filled(end - 1);  // sum differences, so that a constant's mean is exact
+    const double last = filled(end - 1);
     const Index held = std::max({begin, start, history.first()});
-    double sum = (filled(begin) - last) * static_cast<double>(std::min(held, end) - begin);
-    const double* values = history.from(kFilled, held);
-    for (Index i = 0; i < end - held; ++i) sum += values[i] - last;
-    return last + sum / static_cast<double>(end - begin);
+    if (held >= end) return last;
+    const double mean_held = mean_from({history.from(kFilled, held), history.from(kFilled, end)}, last);
+    if (held == begin) return last + mean_held;
+    return last + (mean_held * (end - held) + (filled(begin) - last) * (held - begin)) / (end - begin);
+  }
+
+  // filled() of the last `rows` rows, written to `room` if the series is not yet that long.
+  Values recent(Index rows, std::vector<double>& room) const {
+    const Index begin = now() - rows;
+    if (begin >= std::max(start, history.first())) {
+      return {history.from(kFilled, begin), history.from(kFilled, now())};
+    }
+    room.resize(rows);
+    for (Index i = 0; i < rows; ++i) room[i] = filled(begin + i);
+    return room;
   }
 
   // The least whole number of seasons that reaches back from a target `ahead` rows on to a known

@@ -13,6 +13,7 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
   Board board;
   board.baseline = board.deviations = {0};
   FeatureWriter writer(layout_);
+  prepare(sample);
   describe(sample, board, 1, writer);
 
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
@@ -20,12 +21,12 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
     std::vector<double> penalties = layout_.penalties;
     for (double& penalty : penalties) penalty *= std::pow(static_cast<double>(ahead), KN(hp, 0.5));
     lanes_.push_back({Ring(ahead, std::ssize(layout_.penalties) + 1),
-                      NestedRegression(std::move(penalties), layout_.orders, forgetting)});
+                      NestedRegression(std::move(penalties), layout_.orders, forgetting, KN(wake, 3))});
   }
 }
 
 void RegressionExperts::step(const Past& past, Board& board) {
-  const double kRowsPerFeature = KN(wake, 3);  // a model with fewer sleeps
+  prepare(past);
   const Index row = past.now() - 1;
   const std::size_t width = layout_.penalties.size();
   for (Index h = 0; h < past.horizon; ++h) {
@@ -38,8 +39,7 @@ void RegressionExperts::step(const Past& past, Board& board) {
     FeatureWriter writer(next.data());
     next.back() = describe(past, board, h + 1, writer);
     for (Index model = 0; model < size(); ++model) {
-      const bool awake = regression.rows() >= std::min(kRowsPerFeature * regression.order(model),
-                                                       regression.most_rows() / 2);
+      const bool awake = model < regression.awake();
       board.slots[h][model] = awake ? next.back() + regression.predict(model, next) : kMissing;
     }
   }

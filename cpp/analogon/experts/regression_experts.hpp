@@ -26,6 +26,14 @@ class FeatureWriter {
       layout_->penalties.push_back(penalty);
     }
   }
+  // The i-th has the penalty `penalty` + i `rise`.
+  void add(Values values, double penalty, double rise) {
+    if (layout_ == nullptr) {
+      for (const double value : values) *values_++ = value;
+    } else {
+      for (std::size_t i = 0; i < values.size(); ++i) layout_->penalties.push_back(penalty + i * rise);
+    }
+  }
   // The features so far make one model, unless none is new.
   void close_model(const char* name) {
     if (layout_ == nullptr) return;
@@ -50,6 +58,9 @@ class RegressionExperts : public OriginExperts {
  protected:
   // Call at the end of the subclass's constructor.
   void lay_out(const Past& past, double forgetting);
+
+  // Finds what the features of every horizon share.
+  virtual void prepare(const Past& past) = 0;
 
   // Writes the features for the row `ahead` rows on, and returns the forecast that they correct.
   virtual double describe(const Past& past, const Board& board, Index ahead,

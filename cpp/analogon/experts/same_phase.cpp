@@ -56,8 +56,8 @@ void SamePhase::match(const Past& past) {
   for (Index centre = now; centre + spread >= oldest; centre -= season_) {
     const Index end = std::min(centre + spread + 1, now);
     for (Index row = std::max(centre - spread, oldest); row < end; ++row) {
-      if (!past.observed(row) || !descriptions_.holds(row)) continue;
-      const double* then = descriptions_[row].data();
+      const Values then = descriptions_[row];
+      if (then.empty() || !past.observed(row)) continue;
       // One row of phase is as far as one usual error.
       double distance = square(KN(phw, 1) * deviation_ * static_cast<double>(row - centre));
       for (Index j = 0; j < LocalFit::kRegressors; ++j) distance += square(then[j] - present[j]);
@@ -75,11 +75,9 @@ void SamePhase::step(const Past& past, Board& board) {
   std::ranges::copy(describe(past, past.now()), descriptions_.push(past.now()).begin());
   deviation_ = board.deviations[0];
   match(past);
-  for (Index h = 0; h < past.horizon; ++h) {
-    const auto error_after = [&](Index row) { return errors_.at(past, row + h, h + 1); };
-    fit_.forecast(board.baseline[h], error_after, board.slots[h]);
-    if (board.wants_scatter) board.scatter[h] += KN(scp, 2) * fit_.scatter();
-  }
+  const auto write_errors = [&](Index row, double* errors) { errors_.after(past, row, errors); };
+  fit_.forecast(board.baseline, write_errors, board.slots);
+  if (board.wants_scatter) fit_.add_scatter(KN(scp, 2), board.scatter);
 }
 
 Precedents SamePhase::precedents(const Past& past, Index expert) {

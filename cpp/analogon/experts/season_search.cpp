@@ -80,9 +80,44 @@ void take_out(Series& values, Index period) {
   for (Index i = 0; i < std::ssize(values); ++i) values[i] -= means[i % period];
 }
 
-// Every short period is tried, and long ones where they are whole numbers of a season found.
+// What an autoregression leaves unexplained, by Levinson's recursion.
+Series innovations(const Series& values) {
+  const Index kOrder = KN(sord, 8);
+  const Index n = std::ssize(values);
+  Series covariances(kOrder + 1);
+  for (Index lag = 0; lag <= kOrder; ++lag) {
+    covariances[lag] = dot(Values(values).first(n - lag), Values(values).last(n - lag));
+  }
+  Series weights;
+  double variance = 1.001 * covariances[0];
+  for (Index order = 0; order < kOrder && variance > 0; ++order) {
+    double reflection = covariances[order + 1];
+    for (Index j = 0; j < order; ++j) reflection -= weights[j] * covariances[order - j];
+    reflection /= variance;
+    const Series before = weights;
+    for (Index j = 0; j < order; ++j) weights[j] -= reflection * before[order - 1 - j];
+    weights.push_back(reflection);
+    variance *= 1 - square(reflection);
+  }
+  Series rest(values.begin() + kOrder, values.end());
+  for (Index j = 0; j < std::ssize(weights); ++j) {
+    simd::loops<simd::VectorLoops>().add_scaled(rest.data(), -weights[j], &values[kOrder - 1 - j], n - kOrder);
+  }
+  return rest;
+}
+
+// The log likelihood ratio of a period, doubled, less a price for each phase.
+double score(const Series& values, double total, Index period, double price, Series& means) {
+  const Index n = std::ssize(values);
+  const double variance = std::max(total - fold(values, period, means), 0.02 * total) / (n - period);
+  return n * std::log(total / (n - 1) / variance) + (1 - price) * (period - 1);
+}
+
+// Every short period is tried, and long ones where they are whole numbers of a season found. With
+// `dividing`, only its divisors are.
 Index strongest(const Series& values, const std::vector<Index>& seasons, Index dividing) {
   const double kPricePerPhase = KN(price, 1.8);
+  const double kPriceUnrelated = KN(price2, 4);
   const double kPriceOfSearch = KN(price0, 16);
   constexpr Index kLongestFree = 400;
   const Index n = std::ssize(values);
@@ -92,19 +127,19 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
   double best_score = kPriceOfSearch;
   Series means;
   for (Index period = 2; period <= 2 * n / 5; ++period) {
-    const auto divides = [&](Index season) { return period % season == 0; };
     if (dividing > 0 && (dividing % period != 0 || period == dividing)) continue;
-    if (period > kLongestFree && std::ranges::none_of(seasons, divides)) continue;
-    const double explained = fold(values, period, means);
-    const double variance = std::max(total - explained, 0.02 * total) / (n - period);
-    const double score =
-        n * std::log(total / (n - 1) / variance) + (1 - kPricePerPhase) * (period - 1);
-    if (score > best_score) {
-      best_score = score;
+    const bool related = std::ranges::any_of(seasons, [&](Index season) { return period % season == 0; });
+    if (period > kLongestFree && !related) continue;
+    const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
+    if (const double found = score(values, total, period, price, means); found > best_score) {
+      best_score = found;
       best = period;
     }
   }
-  return best;
+  // An oscillation whose phase drifts folds well at some long period too, but a few lags explain it.
+  if (best <= KN(sshort, 12) || n < KN(sn, 100)) return best;
+  const Series rest = innovations(values);
+  return score(rest, dot(rest, rest), best, KN(price3, 1.5), means) > kPriceOfSearch ? best : 0;
 }
 
 }  // namespace

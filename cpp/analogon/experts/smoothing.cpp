@@ -19,7 +19,7 @@ struct Memory {
 
   double sharpness(double scored, Index ahead) const {
     return std::min(most_sharpness,
-                    KN(tmp, 0.5) * scored / std::pow(static_cast<double>(ahead), KN(th, 1)));
+                    KN(tmp, 0.5) * scored / static_cast<double>(ahead));
   }
 };
 const Memory kLong{KN(l1, 0.998), KN(kap1, 80)};

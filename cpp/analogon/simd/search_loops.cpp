@@ -74,11 +74,33 @@ Index shortlist(const double* distances, Index n, Index wanted, std::int32_t* po
   return count;
 }
 
+void rank(const double* distances, Index n, double* ranks) {
+  static constexpr double kLanes[kRankAlign] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  for (Index first = 0; first < n; first += 2 * kDoubles) {
+    const Doubles own[] = {Doubles::load_unaligned(distances + first),
+                           Doubles::load_unaligned(distances + first + kDoubles)};
+    Doubles counts[] = {Doubles(0.0), Doubles(0.0)};
+    const auto count = [&](Index begin, Index end, const auto& before) {
+      for (Index j = begin; j < end; ++j) {
+        for (Index v = 0; v < 2; ++v) counts[v] = xsimd::incr_if(counts[v], before(j, v));
+      }
+    };
+    const Index last = first + 2 * kDoubles < n ? first + 2 * kDoubles : n;
+    count(0, first, [&](Index j, Index v) { return Doubles(distances[j]) <= own[v]; });
+    count(first, last, [&](Index j, Index v) {
+      const auto earlier = Doubles::load_unaligned(kLanes + v * kDoubles) > kLanes[j - first];
+      return (Doubles(distances[j]) < own[v]) | ((Doubles(distances[j]) == own[v]) & earlier);
+    });
+    count(last, n, [&](Index j, Index v) { return Doubles(distances[j]) < own[v]; });
+    for (Index v = 0; v < 2; ++v) counts[v].store_unaligned(ranks + first + v * kDoubles);
+  }
+}
+
 }  // namespace
 
 template <>
 const SearchLoops& compiled<SearchLoops, kIsa>() {
-  static constexpr SearchLoops kLoops{block_distances, shortlist};
+  static constexpr SearchLoops kLoops{block_distances, shortlist, rank};
   return kLoops;
 }
 

@@ -13,11 +13,11 @@ Blend::Blend(const std::optional<MixSettings>& rule, Values prior, Index ahead, 
   constexpr Index kMostCorrected = 128;  // experts; the cost is their square
   if (!standardised_ || !corrected || size() > kMostCorrected || !KN(stack, 1)) return;
   const double penalty = KN(sr, 10) * static_cast<double>(size()) * std::pow(ahead, KN(srh, 1));
-  correction_.emplace(std::vector(size(), penalty), std::vector{size()}, KN(slam, 0.999));
+  correction_.emplace(std::vector(size(), penalty), std::vector{size()}, KN(slam, 0.999), 0.1);
 }
 
 bool Blend::correcting() const {
-  return correction_ && errors_.seen() >= KN(swake, 200) * std::sqrt(ahead_);
+  return correction_ && errors_.seen() >= KN(swake, 400) * std::sqrt(ahead_);
 }
 
 void Blend::disagreements(Values forecasts, double mixed) {

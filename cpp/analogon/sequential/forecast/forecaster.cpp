@@ -106,8 +106,8 @@ void Forecaster::review() {
 }
 
 void Forecaster::replay() {
-  constexpr Index kPace = 8;
-  for (Index i = 0; i < kPace && other_->past().now() < rows(); ++i) {
+  const Index pace = rows() < 4096 ? 8 : 2;
+  for (Index i = 0; i < pace && other_->past().now() < rows(); ++i) {
     for (Index column = 0; column <= inputs(); ++column)
       row_[column] = given_.at(column, other_->past().now());
     other_->learn(row_[0], Values(row_).subspan(1));
