@@ -3,8 +3,10 @@
 namespace analogon {
 namespace {
 
-const double kLevelWeight = KN(lev, 0.3);  // of the level, beside changes and relative windows
-constexpr Index kLeastLags = 3;            // a row with fewer before it is no precedent
+constexpr double kLevelWeight = 0.3;  // of the level, beside changes and relative windows
+constexpr double kRidge = 0.2;        // in neighbours
+constexpr Index kLevelRows = 12;      // whose mean is a relative window's level
+constexpr Index kLeastLags = 3;       // a row with fewer before it is no precedent
 
 }  // namespace
 
@@ -15,10 +17,10 @@ Analogue::Analogue(const GridSettings& grid, Index window)
       stretches_(stretches_of(window, relative_)),
       live_{WindowTree(std::ssize(stretches_) + (relative_ ? 1 : 0))},
       next_(live_),
-      fit_(grid.levels, KN(ll, 0.2), 0) {}
+      fit_(grid.levels, kRidge, 0) {}
 
 std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relative) {
-  const double kOldestWeight = relative ? KN(oldr, 0.4) : KN(old, 0.45);
+  const double oldest_weight = relative ? 0.4 : 0.45;
   const Index count = std::min(window, WindowTree::kMostDimensions - (relative ? 1 : 0));
   std::vector<Stretch> stretches;
   for (Index i = 0, lag = 1; i < count; ++i) {
@@ -27,7 +29,7 @@ std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relativ
     const Index rows =
         std::clamp<Index>(std::lround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
     const double age = static_cast<double>(i) / std::max<Index>(count - 1, 1);
-    stretches.push_back({lag, rows, std::pow(kOldestWeight, age) * std::pow(rows, 0.25)});
+    stretches.push_back({lag, rows, std::pow(oldest_weight, age) * std::pow(rows, 0.25)});
     lag += rows;
   }
   return stretches;
@@ -47,7 +49,7 @@ WindowTree::Point Analogue::embed(const Past& past, Index row) const {
                                                           : std::copysign(kLargest, scaled));
   };
   const double level =
-      relative_ ? past.mean_of(row - std::min<Index>(window_, KN(mw, 12)), row) : past.first;
+      relative_ ? past.mean_of(row - std::min<Index>(window_, kLevelRows), row) : past.first;
   WindowTree::Point point{};
   std::size_t d = 0;
   for (const auto& [lag, rows, weight] : stretches_) {
@@ -55,7 +57,7 @@ WindowTree::Point Analogue::embed(const Past& past, Index row) const {
         rows == 1 ? past.filled(row - lag) : past.mean_of(row - lag - rows + 1, row - lag + 1);
     point[d++] = narrow((value - level) * weight);
   }
-  if (relative_) point[d] = narrow((level - past.first) * KN(lev2, 0.3));
+  if (relative_) point[d] = narrow((level - past.first) * kLevelWeight);
   return point;
 }
 
@@ -105,17 +107,18 @@ void Analogue::step(const Past& past, Board& board) {
   match(past);
   const Index now = past.now();
   const double* y = past.history.from(Past::kFilled, now);
-  const double kAnchor = relative_ ? 1 : KN(anch, 1);
+  // A relative sequel is moved to the present level, and a plain one half of the way.
+  const double moved = relative_ ? 1 : 0.5;
   const auto write_changes = [&](Index row, double* changes) {
     const double* after = y + (row - now);
-    const double start = after[-1] * kAnchor + y[-1] * (1 - kAnchor);
+    const double start = y[-1] + moved * (after[-1] - y[-1]);
     const Index known = std::min(now - row, past.horizon);
     for (Index h = 0; h < known; ++h) changes[h] = after[h] - start;
     for (Index h = known; h < past.horizon; ++h) changes[h] = board.baseline[h - known] - start;
   };
   bases_.assign(past.horizon, y[-1]);
   fit_.forecast(bases_, write_changes, board.slots);
-  if (board.wants_scatter) fit_.add_scatter(KN(sca, 1), board.scatter);
+  if (board.wants_scatter) fit_.add_scatter(1, board.scatter);
 }
 
 Precedents Analogue::precedents(const Past& past, Index expert) {

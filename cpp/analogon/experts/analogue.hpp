@@ -17,6 +17,7 @@ class Analogue final : public OriginExperts {
 
   Index size() const override { return fit_.experts(); }
   std::string name(Index expert) const override;
+  double prior(Index /*expert*/) const override { return 0.3; }
   Index reach(const Past& /*past*/) const override { return window_ + LocalFit::kRegressors; }
   void step(const Past& past, Board& board) override;
   Precedents precedents(const Past& past, Index expert) override;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr Index kCyclesAveraged = 6;
 constexpr Index kWidestAverage = 64;
-const double kPenalty = KN(spen, 3);  // in rows
+constexpr double kPenalty = 4;  // in rows
 
 Index longest_season(const Past& past) { return past.seasons.empty() ? 0 : past.seasons.back(); }
 
@@ -34,7 +34,9 @@ void Correction::prepare(const Past& past) {
     return past.filled(latest) - past.mean_of(std::max(past.start, past.now() - rows), past.now());
   };
   latest_ = {errors_.at(past, latest, 1), past.change(latest)};
-  earlier_ = {errors_.at(past, latest - 1, 1), past.change(latest - 1), errors_.at(past, latest - 2, 1), past.change(latest - 2), above_mean(8), above_mean(kWidestAverage)};
+  earlier_ = {
+      errors_.at(past, latest - 1, 1), past.change(latest - 1), errors_.at(past, latest - 2, 1),
+      past.change(latest - 2),         above_mean(8),           above_mean(kWidestAverage)};
 }
 
 double Correction::describe(const Past& past, const Board& board, Index ahead,
@@ -56,8 +58,7 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
   // Monthly totals follow the count of each weekday, which repeats 0.348 times a month.
   const auto target = static_cast<double>(latest + ahead - past.start);
   for (const Index season : past.seasons) {
-    if (season == 12 && KN(td, 1)) add_wave(features, target * (365.25 / 12 / 7 - 4), deviation);
-    
+    if (season == 12) add_wave(features, target * (365.25 / 12 / 7 - 4), deviation);
   }
   features.close_model("calendar");
   return baseline;

@@ -17,6 +17,7 @@ class Correction final : public RegressionExperts {
   std::string name(Index expert) const override {
     return "correction, " + RegressionExperts::name(expert);
   }
+  double prior(Index /*expert*/) const override { return 3; }
   Index reach(const Past& past) const override;
   void step(const Past& past, Board& board) override;
   void serialize(const Archive& archive, const Past& past) override;
@@ -34,7 +35,7 @@ class Correction final : public RegressionExperts {
   }
 
   BaselineErrors errors_;
-  std::array<double, 2> latest_{};  // the last one-step error and the last change
+  std::array<double, 2> latest_{};   // the last one-step error and the last change
   std::array<double, 6> earlier_{};  // those of two more rows, and the distances from two means
 };
 

@@ -8,7 +8,6 @@
 #include <cmath>
 
 #include "analogon/mix/saved.hpp"
-#include "analogon/support/knob.hpp"
 
 namespace analogon {
 
@@ -28,13 +27,13 @@ class ErrorScale {
 
   // An error cut to 10 deviations. Two in a row mean a real change, and the second is believed.
   double tamed(double error) const {
-    const double limit = KN(tame, 10) * std::sqrt(variance());
+    const double limit = 10 * std::sqrt(variance());
     return surprised_ || seen_ < kOpening || limit == 0 ? error : std::clamp(error, -limit, limit);
   }
 
   // `size` is that of the values, whose rounding is no error.
   Lesson learn(double error, double size) {
-    const double kHuber = KN(hub, 3);
+    constexpr double kHuber = 2;
     constexpr double kBand = 30;
     const double negligible = std::max(square(1e-14 * size), 1e-280);
     const double believed = tamed(error);
@@ -42,8 +41,10 @@ class ErrorScale {
     double typical = variance();
 
     const double equal_share = 1.0 / static_cast<double>(++seen_);
-    recent_ += std::max(KN(vr, 0.1), equal_share) * (square(believed) - recent_);
-    slow_ += std::max(KN(vs, 0.01), equal_share) * (square(believed) - slow_);
+    recent_ += std::max(kRecentRate, equal_share) * (square(believed) - recent_);
+    slow_ += std::max(kSlowRate, equal_share) * (square(believed) - slow_);
+    // A shock long past must not hide today's errors.
+    slow_ = std::min(slow_, 100 * recent_);
     if (recent_ < negligible) recent_ = 0;
     if (slow_ < negligible) slow_ = 0;
     if (seen_ < kOpening) typical = std::max(typical, variance());
@@ -69,8 +70,10 @@ class ErrorScale {
 
  private:
   static constexpr Index kOpening = 10;
+  static constexpr double kRecentRate = 0.1;
+  static constexpr double kSlowRate = 0.01;
 
-  double variance() const { return KN(vmix, .5) * recent_ + (1 - KN(vmix, .5)) * slow_; }
+  double variance() const { return 0.65 * recent_ + 0.35 * slow_; }
 
   double recent_ = 0;
   double slow_ = 0;

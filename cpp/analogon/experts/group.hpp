@@ -67,6 +67,7 @@ class OriginExperts {
 
   virtual Index size() const = 0;
   virtual std::string name(Index expert) const = 0;
+  virtual double prior(Index /*expert*/) const { return 1; }  // its starting weight
   virtual Index reach(const Past& past) const = 0;  // rows of lags behind the oldest row it may use
 
   // Learns the newest row of `past`, which may be missing, then forecasts the rows after it.

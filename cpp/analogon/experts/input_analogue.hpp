@@ -19,8 +19,7 @@ class InputAnalogue final : public TargetExperts {
   static constexpr Index kSpan = 2048;  // rows searched
 
   // `effects` must outlive it.
-  explicit InputAnalogue(const InputEffects& effects)
-      : effects_(effects), fit_({KN(xk0, 20), KN(xk1, 100)}, KN(xll, 1), 0) {}
+  explicit InputAnalogue(const InputEffects& effects) : effects_(effects), fit_({16, 64}, 1, 0) {}
 
   Index size() const override { return kWindows * fit_.experts(); }
   std::string name(Index expert) const override;

@@ -3,18 +3,29 @@
 namespace analogon {
 namespace {
 
-// Errors several steps ahead overlap, which makes chance gains look larger.
-std::vector<double> penalties(Index features, Index ahead) {
-  const double overlap = std::pow(static_cast<double>(ahead), KN(xh, 0.5));
-  const double strict = 2 * std::log(static_cast<double>(features)) + KN(xs, 2);
-  return {strict * overlap, KN(xl, 0.5) * strict * overlap};
+constexpr double kForgetting = 0.9995;
+
+// The best of n columns of noise gains about 2 ln n. Errors several steps ahead overlap, which
+// makes chance gains look larger.
+std::vector<SparseRegression::Prices> prices(Index features, Index ahead) {
+  const double overlap = std::sqrt(static_cast<double>(ahead));
+  const double chance = 2 * std::log(static_cast<double>(features));
+  return {{std::max(chance + 2, 10.0) * overlap, 10 * overlap},
+          {0.75 * (chance + 2) * overlap, 3 * overlap}};
+}
+
+std::vector<Index> groups_of(Index features) {
+  std::vector<Index> groups(features);
+  for (Index j = 0; j < features; ++j) groups[j] = InputEffects::input_of(j) + 1;
+  return groups;
 }
 
 }  // namespace
 
 InputEffects::InputEffects(const Past& past, Index ahead)
     : features_(kOwnFeatures + kFeaturesPerInput * past.inputs()),
-      regression_(std::ssize(features_), penalties(std::ssize(features_), ahead), KN(xf, 0.9995)) {}
+      regression_(groups_of(std::ssize(features_)), prices(std::ssize(features_), ahead),
+                  kForgetting) {}
 
 std::string InputEffects::name(Index expert) const {
   return expert == 0 ? "inputs, clear effects" : "inputs, likely effects";

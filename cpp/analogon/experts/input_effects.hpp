@@ -16,6 +16,11 @@ class InputEffects final : public TargetExperts {
   static constexpr Index kOwnFeatures = 6;
   static constexpr Index kFeaturesPerInput = 8;
 
+  // -1 for a feature of the series itself.
+  static Index input_of(Index feature) {
+    return feature < kOwnFeatures ? -1 : (feature - kOwnFeatures) / kFeaturesPerInput;
+  }
+
   InputEffects(const Past& past, Index ahead);
 
   Index size() const override { return regression_.models(); }
@@ -31,9 +36,6 @@ class InputEffects final : public TargetExperts {
   std::vector<Index> leading_inputs(Index most) const;
 
  private:
-  static Index input_of(Index feature) {
-    return feature < kOwnFeatures ? -1 : (feature - kOwnFeatures) / kFeaturesPerInput;
-  }
   void describe(const Past& past, const Target& target);
   bool can_forecast(const Past& past, const Target& target, Index model) const;
 

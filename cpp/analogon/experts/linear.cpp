@@ -2,6 +2,15 @@
 
 namespace analogon {
 
+namespace {
+
+// Penalties, in rows.
+constexpr double kPerLag = 0.04;
+constexpr double kOnLevels = 1;
+constexpr double kOnSeasons = 0.3;
+
+}  // namespace
+
 void Linear::prepare(const Past& past) {
   const Values recent = past.recent(8 * lags_ + 2, padded_);
   const double* last = &recent.back();
@@ -19,19 +28,20 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
   const Index target = latest + ahead;
   const double last = past.filled(latest);
 
-  features.add(board.deviations[ahead - 1], KN(lpen, 0.3));  // a drift, in the units of the rest
-  features.add(last - past.mean, KN(lpen, 0.3));
+  features.add(board.deviations[ahead - 1], kOnLevels);  // a drift, in the units of the rest
+  features.add(last - past.mean, kOnLevels);
   Index added = 0;
-  for (const auto& [lags, name] : {std::pair<Index, const char*>{2, "2 lags"}, {6, "6 lags"}, {lags_, "all lags"}}) {
+  for (const auto& [lags, name] :
+       {std::pair<Index, const char*>{2, "2 lags"}, {6, "6 lags"}, {lags_, "all lags"}}) {
     const Index count = std::min(lags, lags_) - added;
-    features.add(Values(changes_).subspan(added, count), KN(pen, 0.04) * (added + 1), KN(pen, 0.04));
+    features.add(Values(changes_).subspan(added, count), kPerLag * (added + 1), kPerLag);
     features.close_model(name);
     added += count;
   }
 
   // The same move one and two cycles ago, and how the present differs from its start then.
   for (const Index season : past.seasons) {
-    const double p = KN(spen0, 0.3);
+    const double p = kOnSeasons;
     const Index back = Past::cycles_back(season, ahead);
     for (const Index lag : {back, back + season}) {
       features.add(past.filled(target - lag) - past.filled(latest - lag), lag == back ? p / 3 : p);
@@ -43,7 +53,7 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
   }
   features.close_model("seasonal lags");
 
-  features.add(means_, KN(mpen, 1), 0);
+  features.add(means_, kOnLevels, 0);
   features.close_model("long means");
   return last;
 }

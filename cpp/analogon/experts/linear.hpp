@@ -28,7 +28,7 @@ class Linear final : public RegressionExperts {
 
   Index lags_;
   std::vector<double> changes_;  // the latest first
-  std::vector<double> means_;  // less the last value
+  std::vector<double> means_;    // less the last value
   std::vector<double> padded_;
 };
 

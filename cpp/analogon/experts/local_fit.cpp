@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-
 #include "analogon/simd/fit_loops.hpp"
 #include "analogon/simd/vector_loops.hpp"
 
@@ -45,9 +44,11 @@ void LocalFit::apply(Values bases, std::span<double* const> out) {
   for (Index expert = 0; expert < experts(); ++expert) {
     const std::vector<double>& weights = weights_[expert];
     if (stride_ == 1) {
-      sums_[0] = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(), std::ssize(weights));
+      sums_[0] = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(),
+                                                      std::ssize(weights));
     } else {
-      loops.combine_rows(sequels_.data(), stride_, weights.data(), std::ssize(weights), sums_.data());
+      loops.combine_rows(sequels_.data(), stride_, weights.data(), std::ssize(weights),
+                         sums_.data());
     }
     for (std::size_t h = 0; h < out.size(); ++h) {
       out[h][expert] = weights.empty() ? kMissing : bases[h] + sums_[h];
@@ -60,9 +61,11 @@ void LocalFit::add_scatter(double factor, std::span<double> scatter) {
   const Index n = std::ssize(weights);
   if (stride_ == 1) {
     const double mean = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(), n);
-    scatter[0] += factor * std::transform_reduce(
-        weights.begin(), weights.end(), sequels_.begin(), 0.0, std::plus{},
-        [mean](double weight, double sequel) { return weight * std::abs(sequel - mean); });
+    scatter[0] +=
+        factor * std::transform_reduce(weights.begin(), weights.end(), sequels_.begin(), 0.0,
+                                       std::plus{}, [mean](double weight, double sequel) {
+                                         return weight * std::abs(sequel - mean);
+                                       });
     return;
   }
   const auto& loops = simd::loops<simd::FitLoops>();

@@ -49,8 +49,8 @@ class LocalFit {
     for (Index level = 0; level < std::ssize(counts_); ++level) weigh(level);
   }
 
-  // out[h][expert] = bases[h] + the expert's fit to the sequels h + 1 rows on. write_sequel(row, to)
-  // writes a neighbour's, one for each horizon.
+  // out[h][expert] = bases[h] + the expert's fit to the sequels h + 1 rows on. write_sequel(row,
+  // to) writes a neighbour's, one for each horizon.
   template <class WriteSequel>
   void forecast(Values bases, const WriteSequel& write_sequel, std::span<double* const> out) {
     const Index horizon = std::ssize(out);

@@ -4,9 +4,15 @@
 
 #include "analogon/mix/saved.hpp"
 #include "analogon/simd/fit_loops.hpp"
-#include "analogon/support/knob.hpp"
 
 namespace analogon {
+
+namespace {
+
+constexpr double kLongestBatch = 64;
+constexpr Index kLeastBatches = 5;  // a batch is at most this fraction of the rows seen
+
+}  // namespace
 
 // A short memory needs fresher coefficients: a batch is at most an eighth of it.
 Moments::Moments(Index features, double forgetting)
@@ -14,7 +20,7 @@ Moments::Moments(Index features, double forgetting)
       stride_((features + simd::kFitAlign) / simd::kFitAlign * simd::kFitAlign),
       forgetting_(forgetting),
       longest_batch_(
-          static_cast<Index>(1 / std::clamp(8 * (1 - forgetting), 1.0 / KN(cap, 32), 1.0))),
+          static_cast<Index>(1 / std::clamp(8 * (1 - forgetting), 1.0 / kLongestBatch, 1.0))),
       sums_(stride_ * stride_) {}
 
 bool Moments::add(Values features, double target, double weight) {
@@ -24,7 +30,7 @@ bool Moments::add(Values features, double target, double weight) {
   std::ranges::copy(features, row);
   row[features_] = target;
   weights_.push_back(weight);
-  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / KN(div, 16))) return false;
+  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / kLeastBatches)) return false;
 
   double keep = 1;
   double added = 0;

@@ -15,7 +15,7 @@ class Moments {
   // A row is `features` numbers and then the target.
   Moments(Index features, double forgetting);
 
-  // Whether a batch has just gone into the sums: after every row at first, later every 32.
+  // Whether a batch has just gone into the sums: after every row at first, later every 64.
   bool add(Values features, double target, double weight);
 
   Index features() const { return features_; }

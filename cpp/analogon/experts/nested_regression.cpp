@@ -11,14 +11,17 @@ void back_substitute(const double* matrix, Index stride, const double* inverses,
                      std::span<double> solution) {
   for (Index k = std::ssize(solution) - 1; k >= 0; --k) {
     const double* row = matrix + k * stride;
-    solution[k] = inverses[k] * (solution[k] - std::transform_reduce(solution.begin() + k + 1, solution.end(), row + k + 1, 0.0));
+    solution[k] =
+        inverses[k] * (solution[k] - std::transform_reduce(solution.begin() + k + 1, solution.end(),
+                                                           row + k + 1, 0.0));
   }
 }
 
 NestedRegression::NestedRegression(std::vector<double> penalties, std::vector<Index> orders,
                                    double forgetting, double rows_per_feature)
     : penalties_(std::move(penalties)),
-      orders_(std::move(orders)), rows_per_feature_(rows_per_feature),
+      orders_(std::move(orders)),
+      rows_per_feature_(rows_per_feature),
       moments_(std::ssize(penalties_), forgetting),
       coefficients_(orders_.size() * penalties_.size()) {}
 
@@ -27,7 +30,7 @@ void NestedRegression::learn(Values features, double target, Lesson lesson) {
   // A row's features count as at most 100 deviations, so no row can outweigh the others for good.
   const Index n = moments_.features();
   const double size = simd::loops<simd::VectorLoops>().dot(features.data(), features.data(), n) / n;
-  const double weight = lesson.emphasis / (lesson.variance + KN(lever, 1e-4) * size);
+  const double weight = lesson.emphasis / (lesson.variance + 1e-4 * size);
   if (std::isfinite(size + target) && moments_.add(features, target, weight)) solve();
 }
 

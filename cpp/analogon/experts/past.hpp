@@ -10,14 +10,14 @@
 
 #include "analogon/match/context.hpp"
 #include "analogon/match/schedule.hpp"
-#include "analogon/support/knob.hpp"
 
 namespace analogon {
 
 // The mean of the values less `origin`. Differences are summed, so a constant's mean is exact.
 inline double mean_from(Values values, double origin) {
   const auto gap = [origin](double value) { return value - origin; };
-  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{}, gap) / std::ssize(values);
+  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus{}, gap) /
+         std::ssize(values);
 }
 
 struct Past {
@@ -59,7 +59,7 @@ struct Past {
   // a trend would. This stops a fit that has too few rows from running away.
   Range plausible(Index ahead) const {
     const double rows = static_cast<double>(std::min<Index>(age(), 4096));
-    const double margin = (high - low) * (KN(marg, 1) + 4 * static_cast<double>(ahead) / rows);
+    const double margin = (high - low) * (1 + 4 * static_cast<double>(ahead) / rows);
     return {low - margin, high + margin};
   }
 
@@ -76,9 +76,11 @@ struct Past {
     const double last = filled(end - 1);
     const Index held = std::max({begin, start, history.first()});
     if (held >= end) return last;
-    const double mean_held = mean_from({history.from(kFilled, held), history.from(kFilled, end)}, last);
+    const double mean_held =
+        mean_from({history.from(kFilled, held), history.from(kFilled, end)}, last);
     if (held == begin) return last + mean_held;
-    return last + (mean_held * (end - held) + (filled(begin) - last) * (held - begin)) / (end - begin);
+    return last +
+           (mean_held * (end - held) + (filled(begin) - last) * (held - begin)) / (end - begin);
   }
 
   // filled() of the last `rows` rows, written to `room` if the series is not yet that long.

@@ -3,6 +3,7 @@
 namespace analogon {
 
 void RegressionExperts::lay_out(const Past& past, double forgetting) {
+  constexpr double kRowsPerFeature = 3;  // a model with fewer sleeps
   // The layout does not depend on the data, so a series of one row will do.
   Past sample{.history = History(2, 0),
               .schedule = past.schedule,
@@ -19,9 +20,10 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
     // Errors several steps ahead overlap, so as many rows are worth less.
     std::vector<double> penalties = layout_.penalties;
-    for (double& penalty : penalties) penalty *= std::pow(static_cast<double>(ahead), KN(hp, 0.5));
-    lanes_.push_back({Ring(ahead, std::ssize(layout_.penalties) + 1),
-                      NestedRegression(std::move(penalties), layout_.orders, forgetting, KN(wake, 3))});
+    for (double& penalty : penalties) penalty *= std::pow(static_cast<double>(ahead), 1.5);
+    lanes_.push_back(
+        {Ring(ahead, std::ssize(layout_.penalties) + 1),
+         NestedRegression(std::move(penalties), layout_.orders, forgetting, kRowsPerFeature)});
   }
 }
 

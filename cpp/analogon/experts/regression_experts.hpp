@@ -31,7 +31,8 @@ class FeatureWriter {
     if (layout_ == nullptr) {
       for (const double value : values) *values_++ = value;
     } else {
-      for (std::size_t i = 0; i < values.size(); ++i) layout_->penalties.push_back(penalty + i * rise);
+      for (std::size_t i = 0; i < values.size(); ++i)
+        layout_->penalties.push_back(penalty + i * rise);
     }
   }
   // The features so far make one model, unless none is new.

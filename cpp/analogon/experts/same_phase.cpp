@@ -3,9 +3,13 @@
 namespace analogon {
 namespace {
 
-const Index kMostCycles = KN(pcyc, 200);
-const Index kCandidates =
-    KN(pcand, 400);  // while there are few cycles, nearby phases make up the number
+constexpr Index kMostCycles = 200;
+// While there are few cycles, nearby phases make up the number.
+constexpr Index kCandidates = 150;
+// In neighbours. The baseline's errors are mostly noise, so their fit is strongly shrunk.
+constexpr double kSlopeRidge = 30;
+constexpr double kShrinkage = 3;
+constexpr double kScatterWeight = 2;
 constexpr Index kLongestMean = 48;
 
 Index span_of(Index season) {
@@ -19,7 +23,7 @@ SamePhase::SamePhase(const Past& past, const GridSettings& grid)
       span_(span_of(season_)),
       errors_(span_ + 2, past.horizon),
       descriptions_(span_ + 1, LocalFit::kRegressors),
-      fit_(grid.levels, KN(llr, 30), KN(shr, 3)) {}
+      fit_(grid.levels, kSlopeRidge, kShrinkage) {}
 
 Index SamePhase::reach(const Past& past) const {
   return season_ == 0 ? 0 : past.seasons.back() + kLongestMean;
@@ -29,13 +33,13 @@ Index SamePhase::reach(const Past& past) const {
 LocalFit::Regressors SamePhase::describe(const Past& past, Index row) const {
   const double last = past.filled(row - 1);
   const double mean = past.mean_of(row - std::min(season_, kLongestMean), row);
-  return {KN(p0, 1) * past.change(row - 1),
-          KN(p1, 0.7) * past.change(row - 2),
-          KN(p2, 0.5) * (last - mean),
-          KN(p3, 0.4) * (last - past.filled(row - 1 - season_)),
-          KN(p4, 0.7) * past.change(row - past.seasons.back()),
-          KN(p5, 1) * errors_.at(past, row - 1, 1),
-          KN(p6, 0.2) * (last - past.first)};
+  return {past.change(row - 1),
+          0.7 * past.change(row - 2),
+          0.5 * (last - mean),
+          0.4 * (last - past.filled(row - 1 - season_)),
+          0.7 * past.change(row - past.seasons.back()),
+          errors_.at(past, row - 1, 1),
+          0.2 * (last - past.first)};
 }
 
 void SamePhase::match(const Past& past) {
@@ -59,7 +63,7 @@ void SamePhase::match(const Past& past) {
       const Values then = descriptions_[row];
       if (then.empty() || !past.observed(row)) continue;
       // One row of phase is as far as one usual error.
-      double distance = square(KN(phw, 1) * deviation_ * static_cast<double>(row - centre));
+      double distance = square(deviation_ * static_cast<double>(row - centre));
       for (Index j = 0; j < LocalFit::kRegressors; ++j) distance += square(then[j] - present[j]);
       rows_.push_back(row);
       distances_.push_back(distance);
@@ -77,7 +81,7 @@ void SamePhase::step(const Past& past, Board& board) {
   match(past);
   const auto write_errors = [&](Index row, double* errors) { errors_.after(past, row, errors); };
   fit_.forecast(board.baseline, write_errors, board.slots);
-  if (board.wants_scatter) fit_.add_scatter(KN(scp, 2), board.scatter);
+  if (board.wants_scatter) fit_.add_scatter(kScatterWeight, board.scatter);
 }
 
 Precedents SamePhase::precedents(const Past& past, Index expert) {

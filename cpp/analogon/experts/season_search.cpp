@@ -5,12 +5,14 @@
 #include <numeric>
 
 #include "analogon/simd/vector_loops.hpp"
-#include "analogon/support/knob.hpp"
 
 namespace analogon {
 namespace {
 
 using Series = std::vector<double>;
+
+constexpr double kPriceToStay = 1.5;   // per phase, for a period that has been found
+constexpr double kPriceOfSearch = 18;  // the score that a period needs, since many are tried
 
 double dot(Values a, Values b) {
   return simd::loops<simd::VectorLoops>().dot(a.data(), b.data(), std::ssize(a));
@@ -82,7 +84,7 @@ void take_out(Series& values, Index period) {
 
 // What an autoregression leaves unexplained, by Levinson's recursion.
 Series innovations(const Series& values) {
-  const Index kOrder = KN(sord, 8);
+  constexpr Index kOrder = 8;
   const Index n = std::ssize(values);
   Series covariances(kOrder + 1);
   for (Index lag = 0; lag <= kOrder; ++lag) {
@@ -101,7 +103,8 @@ Series innovations(const Series& values) {
   }
   Series rest(values.begin() + kOrder, values.end());
   for (Index j = 0; j < std::ssize(weights); ++j) {
-    simd::loops<simd::VectorLoops>().add_scaled(rest.data(), -weights[j], &values[kOrder - 1 - j], n - kOrder);
+    simd::loops<simd::VectorLoops>().add_scaled(rest.data(), -weights[j], &values[kOrder - 1 - j],
+                                                n - kOrder);
   }
   return rest;
 }
@@ -109,16 +112,17 @@ Series innovations(const Series& values) {
 // The log likelihood ratio of a period, doubled, less a price for each phase.
 double score(const Series& values, double total, Index period, double price, Series& means) {
   const Index n = std::ssize(values);
-  const double variance = std::max(total - fold(values, period, means), 0.02 * total) / (n - period);
+  const double variance =
+      std::max(total - fold(values, period, means), 0.02 * total) / (n - period);
   return n * std::log(total / (n - 1) / variance) + (1 - price) * (period - 1);
 }
 
 // Every short period is tried, and long ones where they are whole numbers of a season found. With
 // `dividing`, only its divisors are.
 Index strongest(const Series& values, const std::vector<Index>& seasons, Index dividing) {
-  const double kPricePerPhase = KN(price, 1.8);
-  const double kPriceUnrelated = KN(price2, 4);
-  const double kPriceOfSearch = KN(price0, 16);
+  constexpr double kPricePerPhase = 1.8;
+  constexpr double kPriceUnrelated = 4;
+
   constexpr Index kLongestFree = 400;
   const Index n = std::ssize(values);
   const double total = dot(values, values);
@@ -128,7 +132,8 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
   Series means;
   for (Index period = 2; period <= 2 * n / 5; ++period) {
     if (dividing > 0 && (dividing % period != 0 || period == dividing)) continue;
-    const bool related = std::ranges::any_of(seasons, [&](Index season) { return period % season == 0; });
+    const bool related =
+        std::ranges::any_of(seasons, [&](Index season) { return period % season == 0; });
     if (period > kLongestFree && !related) continue;
     const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
     if (const double found = score(values, total, period, price, means); found > best_score) {
@@ -136,10 +141,11 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
       best = period;
     }
   }
-  // An oscillation whose phase drifts folds well at some long period too, but a few lags explain it.
-  if (best <= KN(sshort, 12) || n < KN(sn, 100)) return best;
+  // An oscillation whose phase drifts folds well at some long period too, but a few lags explain
+  // it.
+  if (best <= 12 || n < 100) return best;
   const Series rest = innovations(values);
-  return score(rest, dot(rest, rest), best, KN(price3, 1.5), means) > kPriceOfSearch ? best : 0;
+  return score(rest, dot(rest, rest), best, kPriceToStay, means) > kPriceOfSearch ? best : 0;
 }
 
 }  // namespace
@@ -162,6 +168,19 @@ std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, 
     found.push_back(period);
   }
   return found;
+}
+
+bool shows_season(Values series, const std::vector<Index>& known, Index period) {
+  if (std::ssize(series) < 3 * period + 8) return true;
+  Series rest = whitened(series);
+  for (const Index season : known) {
+    if (season % period == 0) return true;  // it would hide this one
+    take_out(rest, season);
+  }
+  Series means;
+  const double total = dot(rest, rest);
+  return total < 1e-12 * std::ssize(rest) ||
+         score(rest, total, period, kPriceToStay, means) > kPriceOfSearch / 2;
 }
 
 }  // namespace analogon

@@ -16,4 +16,7 @@ inline constexpr Index kSeasonSearchRows = 8192;  // pass at most this many, the
 // Up to `most` periods that `known` does not explain, the strongest first. NaN is a gap.
 std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, Index most);
 
+// Whether the series still gives some reason to keep a period that was once found.
+bool shows_season(Values series, const std::vector<Index>& known, Index period);
+
 }  // namespace analogon

@@ -18,23 +18,20 @@ struct Memory {
   double keep, most_sharpness;
 
   double sharpness(double scored, Index ahead) const {
-    return std::min(most_sharpness,
-                    KN(tmp, 0.5) * scored / static_cast<double>(ahead));
+    return std::min(most_sharpness, 0.2 * scored / static_cast<double>(ahead));
   }
 };
-const Memory kLong{KN(l1, 0.998), KN(kap1, 80)};
-const Memory kShort{KN(l2, 0.96), KN(kap2, 8)};
+constexpr Memory kLong{0.998, 40};
+constexpr Memory kShort{0.96, 6};
 
 }  // namespace
 
 Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
   // No trend, a steady drift, and a local trend that dies away.
-  const std::array<Trend, 3> kTrends{{{0, 1}, {KN(b1, 0.005), 1}, {KN(b2, 0.25), KN(phi, 0.9)}}};
+  constexpr std::array<Trend, 3> kTrends{{{0, 1}, {0.005, 1}, {0.25, 0.9}}};
   std::vector<SeasonGains> gains{{0, 0}};
-  if (past.seasons.size() == 1)
-    gains = {{0, 0}, {KN(g1, 0.03), 0}, {KN(g2, 0.15), 0}, {KN(g3, 0.45), 0}};
-  if (past.seasons.size() > 1)
-    gains = {{0, 0}, {KN(g4, 0.1), 0}, {KN(g5, 0.02), KN(g6, 0.05)}, {KN(g7, 0.1), KN(g8, 0.25)}};
+  if (past.seasons.size() == 1) gains = {{0, 0}, {0.03, 0}, {0.15, 0}, {0.35, 0}};
+  if (past.seasons.size() > 1) gains = {{0, 0}, {0.1, 0}, {0.02, 0.05}, {0.1, 0.25}};
 
   const auto add = [&](double alpha, Trend trend, SeasonGains gain, double is_ratio) {
     alpha_.push_back(alpha);
@@ -45,7 +42,7 @@ Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
     is_ratio_.push_back(is_ratio);
   };
   for (const SeasonGains gain : gains) {
-    for (const double alpha : {KN(a0, 0.03), KN(a1, 0.15), KN(a2, 0.4), KN(a3, 0.85)}) {
+    for (const double alpha : {0.03, 0.15, 0.4, 0.85}) {
       for (const Trend trend : kTrends) {
         add(alpha, trend, gain, 0);
         if (gain.first > 0) add(alpha, trend, gain, 1);
@@ -90,8 +87,7 @@ void Smoothing::aim(const Past& past, Index row) {
     const auto [cycles, phase] = std::div(row - past.start, past.seasons[k]);
     // The shortest season starts from its first cycle's data; a longer one starts from 0, and half
     // of its first cycle's errors is taken for noise.
-    const double least_gain =
-        KN(cyc, 1.0) / static_cast<double>(cycles + (k == 0 ? 1 : KN(cyc2, 2)));
+    const double least_gain = 1.0 / static_cast<double>(cycles + (k == 0 ? 1 : 2));
     phases_[k] = {indexes_[k].data() + phase * count_,
                   (k == 0 ? first_gamma_ : other_gamma_).data(), least_gain};
   }
@@ -105,11 +101,11 @@ void Smoothing::observe(const Past& past, const Board& board) {
   } else if (past.observed(row)) {
     aim(past, row);
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
+    // The least gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
     simd::loops<simd::SmoothingLoops>().observe(
-        smoothers,
-        {board.tamed, board.lessons[0].weight(), KN(la, 1) / age, KN(tr0, 2) / (age + KN(tr1, 4)),
-         phases_.data(), in_season ? std::ssize(phases_) : 0});
+        smoothers, {board.tamed, board.lessons[0].weight(), 1 / age, 1.5 / (age + 4),
+                    phases_.data(), in_season ? std::ssize(phases_) : 0});
   } else {
     for (Index j = 0; j < count_; ++j) {
       smoothers.trend[j] *= damping_[j];
@@ -117,8 +113,7 @@ void Smoothing::observe(const Past& past, const Board& board) {
       smoothers.error[j] = 0;
     }
   }
-  if (seasonal_ &&
-      (past.age() == past.seasons[0] || (KN(seed2, 1) && past.age() == 2 * past.seasons[0]))) {
+  if (seasonal_ && (past.age() == past.seasons[0] || past.age() == 2 * past.seasons[0])) {
     seed_season(past);
   }
 }
@@ -137,7 +132,7 @@ void Smoothing::seed_season(const Past& past) {
   for (Index j = 0; j < count_; ++j) {
     if (first_gamma_[j] == 0) continue;
     smoothers.level[j] = line(rows - 1);
-    smoothers.trend[j] = beta_[j] > 0 ? KN(seedtr, 1) * slope : 0;
+    smoothers.trend[j] = beta_[j] > 0 ? slope : 0;
     smoothers.error[j] = smoothers.error_squares[j] = smoothers.error_products[j] = 0;
     for (Index i = 0; i < rows && (positive || is_ratio_[j] == 0); ++i) {
       const double gap = past.filled(past.start + i) - line(i);
@@ -161,23 +156,30 @@ void Smoothing::score(const Past& past, const Board& board) {
   }
 }
 
+// They sleep unless the growth from cycle to cycle is larger than its own spread, and for the
+// first half of a cycle, which the smoothers forecast better.
 void Smoothing::repeat_cycle(const Past& past, Board& board) {
-  const double kCyclesRemembered = KN(cycmem, 5);
+  constexpr double kCyclesRemembered = 12;
   const Index season = past.seasons[0];
   const Index row = past.now() - 1;
   if (past.age() > season && past.observed(row)) {
     const double rate = 1 / std::min<double>(past.age() - season, kCyclesRemembered * season);
-    cycle_growth_ += rate * (board.tamed - past.filled(row - season) - cycle_growth_);
+    const double growth = board.tamed - past.filled(row - season);
+    cycle_growth_ += rate * (growth - cycle_growth_);
+    cycle_square_ += rate * (square(growth) - cycle_square_);
     cycle_level_ += rate * (past.filled(row - season) - cycle_level_);
   }
+  const bool steady = 2 * square(cycle_growth_) > cycle_square_;
   const bool proportional = past.low >= 0 && std::abs(cycle_growth_) < cycle_level_;
   for (Index h = 0; h < past.horizon; ++h) {
+    double* out = board.slots[h] + kBlends;
+    out[0] = out[1] = kMissing;
+    if (!steady || h < season / 2) continue;
     const Index back = Past::cycles_back(season, h + 1);
-    const double last = past.age() < season ? kMissing : past.filled(past.now() + h - back);
+    const double last = past.filled(past.now() + h - back);
     const double growth = cycle_growth_ * static_cast<double>(back) / static_cast<double>(season);
-    board.slots[h][3] = KN(rep1, 1) ? last + growth : kMissing;
-    board.slots[h][4] =
-        proportional && KN(rep2, 1) ? last + growth * (last / cycle_level_) : kMissing;
+    out[0] = last + growth;
+    if (proportional) out[1] = last + growth * (last / cycle_level_);
   }
 }
 
@@ -187,7 +189,7 @@ void Smoothing::step(const Past& past, Board& board) {
 
   const auto& loops = simd::loops<simd::SmoothingLoops>();
   const simd::Smoothers smoothers = bank();
-  const double trust = KN(ar, 1) * past.age() / (past.age() + KN(art, 10.0));
+  const double trust = past.age() / (past.age() + 10.0);
   for (Index h = 0; h < past.horizon; ++h) {
     Lane& lane = lanes_[h];
     double* forecasts = lane.issued.push(past.now() + h).data();
@@ -201,7 +203,7 @@ void Smoothing::step(const Past& past, Board& board) {
     out[0] = blend(lane.long_losses, kLong.sharpness(lane.scored, h + 1));
     out[1] = blend(lane.short_losses, kShort.sharpness(lane.scored, h + 1));
     out[2] = h == 0 ? out[0] : blend(lanes_[0].long_losses, kLong.sharpness(lanes_[0].scored, 1));
-    board.baseline[h] = KN(sh, .5) * out[0] + (1 - KN(sh, .5)) * out[2];
+    board.baseline[h] = (out[0] + out[2]) / 2;
   }
   if (seasonal_) repeat_cycle(past, board);
 }
@@ -209,6 +211,7 @@ void Smoothing::step(const Past& past, Board& board) {
 void Smoothing::serialize(const Archive& archive, const Past& /*past*/) {
   finite_numbers(archive, "state", state_);
   finite_numbers(archive, "cycle_growth", {&cycle_growth_, 1});
+  finite_size(archive, "cycle_square", cycle_square_);
   finite_numbers(archive, "cycle_level", {&cycle_level_, 1});
   for (Index k = 0; k < std::ssize(indexes_); ++k) {
     finite_numbers(archive.scope("season", k), "indexes", indexes_[k]);

@@ -7,7 +7,7 @@
 // A forecast adds the last error times its autocorrelation (Taylor's adjustment). Smoothers are
 // averaged by their past losses at the same horizon, with a long and with a short memory, and by
 // their one-step losses, which are known soonest. Two more experts repeat the last cycle with its
-// usual growth. The group's averages become the baseline.
+// usual growth, while that is steady. The group's averages become the baseline.
 #pragma once
 
 #include "analogon/experts/group.hpp"
@@ -17,17 +17,18 @@ namespace analogon {
 
 class Smoothing final : public OriginExperts {
  public:
-  static constexpr Index kMostSmoothers = 128;
-
   explicit Smoothing(const Past& past);
 
-  Index size() const override { return seasonal_ ? 5 : 3; }
+  Index size() const override { return kBlends + (seasonal_ ? 2 : 0); }
   std::string name(Index expert) const override;
+  double prior(Index expert) const override { return expert < kBlends ? 6 : 12; }
   Index reach(const Past& past) const override;
   void step(const Past& past, Board& board) override;
   void serialize(const Archive& archive, const Past& past) override;
 
  private:
+  static constexpr Index kBlends = 3;
+
   struct Lane {
     Ring issued;  // every smoother's forecast, by target row
     std::vector<double> long_losses;
@@ -46,10 +47,13 @@ class Smoothing final : public OriginExperts {
   std::vector<double> alpha_, beta_, damping_, is_ratio_;
   std::vector<double> first_gamma_, other_gamma_;  // for the shortest season, and for the others
   Index count_ = 0;
+
   std::vector<double> state_;                 // the five arrays of simd::Smoothers
   std::vector<std::vector<double>> indexes_;  // per season: phases x smoothers
   std::vector<Lane> lanes_;
-  double cycle_growth_ = 0;  // running means of y[t] - y[t - season] and of y[t - season]
+  // Running means of y[t] - y[t - season], of its square, and of y[t - season].
+  double cycle_growth_ = 0;
+  double cycle_square_ = 0;
   double cycle_level_ = 0;
 
   std::vector<simd::SeasonPhase> phases_;

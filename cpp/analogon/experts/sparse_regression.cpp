@@ -5,10 +5,12 @@
 
 namespace analogon {
 
-SparseRegression::SparseRegression(Index features, std::vector<double> penalties, double forgetting)
-    : penalties_(std::move(penalties)),
-      moments_(features, forgetting),
-      coefficients_(penalties_.size()) {}
+SparseRegression::SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
+                                   double forgetting)
+    : groups_(std::move(groups)),
+      prices_(std::move(prices)),
+      moments_(std::ssize(groups_), forgetting),
+      coefficients_(prices_.size()) {}
 
 void SparseRegression::learn(Values features, double target, double weight) {
   if (weight > 0 && moments_.add(features, target, weight)) solve();
@@ -42,6 +44,7 @@ void SparseRegression::solve() {
   std::vector<double> rows;
   std::vector<double> inverses;
   std::vector<Index> orders(models());
+  std::vector<bool> admitted(target);  // by group
   chosen_.clear();
 
   for (Index next = 0, open = 0; std::ssize(chosen_) < most && squares[next] > 0;) {
@@ -56,22 +59,31 @@ void SparseRegression::solve() {
     inverses.push_back(1 / squares[next]);
     std::fill(orders.begin() + open, orders.end(), k + 1);
 
-    double best_gain = 0;
+    admitted[groups_[next]] = true;
     for (Index j = 0; j < width; ++j) {
       squares[j] -= row[j] * inverses[k] * row[j];
       products[j] -= row[j] * inverses[k] * row[target];
-      if (j == target || !(squares[j] > kDependent * moments_.at(j, j))) continue;
-      // A later feature must win clearly, so that rounding does not choose between equals.
-      const double gain = products[j] / squares[j] * products[j];
-      if (gain > best_gain * (1 + 1e-6)) {
-        best_gain = gain;
-        next = j;
-      }
     }
-    const double variance =
-        std::max(squares[target] - best_gain, kDependent * moments_.at(target, target)) /
-        (moments_.rows() - static_cast<double>(k + 2));
-    while (open < models() && !(best_gain > penalties_[open] * variance)) ++open;
+    const auto gain = [&](Index j) {
+      return squares[j] > kDependent * moments_.at(j, j) ? products[j] / squares[j] * products[j]
+                                                         : 0;
+    };
+    for (; open < models(); ++open) {
+      double best_value = 0;
+      for (Index j = 0; j < target; ++j) {
+        const double value =
+            gain(j) / (admitted[groups_[j]] ? prices_[open].further : prices_[open].first);
+        // A later feature must win clearly, so that rounding does not choose between equals.
+        if (value > best_value * (1 + 1e-6)) {
+          best_value = value;
+          next = j;
+        }
+      }
+      const double left =
+          std::max(squares[target] - gain(next), kDependent * moments_.at(target, target));
+      if (best_value > 0 && best_value * (moments_.rows() - static_cast<double>(k + 2)) > left)
+        break;
+    }
     if (open == models()) break;
   }
 

@@ -1,8 +1,9 @@
 // Online regressions that keep only the features that have earned a place.
 //
-// Forward selection on the normal equations adds the feature that lowers the squared error most,
-// for as long as the gain beats a penalty of so many error variances. With a penalty near 2
-// ln(features) a column of pure noise is rarely chosen, so it costs next to nothing.
+// Forward selection on the normal equations adds the feature that lowers the squared error most for
+// its price, for as long as the gain beats that price, in error variances. Features come in groups.
+// The first of a group is dear, so a column of pure noise is rarely chosen. The others are cheap
+// whatever the number of groups, so noise does not make a useful column harder to use.
 #pragma once
 
 #include <vector>
@@ -15,12 +16,18 @@ class SparseRegression {
  public:
   static constexpr Index kMostChosen = 96;
 
-  // Feature 0 must be the constant 1. There is a model for each penalty, and these must fall.
-  SparseRegression(Index features, std::vector<double> penalties, double forgetting);
+  struct Prices {
+    double first;  // of a feature whose group has none yet
+    double further;
+  };
+
+  // groups[j] is feature j's. Feature 0 must be the constant 1. There is a model for each pair of
+  // prices, and these must fall.
+  SparseRegression(std::vector<Index> groups, std::vector<Prices> prices, double forgetting);
 
   void learn(Values features, double target, double weight);
 
-  Index models() const { return std::ssize(penalties_); }
+  Index models() const { return std::ssize(prices_); }
   // In the order chosen, the constant first. None until there are rows enough.
   std::span<const Index> chosen(Index model) const {
     return std::span(chosen_).first(coefficients_[model].size());
@@ -32,7 +39,8 @@ class SparseRegression {
  private:
   void solve();
 
-  std::vector<double> penalties_;
+  std::vector<Index> groups_;
+  std::vector<Prices> prices_;
   Moments moments_;
   std::vector<Index> chosen_;
   std::vector<std::vector<double>> coefficients_;  // per model, for a prefix of chosen_

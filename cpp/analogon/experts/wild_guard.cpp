@@ -15,6 +15,7 @@ double WildGuard::Range::excess(double value) const {
 
 double WildGuard::judge(double value) {
   constexpr Index kRecall = 1000;
+  constexpr Index kOften = 100;
   constexpr double kSimilar = 10;
   if (std::isnan(value)) return value;
   if (seen_ < kOpening) {
@@ -26,14 +27,18 @@ double WildGuard::judge(double value) {
 
   const double excess = range_.excess(value);
   if (excess == 0) return accept(value);
-  // Wild values in a row count whatever their sizes, so that fast growth is followed.
+  const bool constant = !(range_.high > range_.low);
+  if (++run_ > 1) return constant || (run_ >= kShift && !steadfast_) ? accept(value) : kMissing;
+
   const double ratio = suspect_ == 0 ? 0 : excess / suspect_;
-  const bool similar = ratio > 1 / kSimilar && ratio < kSimilar;
-  const bool again = seen_ == suspect_seen_ || (similar && seen_ - suspect_seen_ <= kRecall);
-  repeats_ = again && repeats_ > 0 ? repeats_ + 1 : 1;
+  const Index gap = seen_ - suspect_seen_;
+  const bool again = ratio > 1 / kSimilar && ratio < kSimilar && gap <= kRecall;
+  const bool patterned = gap + suspect_gap_ <= kOften || 8 * std::abs(gap - suspect_gap_) <= gap;
+  repeats_ = again ? std::min<Index>(repeats_ + 1, 3) : 1;
   suspect_ = excess;
   suspect_seen_ = seen_;
-  if (repeats_ < (range_.high > range_.low ? 3 : 2)) return kMissing;
+  suspect_gap_ = gap;
+  if (constant ? repeats_ < 2 : repeats_ < 3 || !patterned) return kMissing;
   repeats_ = 0;
   return accept(value);
 }
@@ -54,7 +59,7 @@ void WildGuard::judge_opening() {
 }
 
 WildGuard WildGuard::forewarned() const {
-  WildGuard fresh;
+  WildGuard fresh(steadfast_);
   if (trusted_.low > trusted_.high) return fresh;
   fresh.range_ = fresh.epoch_ = fresh.trusted_ = trusted_;
   fresh.seen_ = kOpening;
@@ -70,8 +75,10 @@ void WildGuard::serialize(const Archive& archive) {
   finite_numbers(archive, "opening", opening_);
   finite_numbers(archive, "suspect", {&suspect_, 1});
   archive.value("seen", seen_, 0, kMostSteps);
+  archive.value("run", run_, 0, kMostSteps);
   archive.value("misled", misled_);
   archive.value("suspect_seen", suspect_seen_, 0, kMostSteps);
+  archive.value("suspect_gap", suspect_gap_, -kMostSteps, kMostSteps);
   archive.value("repeats", repeats_, 0, 3);
 }
 

@@ -1,11 +1,13 @@
 // Holds back a value that lies absurdly far from a column's past, as if it were missing.
 //
 // A value is wild when it is more than 30 ranges outside the range of the recent values. The third
-// wild value of about one size within 1,000 values is believed, so a real change of level, or a
-// spike that recurs, costs two rows; where the past was constant it costs one. The first 8 values
-// have too little before them, so they are judged together once all have come.
+// wild value of about one size is believed if they came often or at even intervals, so a spike that
+// recurs costs two rows; where the past was constant it costs one. So is the third in a row, a
+// change of level, unless the guard is steadfast. The first 8 values have too little before them,
+// so they are judged together once all have come.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -15,6 +17,11 @@ namespace analogon {
 
 class WildGuard {
  public:
+  static constexpr Index kShift = 3;  // wild values in a row that make a change of level
+
+  WildGuard() = default;
+  explicit WildGuard(bool steadfast) : steadfast_(steadfast) {}
+
   // The value, or NaN if it is wild or missing.
   double admit(double value) {
     const bool usual = seen_ >= kOpening && range_.low <= value && value <= range_.high;
@@ -24,6 +31,15 @@ class WildGuard {
   // Whether it let through an early value that proved wild. Learn the rows again with forewarned().
   bool misled() const { return misled_; }
   WildGuard forewarned() const;
+
+  Index run() const { return run_; }  // wild values since the last one admitted
+
+  // The value, brought to within one range of the recent values once there are enough of them.
+  double held(double value) const {
+    const double width = range_.high - range_.low;
+    if (seen_ < 2 * kOpening || !(width > 0)) return value;
+    return std::min(std::max(value, range_.low - width), range_.high + width);
+  }
 
   // Of the values admitted lately; low is above high before the first.
   double low() const { return range_.low; }
@@ -48,6 +64,7 @@ class WildGuard {
 
   double judge(double value);
   double accept(double value) {
+    run_ = 0;
     range_.add(value);
     epoch_.add(value);
     if (++seen_ % kEpoch == 0) range_ = std::exchange(epoch_, {});
@@ -55,6 +72,8 @@ class WildGuard {
   }
   void judge_opening();
 
+  bool steadfast_ = false;
+  Index run_ = 0;
   Range range_;
   Range epoch_;
   Range trusted_;  // the opening without its wild value, if it had one
@@ -63,6 +82,7 @@ class WildGuard {
   bool misled_ = false;
   double suspect_ = 0;  // the excess of the last wild value
   Index suspect_seen_ = 0;
+  Index suspect_gap_ = 0;  // values between it and the one before
   Index repeats_ = 0;
 };
 

@@ -4,12 +4,15 @@
 #include <cmath>
 
 #include "analogon/mix/saved.hpp"
-#include "analogon/support/knob.hpp"
 
 namespace analogon {
 namespace {
 
 constexpr Index kKept = 500;
+constexpr double kQuickRate = 0.1;  // of the running means of the errors' size
+constexpr double kSlowRate = 0.01;
+constexpr double kPriorRows = 8;         // what the logistic law is worth
+constexpr double kStep = 0.01;           // of a level's log odds
 constexpr double kLogisticScale = 0.72;  // of a logistic law whose mean absolute value is 1
 
 double logit(double level) { return std::log(level / (1 - level)); }
@@ -40,17 +43,18 @@ double QuantileTracker::scaled_quantile(double log_odds) const {
     found = place > 0 ? sorted_.back() + prior - edge : sorted_.front() + prior + edge;
   }
   return std::lerp(prior, found,
-                   static_cast<double>(scaled_) / (scaled_ + KN(qn, 8) * std::sqrt(ahead_)));
+                   static_cast<double>(scaled_) / (scaled_ + kPriorRows * std::sqrt(ahead_)));
 }
 
 double QuantileTracker::issue(Index target, double scatter, double borrowed, double widening) {
   double shape = 1;
   if (scatter > 0) {
     usual_scatter_ += (scatter - usual_scatter_) *
-                      (usual_scatter_ == 0 ? 1 : std::max(KN(qs, 0.01), 1.0 / (seen_ + 1)));
-    shape = std::pow(KN(qf, 0.1) + scatter / usual_scatter_, KN(qp, 0.7));
+                      (usual_scatter_ == 0 ? 1 : std::max(kSlowRate, 1.0 / (seen_ + 1)));
+    // The scatter of a few neighbours is noisy, so it is floored and damped.
+    shape = std::pow(0.1 + scatter / usual_scatter_, 0.7);
   }
-  const double own = std::lerp(slow_size_, quick_size_, KN(qm, 0.5)) * shape;
+  const double own = std::lerp(slow_size_, quick_size_, 0.5) * shape;
   const double scale =
       borrowed == 0 ? own : std::lerp(borrowed, own, static_cast<double>(seen_) / (seen_ + ahead_));
 
@@ -74,13 +78,13 @@ void QuantileTracker::learn(Index target, double error) {
       (scale > 0 ? std::min(std::abs(error), kMostScales * scale) : std::abs(error)) /
       issued[count + 1];
   const double equal_share = 1.0 / static_cast<double>(++seen_);
-  quick_size_ += std::max(KN(qq, 0.1), equal_share) * (size - quick_size_);
-  slow_size_ += std::max(KN(qs, 0.01), equal_share) * (size - slow_size_);
+  quick_size_ += std::max(kQuickRate, equal_share) * (size - quick_size_);
+  slow_size_ += std::max(kSlowRate, equal_share) * (size - slow_size_);
   if (slow_size_ < 1e-140) quick_size_ = slow_size_ = 0;
   if (!(scale > 0) || !std::isfinite(error / scale)) return;
 
   // Outcomes come `ahead` rows late, and a slower step keeps that delay from causing swings.
-  const double step = KN(qr, 0.01) / std::pow(ahead_, KN(qh, .25));
+  const double step = kStep / std::sqrt(std::sqrt(ahead_));
   for (std::size_t q = 0; q < count; ++q) {
     if (error == issued[q]) continue;
     const double level = levels_[q];

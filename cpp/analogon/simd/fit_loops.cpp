@@ -66,7 +66,8 @@ void combine_rows(const double* rows, Index stride, const double* weights, Index
   }
 }
 
-void mean_deviations(const double* rows, Index stride, const double* weights, Index count, double* centre) {
+void mean_deviations(const double* rows, Index stride, const double* weights, Index count,
+                     double* centre) {
   for (Index j = 0; j < stride; j += kDoubles) {
     const Doubles middle = Doubles::load_unaligned(centre + j);
     const auto deviation = [&](Index r) {
@@ -124,7 +125,8 @@ double line_weights(const double* design, const double* weights, Index count, do
 
 template <>
 const FitLoops& compiled<FitLoops, kIsa>() {
-  static constexpr FitLoops kLoops{add_outer_products, eliminate, combine_rows, mean_deviations, line_weights};
+  static constexpr FitLoops kLoops{add_outer_products, eliminate, combine_rows, mean_deviations,
+                                   line_weights};
   return kLoops;
 }
 

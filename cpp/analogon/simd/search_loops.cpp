@@ -75,7 +75,8 @@ Index shortlist(const double* distances, Index n, Index wanted, std::int32_t* po
 }
 
 void rank(const double* distances, Index n, double* ranks) {
-  static constexpr double kLanes[kRankAlign] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  static constexpr double kLanes[kRankAlign] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
   for (Index first = 0; first < n; first += 2 * kDoubles) {
     const Doubles own[] = {Doubles::load_unaligned(distances + first),
                            Doubles::load_unaligned(distances + first + kDoubles)};

@@ -93,7 +93,7 @@ def explanation_of(core: Any, inputs: Floats, timeline: Timeline | None) -> Fore
         names[matcher] if matcher >= 0 else None,
         window,
         rows,
-        timeline and timeline.times_of(rows),
+        timeline.times_of(rows) if timeline else None,
         core.recall(rows)[:, 0],
         counts[order],
         _stretches=core.recall(drawn.ravel())[:, 0].reshape(drawn.shape),

@@ -171,7 +171,7 @@ class Forecaster(SequentialModel):
                 self._levels,
                 self._layout_ahead(core.rows, count, table.library),
                 history=core.recall(shown)[:, 0],
-                history_times=self._timeline and self._timeline.array_of(shown),
+                history_times=self._timeline.array_of(shown) if self._timeline else None,
                 first_row=core.rows,
             )
 
@@ -287,7 +287,8 @@ class Forecaster(SequentialModel):
             if opening:
                 self._core.run(*(array[:cut] for array in arrays), None)
                 self._count_dated(opening)
-            watcher = plan.watcher and (lambda done: plan.watcher(int(cut) + done))
+            watch = plan.watcher
+            watcher = (lambda done: watch(int(cut) + done)) if watch else None
             self._core.run(*(array[cut:] for array in arrays), watcher)
         return batch, plan, means, quantiles
 
@@ -325,7 +326,7 @@ class Forecaster(SequentialModel):
             raise ValueError("past_only does not fit the columns")
         return _core.forecast.Forecaster(
             [to_core(grid) for grid in self._grids],
-            self.rule and self.rule.to_core(),
+            self.rule.to_core() if self.rule else None,
             self._seasons,
             self.horizon,
             sorted(self._levels),

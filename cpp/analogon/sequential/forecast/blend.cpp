@@ -4,20 +4,30 @@
 
 namespace analogon {
 
+namespace {
+
+constexpr double kDiscount = 0.9999;
+constexpr double kCorrectionForgetting = 0.999;
+constexpr double kPenaltyPerExpert = 10;  // in rows
+constexpr double kRowsBeforeCorrection = 300;
+
+}  // namespace
+
 Blend::Blend(const std::optional<MixSettings>& rule, Values prior, Index ahead, bool corrected)
     : standardised_(!rule),
-      mixer_(rule.value_or(MixSettings{.discount = KN(disc, 0.9999), .guard = false}), prior),
+      mixer_(rule.value_or(MixSettings{.discount = kDiscount, .guard = false}), prior),
       ahead_(ahead),
       weights_(prior.size()),
       scratch_(prior.size()) {
   constexpr Index kMostCorrected = 128;  // experts; the cost is their square
-  if (!standardised_ || !corrected || size() > kMostCorrected || !KN(stack, 1)) return;
-  const double penalty = KN(sr, 10) * static_cast<double>(size()) * std::pow(ahead, KN(srh, 1));
-  correction_.emplace(std::vector(size(), penalty), std::vector{size()}, KN(slam, 0.999), 0.1);
+  if (!standardised_ || !corrected || size() > kMostCorrected) return;
+  const double penalty = kPenaltyPerExpert * static_cast<double>(size() * ahead);
+  correction_.emplace(std::vector(size(), penalty), std::vector{size()}, kCorrectionForgetting,
+                      0.1);
 }
 
 bool Blend::correcting() const {
-  return correction_ && errors_.seen() >= KN(swake, 400) * std::sqrt(ahead_);
+  return correction_ && errors_.seen() >= kRowsBeforeCorrection * std::sqrt(ahead_);
 }
 
 void Blend::disagreements(Values forecasts, double mixed) {
@@ -54,7 +64,7 @@ Lesson Blend::learn(Values forecasts, Result issued, double outcome) {
   if (lesson.emphasis == 0) return lesson;
 
   // A forecast further off than this teaches no more than that it was bad.
-  const double kMostDeviations = KN(mdev, 10);
+  constexpr double kMostDeviations = 4;
   const double scale = std::sqrt(lesson.weight());
   std::ranges::transform(forecasts, scratch_.begin(), [&](double forecast) {
     return std::min(std::max((forecast - issued.mixed) * scale, -kMostDeviations), kMostDeviations);

@@ -4,10 +4,12 @@ namespace analogon {
 
 void Ensemble::InputColumn::take(double value, bool guarded, double* columns) {
   constexpr double kAveraging = 0.1;
+  const double held =
+      guarded ? guard.held(value) : value;  // a fitted effect is not trusted further
   columns[0] = guarded ? guard.admit(value) : value;
   if (!std::isnan(columns[0])) {
     if (std::isnan(first)) first = value;
-    carried = value - first;
+    carried = held - first;
     averaged = std::isnan(averaged) ? carried : averaged + kAveraging * (carried - averaged);
   }
   columns[1] = carried;
@@ -23,7 +25,7 @@ Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons,
             .horizon = settings.horizon},
       columns_(past_.inputs()),
       scored_inputs_(past_.inputs()) {
-  if (earlier != nullptr && first_row == 0) {
+  if (earlier != nullptr && first_row <= earlier->past_.start) {
     guard_ = earlier->guard_.forewarned();
     for (Index j = 0; j < past_.inputs(); ++j)
       columns_[j].guard = earlier->columns_[j].guard.forewarned();

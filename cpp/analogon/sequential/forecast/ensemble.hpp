@@ -19,6 +19,8 @@ class Ensemble {
   const Past& past() const { return past_; }
   bool misled() const;  // it has learnt an early value that proved wild
 
+  Index wild_run() const { return guard_.run(); }  // outcomes held back since the last one learnt
+
   // The forecast of the next row made `ahead` rows before it, given that row's inputs. It is 0 if
   // nothing had been observed by then. The work is kept for learn.
   double issued(Values inputs, Index ahead) {
@@ -59,7 +61,7 @@ class Ensemble {
 
   bool guarded_;
   Past past_;
-  WildGuard guard_;
+  WildGuard guard_{true};
   std::vector<InputColumn> columns_;
   Index observed_ = 0;
   Index gap_ = 0;  // rows since the last observed one

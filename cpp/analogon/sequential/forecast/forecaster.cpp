@@ -67,9 +67,10 @@ Ensemble& Forecaster::issuer(Index ahead) {
 }
 
 // The seasons given or else the calendar's shortest, then those that the past shows, then the
-// calendar's others. Those in use stay unless a new one appears.
+// calendar's others. Those in use stay until a new one appears or the evidence for one is gone.
 std::vector<Index> Forecaster::reviewed_seasons() const {
   constexpr std::size_t kEnough = 3;
+  constexpr Index kSought = 2;
   const Past& past = live_->past();
   std::vector<Index> chosen = settings_.seasons;
   const bool calendar = chosen.empty() && !suggested_.empty();
@@ -82,13 +83,18 @@ std::vector<Index> Forecaster::reviewed_seasons() const {
   const Index begin = std::max(
       {past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
   const Values recent(past.history.from(Past::kObserved, begin), rows() - begin);
-  for (const Index season : find_seasons(recent, chosen, KN(nseas, 2) - std::ssize(chosen)))
+  for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
     choose(season);
   for (const Index season : suggested_) {
     if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);
   }
   std::ranges::sort(chosen);
-  return std::ranges::includes(seasons(), chosen) ? seasons() : chosen;
+  const auto stays = [&](Index season) {
+    return std::ranges::binary_search(chosen, season) || shows_season(recent, chosen, season);
+  };
+  return std::ranges::includes(seasons(), chosen) && std::ranges::all_of(seasons(), stays)
+             ? seasons()
+             : chosen;
 }
 
 void Forecaster::review() {
@@ -100,7 +106,7 @@ void Forecaster::review() {
   }
   if (found == seasons() && !live_->misled()) return;
   // Rows that the next swap will drop could be gone before the replay reached them.
-  const Index first_row = schedule_.origin(schedule_.next_swap(rows()));
+  const Index first_row = std::max(schedule_.origin(schedule_.next_swap(rows())), past.start);
   other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row, live_.get());
   swapped_ = -1;
 }
@@ -112,20 +118,43 @@ void Forecaster::replay() {
       row_[column] = given_.at(column, other_->past().now());
     other_->learn(row_[0], Values(row_).subspan(1));
   }
-  if (other_->past().now() < rows()) return;
+  if (other_->past().now() == rows()) take_over();
+}
+
+void Forecaster::take_over() {
   std::swap(live_, other_);
   swapped_ = rows();
 }
 
+void Forecaster::restart(double outcome, Values values) {
+  other_ = std::make_unique<Ensemble>(settings_, seasons(), rows() - 1, nullptr);
+  other_->learn(outcome, values);
+  take_over();
+  dormant_ = true;
+  next_review_ = rows() + kFirstReview;
+}
+
 void Forecaster::learn(double outcome, Values values) {
+  constexpr Index kLongestDormancy = 512;  // rows
   row_[0] = outcome;
   std::ranges::copy(values, row_.begin() + 1);
   given_.append(row_);
   live_->learn(outcome, values);
-  if (other_ && swapped_ >= 0) other_->learn(outcome, values);
+  const bool retiring = other_ && swapped_ >= 0;
+  if (retiring) other_->learn(outcome, values);
+
+  if (!retiring && live_->wild_run() >= WildGuard::kShift && !std::isnan(outcome)) {
+    restart(outcome, values);
+  }
   if (!other_ && (rows() >= next_review_ || live_->misled())) review();
   if (other_ && swapped_ < 0) replay();
-  if (other_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
+  if (other_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) {
+    // Every forecast that it issued has met its target.
+    const bool wakes = dormant_ && other_->wild_run() == 0;
+    if (wakes) take_over();
+    dormant_ = dormant_ && !wakes && rows() - swapped_ < kLongestDormancy;
+    if (!wakes && !dormant_) other_.reset();
+  }
   given_.forget_before(schedule_.oldest(rows()));
 }
 
@@ -182,6 +211,7 @@ void Forecaster::serialize(const Archive& archive) {
   archive.check(live_->past().now() == rows(), "live.history.end");
   bool two = other_ != nullptr;
   archive.value("two", two);
+  archive.value("dormant", dormant_);
   if (!two) return;
   serialize_ensemble(other_, archive.scope("other"));
   const Index learnt = other_->past().now();

@@ -2,9 +2,12 @@
 //
 // From time to time it searches its past for seasons. New seasons, or an early value that proved
 // wild, need experts that have learnt the past anew. A second ensemble then replays the history,
-// eight rows a step beside the live one, and takes over when it has caught up. The old one stays
+// a few rows a step beside the live one, and takes over when it has caught up. The old one stays
 // until the forecasts that it issued have met their targets. So no step stalls, and no forecast
 // gains from a choice made after its origin.
+//
+// Several wild values in a row may be a new level or a broken sensor. A fresh ensemble follows
+// them, while the old one lies dormant and takes them for a gap. It wakes if the old level returns.
 #pragma once
 
 #include <memory>
@@ -53,15 +56,19 @@ class Forecaster {
   std::vector<Index> reviewed_seasons() const;
   void review();
   void replay();
+  void restart(double outcome, Values inputs);
+  void take_over();
 
   ForecastSettings settings_;
   Schedule schedule_;
   History given_;
   std::vector<Index> suggested_;
   std::unique_ptr<Ensemble> live_;
-  std::unique_ptr<Ensemble> other_;  // catching up, or retiring
-  Index swapped_ = -1;               // the row count when other_ retired; -1 while it catches up
-  Index next_review_ = 12;
+  std::unique_ptr<Ensemble> other_;  // catching up, retiring or dormant
+  bool dormant_ = false;
+  Index swapped_ = -1;  // the row count when other_ retired; -1 while it catches up
+  static constexpr Index kFirstReview = 12;
+  Index next_review_ = kFirstReview;
   std::vector<double> row_;
 };
 

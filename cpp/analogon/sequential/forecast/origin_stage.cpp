@@ -13,6 +13,7 @@ class LastValue final : public OriginExperts {
  public:
   Index size() const override { return 1; }
   std::string name(Index /*expert*/) const override { return "last value"; }
+  double prior(Index /*expert*/) const override { return 0.3; }
   Index reach(const Past& /*past*/) const override { return 1; }
   void step(const Past& past, Board& board) override {
     for (Index h = 0; h < past.horizon; ++h) {
@@ -50,10 +51,14 @@ OriginStage::OriginStage(const ForecastSettings& settings, const Past& past)
 
   // The correction earns its time only where experts of unlike kinds disagree.
   const bool corrected = settings.has(Family::analogue, Family::same_phase);
-  const std::vector<double> prior(size_, 1);
-  for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
-    lanes_.push_back({Ring(ahead, size_ + 2), Blend(settings.rule, prior, ahead, corrected)});
+  std::vector<double> prior;
+  for (const auto& group : groups_) {
+    for (Index j = 0; j < group->size(); ++j) prior.push_back(group->prior(j));
   }
+  for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
+    lanes_.push_back({Ring(ahead, size_ + 3), Blend(settings.rule, prior, ahead, corrected)});
+  }
+  if (!settings.rule) offset_.emplace();
   board_.lessons.resize(past.horizon);
   board_.slots.resize(past.horizon);
   board_.deviations = board_.baseline = board_.scatter = std::vector<double>(past.horizon);
@@ -69,9 +74,11 @@ Index OriginStage::reach(const Past& past) const {
 void OriginStage::learn(const Past& past) {
   const Index row = past.now() - 1;
   const double outcome = past.history.at(Past::kObserved, row);
-  const double error = outcome - forecast(row, 1);
+  const double expected = lanes_[0].issued.at(row, size_ + 1);
+  const double error = outcome - expected;
+  if (offset_) offset_->learn(error);
   const double tamed = lanes_[0].blend.errors().tamed(error);
-  board_.tamed = std::isnan(error) || tamed == error ? outcome : forecast(row, 1) + tamed;
+  board_.tamed = std::isnan(error) || tamed == error ? outcome : expected + tamed;
   for (Index h = 0; h < past.horizon; ++h) {
     auto& [issued, blend] = lanes_[h];
     const Values made = issued[row];
@@ -105,6 +112,8 @@ void OriginStage::step(const Past& past) {
     const Blend::Result result = lanes_[h].blend.predict(forecasts);
     board_.slots[h][0] = result.mixed;
     board_.slots[h][1] = plausible.hold(result.forecast);
+    board_.slots[h][2] =
+        board_.slots[h][1] + (offset_ ? offset_->share() * offset_->last_error() : 0);
   }
 }
 
@@ -113,16 +122,23 @@ void OriginStage::explain(const Past& past, double share, ForecastExplanation& e
   const Values forecasts = lanes_[0].issued[past.now()].first(size_);
   lanes_[0].blend.predict(forecasts);
   std::vector<double> weights = lanes_[0].blend.weights(forecasts);
-  for (double& weight : weights) weight *= share;
+  const double carried = offset_ ? offset_->share() : 0;
+  for (double& weight : weights) weight *= share * (1 - carried);
   Index first = 0;
   for (const auto& group : groups_) {
     explanation.add(*group, forecasts.data() + first, weights.data() + first,
                     [&](Index expert) { return group->precedents(past, expert); });
     first += group->size();
   }
+  if (carried == 0) return;
+  explanation.names.emplace_back("mixture plus its last error");
+  explanation.forecasts.push_back(lanes_[0].issued.at(past.now(), size_ + 1) +
+                                  offset_->last_error());
+  explanation.weights.push_back(share * carried);
 }
 
 void OriginStage::serialize(const Archive& archive, const Past& past) {
+  if (offset_) offset_->serialize(archive.scope("offset"));
   for (Index g = 0; g < std::ssize(groups_); ++g)
     groups_[g]->serialize(archive.scope("group", g), past);
   for (Index h = 0; h < past.horizon; ++h) {

@@ -6,6 +6,7 @@
 
 #include "analogon/sequential/forecast/blend.hpp"
 #include "analogon/sequential/forecast/explanation.hpp"
+#include "analogon/sequential/forecast/offset.hpp"
 #include "analogon/sequential/forecast/settings.hpp"
 
 namespace analogon {
@@ -21,7 +22,7 @@ class OriginStage {
 
   // The forecast of `row` made `ahead` rows before it; NaN if it is not waiting.
   double forecast(Index row, Index ahead) const {
-    return lanes_[ahead - 1].issued.at(row, size_ + 1);
+    return lanes_[ahead - 1].issued.at(row, size_ + 2);
   }
   double scatter(Index ahead) const { return board_.scatter[ahead - 1]; }  // of the last step
 
@@ -31,7 +32,8 @@ class OriginStage {
 
  private:
   struct Lane {
-    Ring issued;  // the experts' forecasts and the two numbers of Blend::Result, by target row
+    Ring issued;  // the experts' forecasts, the two of Blend::Result and the final one, by target
+                  // row
     Blend blend;
   };
 
@@ -41,6 +43,7 @@ class OriginStage {
   Index size_ = 0;
   bool published_;
   std::vector<Lane> lanes_;
+  std::optional<Offset> offset_;  // none under a rule that the user chose
   Board board_;
 };
 

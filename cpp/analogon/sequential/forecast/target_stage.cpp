@@ -14,8 +14,7 @@ TargetStage::Experts TargetStage::make_experts(const ForecastSettings& settings,
     auto effects = std::make_unique<InputEffects>(past, ahead);
     auto analogue = std::make_unique<InputAnalogue>(*effects);
     groups.push_back(std::move(effects));
-    if (settings.has(Family::analogue, Family::analogue) && KN(xan, 1))
-      groups.push_back(std::move(analogue));
+    if (settings.has(Family::analogue, Family::analogue)) groups.push_back(std::move(analogue));
   }
   for (const GridSettings& grid : settings.grids) {
     if (grid.family == Family::partition) {
@@ -66,8 +65,14 @@ double TargetStage::predict(Experts& experts, const Past& past, const Target& ta
     rest = rest.subspan(group->size());
   }
   const std::span<double> forecasts = record.subspan(has_base_ ? 0 : 1, experts.blend.size());
+  // No expert may stray more than the outcomes' own range from them, or from the base.
+  const double width = experts.seen.high - experts.seen.low;
+  const Past::Range plausible{std::fmin(experts.seen.low, target.base) - width,
+                              std::fmax(experts.seen.high, target.base) + width};
   for (double& forecast : forecasts) {
-    if (!std::isfinite(forecast)) forecast = published_ ? experts.mean : kMissing;
+    forecast = std::isfinite(forecast) ? plausible.hold(forecast)
+               : published_            ? experts.mean
+                                       : kMissing;
   }
   record.back() = experts.blend.predict(forecasts).forecast;
   return std::isnan(record.back()) ? experts.mean : record.back();
@@ -90,7 +95,10 @@ void TargetStage::learn_row(Experts& experts, const Past& past, Index row) {
   for (const auto& group : experts.groups) {
     group->learn(past, {{row, {}}, ahead_, record[0], &bases_}, lesson);
   }
-  if (!std::isnan(outcome)) experts.mean += (outcome - experts.mean) / ++experts.outcomes;
+  if (std::isnan(outcome)) return;
+  if (experts.outcomes == 0) experts.seen = {outcome, outcome};
+  experts.seen = {std::min(experts.seen.low, outcome), std::max(experts.seen.high, outcome)};
+  experts.mean += (outcome - experts.mean) / ++experts.outcomes;
 }
 
 void TargetStage::learn(const Past& past) {
@@ -120,6 +128,8 @@ void TargetStage::serialize(const Archive& archive, const Past& past) {
   const auto serialize_copy = [&](Experts& experts, const Archive& part, Index known) {
     experts.blend.serialize(part);
     finite_numbers(part, "mean", {&experts.mean, 1});
+    finite_numbers(part, "low", {&experts.seen.low, 1});
+    finite_numbers(part, "high", {&experts.seen.high, 1});
     part.value("outcomes", experts.outcomes, 0, kMostSteps);
     for (Index g = 0; g < std::ssize(experts.groups); ++g) {
       experts.groups[g]->serialize(part.scope("group", g), past,

@@ -39,6 +39,7 @@ class TargetStage {
     std::vector<std::unique_ptr<TargetExperts>> groups;
     Blend blend;
     double mean = 0;  // of all the outcomes learnt
+    Past::Range seen = {0, 0};
     Index outcomes = 0;
   };
 
