@@ -5,13 +5,13 @@ namespace {
 
 constexpr double kForgetting = 0.9995;
 
-// The best of n columns of noise gains about 2 ln n. Errors several steps ahead overlap, which
+// The best of n features of noise gains about 2 ln n. The price is the same for up to 32 inputs, so
+// that a useless column does not keep out a useful one. Errors several steps ahead overlap, which
 // makes chance gains look larger.
 std::vector<SparseRegression::Prices> prices(Index features, Index ahead) {
   const double overlap = std::sqrt(static_cast<double>(ahead));
-  const double chance = 2 * std::log(static_cast<double>(features));
-  return {{std::max(chance + 2, 10.0) * overlap, 10 * overlap},
-          {0.75 * (chance + 2) * overlap, 3 * overlap}};
+  const double chance = 2 * std::log(std::max(static_cast<double>(features), 264.0));
+  return {{(chance + 2) * overlap, 10 * overlap}, {chance * overlap, 3 * overlap}};
 }
 
 std::vector<Index> groups_of(Index features) {

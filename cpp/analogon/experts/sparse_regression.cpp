@@ -27,7 +27,7 @@ double SparseRegression::predict(Index model, Values features) const {
 // Elimination with the pivot chosen at each step. Only the chosen rows are ever formed.
 void SparseRegression::solve() {
   constexpr double kDependent = 1e-9;
-  constexpr double kRowsPerFeature = 4;
+  constexpr double kRowsPerFeature = 7;
   const auto& loops = simd::loops<simd::VectorLoops>();
   const Index target = moments_.features();
   const Index width = target + 1;

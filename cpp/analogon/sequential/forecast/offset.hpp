@@ -21,7 +21,7 @@ class Offset {
   // `error` is of the forecast without the offset.
   void learn(double error) {
     constexpr double kKeep = 0.6;
-    constexpr double kLeastRatio = 2.5;
+    constexpr double kLeastRatio = 3;
     constexpr double kUsualErrors = 4;  // in the denominator, so that small errors never count
     constexpr Index kOpening = 12;
     if (std::isnan(error)) return;
