@@ -12,7 +12,7 @@ using namespace analogon;
 
 namespace {
 
-using Rows = std::vector<Index>;
+using Indices = std::vector<Index>;
 
 // Outcomes are small whole numbers, so that ties are common. A few values are missing.
 std::vector<double> random_row(std::mt19937& random) {
@@ -23,7 +23,7 @@ std::vector<double> random_row(std::mt19937& random) {
 }
 
 struct RowLists {
-  std::vector<Rows> rows;
+  std::vector<Indices> rows;
 
   bool accepts(const History& history, Index row) const { return !std::isnan(history.at(0, row)); }
   void add(Node node, const History&, Index row) {
@@ -35,7 +35,7 @@ struct RowLists {
 
 // The context of a row, written out from its definition.
 std::vector<std::pair<Index, double>> context_of(const History& history, const Present& present,
-                                                 const Rows& first_lags, Index window) {
+                                                 const Indices& first_lags, Index window) {
   std::vector<std::pair<Index, double>> cells;
   for (Index column = 0; column < 2; ++column) {
     const Index first = first_lags[column];
@@ -47,10 +47,10 @@ std::vector<std::pair<Index, double>> context_of(const History& history, const P
   return cells;
 }
 
-Rows same_cells(const History& history, const Present& present, const Rows& first_lags,
-                const std::vector<Quantizer>& edges, Index window, Index level) {
+Indices same_cells(const History& history, const Present& present, const Indices& first_lags,
+                   const std::vector<Quantizer>& edges, Index window, Index level) {
   const auto now = context_of(history, present, first_lags, window);
-  Rows rows;
+  Indices rows;
   for (Index row = history.first(); row < history.end(); ++row) {
     const auto then = context_of(history, {row, {}}, first_lags, window);
     const auto same = [&](auto a, auto b) {
@@ -82,8 +82,8 @@ double brute_distance(Metric metric, const std::vector<std::pair<Index, double>>
   return aa * bb > 1e-20 ? -ab / std::sqrt(aa * bb) : kMissing;
 }
 
-Rows sorted(std::span<const std::int32_t> members) {
-  Rows rows(members.begin(), members.end());
+Indices sorted(std::span<const std::int32_t> members) {
+  Indices rows(members.begin(), members.end());
   std::sort(rows.begin(), rows.end());
   return rows;
 }
@@ -91,7 +91,7 @@ Rows sorted(std::span<const std::int32_t> members) {
 }  // namespace
 
 TEST_CASE("the suffix index finds the rows with the same cells, through swaps and rebuilds") {
-  for (const Rows& first_lags : {Rows{1, Context::kUnused}, Rows{1, 0}, Rows{3, 3}}) {
+  for (const Indices& first_lags : {Indices{1, Context::kUnused}, Indices{1, 0}, Indices{3, 3}}) {
     for (const Index max_history : {0, 43}) {
       std::mt19937 random(1);
       const Schedule schedule(max_history);
@@ -108,7 +108,7 @@ TEST_CASE("the suffix index finds the rows with the same cells, through swaps an
             {history, 1, schedule.origin(swap), schedule.start(swap)}};
         index.match(history, present, [&](Index level, const RowLists& lists, auto path) {
           for (Index window = 0; window <= 4; ++window) {
-            const Rows found = path[window] == kNoNode ? Rows{} : lists.rows[path[window]];
+            const Indices found = path[window] == kNoNode ? Indices{} : lists.rows[path[window]];
             REQUIRE(found == same_cells(history, present, first_lags, edges, window, level));
             matches += window > 0 ? std::ssize(found) : 0;
           }
@@ -150,7 +150,7 @@ TEST_CASE("the scan gives each window's distance and correlation") {
   const std::vector<double> centres = {1, 3};
   const std::vector<double> scales = {1, 0.5};
   for (const Metric metric : {Metric::squared_distance, Metric::negative_correlation}) {
-    for (const Rows& first_lags : {Rows{1, Context::kUnused}, Rows{2, 0}}) {
+    for (const Indices& first_lags : {Indices{1, Context::kUnused}, Indices{2, 0}}) {
       std::mt19937 random(3);
       WindowScan scan(metric, first_lags, {2, 3, 7}, 0);
       History history(2, scan.context().reach());
@@ -180,7 +180,7 @@ TEST_CASE("nested sets equal a stable sort") {
   for (const Index n : {0, 1, 2, 7, 33, 500, 3000}) {
     for (const unsigned distinct : {1U, 5U, 100000U}) {
       std::vector<double> distances(n);
-      Rows order;
+      Indices order;
       for (Index i = 0; i < n; ++i) {
         distances[i] = random() % 9 == 0 ? kMissing : square(random() % distinct);
         if (!std::isnan(distances[i])) order.push_back(i);
@@ -188,12 +188,12 @@ TEST_CASE("nested sets equal a stable sort") {
       std::stable_sort(order.begin(), order.end(),
                        [&](Index a, Index b) { return distances[a] < distances[b]; });
       const auto first = [&](Index count) {
-        Rows rows(order.begin(), order.begin() + std::min(count, std::ssize(order)));
+        Indices rows(order.begin(), order.begin() + std::min(count, std::ssize(order)));
         std::sort(rows.begin(), rows.end());
         return rows;
       };
 
-      const Rows counts = {0, 1, 2, 2, 30, 31, 400, 5000};
+      const Indices counts = {0, 1, 2, 2, 30, 31, 400, 5000};
       sets.nearest(distances, counts);
       for (Index l = 0; l < 8; ++l) REQUIRE(sorted(sets.members(l)) == first(counts[l]));
 

@@ -1,0 +1,77 @@
+"""The accuracy that the benchmarks report, on real series and on chaotic ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import analogon as an
+from analogon._forecaster.grids import PRESETS
+from support.series import mse
+
+
+def geometric_mean(values):
+    return np.exp(np.mean(np.log(values)))
+
+
+@pytest.fixture(scope="module")
+def suite(real_data):
+    """A row for each series and step: the peers' errors, ours, and our intervals' coverage."""
+    peers = real_data("forecast_peers", "reference")
+    for name, rows in peers.groupby("series"):
+        column, season = rows.iloc[0][["column", "season"]]
+        y = real_data(name)[column].to_numpy(float)[:6000]
+        run = an.Forecaster(season=season, horizon=12, quantiles=(0.05, 0.95)).run(y)
+        peers.loc[rows.index, "ours"] = [mse(y, run.ahead(step)) for step in rows.step]
+        peers.loc[rows.index, "coverage"] = [run.coverage(step) for step in rows.step]
+        peers.loc[rows.index, "fast"] = mse(y, an.Forecaster("fast", season=season).run(y).ahead(1))
+    return peers
+
+
+def test_the_suite_of_18_series(suite):
+    one, twelve = suite[suite.step == 1], suite[suite.step == 12]
+    assert geometric_mean(one.ours / one.best) <= 0.82
+    assert (one.ours / one.best).max() <= 1.10
+    assert geometric_mean(one.ours / one.auto_arima) <= 0.555
+    assert geometric_mean(one.fast / one.auto_arima) <= 0.75
+    assert geometric_mean(twelve.ours / twelve.best) <= 0.92
+    assert (twelve.ours / twelve.best).max() <= 1.25
+    assert suite[suite.rows >= 1000].coverage.between(0.87, 0.93).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "season", "step"),
+    [("vic_elec_demand", "demand", 48, 12), ("bike_daily", "cnt", 7, 1)],
+)
+def test_real_inputs_help_and_noise_does_not_hurt(real_data, name, target, season, step):
+    def error(X):
+        return mse(y, an.Forecaster(season=season, horizon=step).run(y, X).ahead(step))
+
+    table = real_data(name)[:3000]
+    y, X = table[target].to_numpy(float), table.drop(columns=target).select_dtypes("number")
+    informed = error(X)
+    assert informed < 0.8 * error(None)
+    noise = np.random.default_rng(0).normal(size=(len(y), 20))
+    assert error(np.hstack([X, noise])) < 1.03 * informed
+
+
+def henon(n):
+    """A chaotic map, observed through noise of variance 1e-4."""
+    y = np.zeros(n)
+    for t in range(2, n):
+        y[t] = 1 - 1.4 * y[t - 1] ** 2 + 0.3 * y[t - 2]
+    return y + 0.01 * np.random.default_rng(0).normal(size=n)
+
+
+def test_precedents_forecast_what_no_linear_model_can():
+    y = henon(3000)
+    assert an.Forecaster().run(y).rmse() < 0.05 * an.Forecaster("fast").run(y).rmse()
+
+
+def test_the_bounded_search_is_as_accurate_as_the_exact_one():
+    exact = [
+        replace(grid, candidates=None) if isinstance(grid, an.experts.Analogue) else grid
+        for grid in PRESETS["auto"]
+    ]
+    y = henon(12_000)
+    assert an.Forecaster().run(y).rmse() ** 2 < 1.02 * an.Forecaster(exact).run(y).rmse() ** 2
