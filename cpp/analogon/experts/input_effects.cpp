@@ -44,6 +44,12 @@ void InputEffects::describe(const Past& past, const Target& target) {
   *out++ = past.first - target.base;
   for (const Index lag : {ahead, ahead + 1, back}) *out++ = past.filled(row - lag) - target.base;
   *out++ = past.mean_of(row - ahead - 15, row - ahead + 1) - target.base;
+  const auto smoothed = [&](Index j, Index delay) {
+    const double sum = past.history.at(Past::level(j), row - delay - ahead);
+    const double index = past.history.at(Past::cycle(j), row - delay - back);
+    return (std::isnan(sum) ? 0 : sum) + (std::isnan(index) ? 0 : index);
+  };
+  *out++ = past.first + smoothed(past.inputs(), 0) - target.base;
 
   for (Index j = 0; j < past.inputs(); ++j) {
     // An input not known ahead is used as it stood at the origin.
@@ -58,7 +64,7 @@ void InputEffects::describe(const Past& past, const Target& target) {
     *out++ = now;
     *out++ = now - at_origin;
     *out++ = now - last_cycle;
-    *out++ = now - value(Past::averaged(j), ahead);
+    *out++ = now - smoothed(j, delay);
     *out++ = now - value(Past::carried(j), ahead == 1 ? 2 : 1);
     *out++ = square(now);
     *out++ = square(now) - square(at_origin);

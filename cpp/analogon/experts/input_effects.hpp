@@ -13,7 +13,7 @@ namespace analogon {
 
 class InputEffects final : public TargetExperts {
  public:
-  static constexpr Index kOwnFeatures = 6;
+  static constexpr Index kOwnFeatures = 7;
   static constexpr Index kFeaturesPerInput = 8;
 
   // -1 for a feature of the series itself.

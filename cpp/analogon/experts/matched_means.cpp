@@ -7,7 +7,7 @@ namespace analogon {
 namespace {
 
 std::vector<Index> first_lags(const Past& past, Index ahead) {
-  std::vector<Index> lags(Past::input(past.inputs()), Context::kUnused);
+  std::vector<Index> lags(past.columns(), Context::kUnused);
   lags[Past::kObserved] = ahead;
   for (Index j = 0; j < past.inputs(); ++j) lags[Past::input(j)] = past.first_lag(j, ahead);
   return lags;

@@ -21,13 +21,16 @@ inline double mean_from(Values values, double origin) {
 }
 
 struct Past {
-  // The columns of the history: two of the series, then three for each input.
+  // The columns of the history: two of the series, then four for each input. If there are inputs,
+  // the series follows as one more, so that it can be smoothed in the same way.
   static constexpr Index kObserved = 0;  // NaN where missing or wild
   static constexpr Index kFilled = 1;
-  static constexpr Index input(Index j) { return 2 + 3 * j; }  // NaN where missing or wild
-  // The last known value less the first ever, and a slow average of that. NaN before the first.
-  static constexpr Index carried(Index j) { return 3 + 3 * j; }
-  static constexpr Index averaged(Index j) { return 4 + 3 * j; }
+  static constexpr Index input(Index j) { return 2 + 4 * j; }  // NaN where missing or wild
+  // The last known value less the first ever, and the level and seasonal index of a slow smoother
+  // of that. NaN before the first.
+  static constexpr Index carried(Index j) { return 3 + 4 * j; }
+  static constexpr Index level(Index j) { return 4 + 4 * j; }
+  static constexpr Index cycle(Index j) { return 5 + 4 * j; }
 
   History history{0, 0};
   Schedule schedule;
@@ -45,6 +48,7 @@ struct Past {
   Index now() const { return history.end(); }  // the next row
   Index age() const { return now() - start; }
   Index inputs() const { return std::ssize(past_only); }
+  Index columns() const { return input(inputs() > 0 ? inputs() + 1 : 0); }
 
   // The first lag at which an input is known to a forecast `ahead` rows on.
   Index first_lag(Index j, Index ahead) const { return past_only[j] ? ahead : 0; }

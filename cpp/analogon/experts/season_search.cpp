@@ -122,7 +122,7 @@ double score(const Series& values, double total, Index period, double price, Ser
 Index strongest(const Series& values, const std::vector<Index>& seasons, Index dividing) {
   constexpr double kPricePerPhase = 1.8;
   constexpr double kPriceUnrelated = 4;
-
+  constexpr double kPriceOfMultiple = 9;
   constexpr Index kLongestFree = 400;
   const Index n = std::ssize(values);
   const double total = dot(values, values);
@@ -138,6 +138,13 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
     const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
     if (const double found = score(values, total, period, price, means); found > best_score) {
       best_score = found;
+      best = period;
+    }
+  }
+  // A multiple of the true period often scores a little more by chance.
+  for (Index period = 2; 2 * period <= best; ++period) {
+    if (best % period != 0 || std::ranges::count(seasons, period) > 0) continue;
+    if (score(values, total, period, kPricePerPhase, means) > best_score - kPriceOfMultiple) {
       best = period;
     }
   }

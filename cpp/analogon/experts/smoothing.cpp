@@ -116,6 +116,21 @@ void Smoothing::observe(const Past& past, const Board& board) {
   if (seasonal_ && (past.age() == past.seasons[0] || past.age() == 2 * past.seasons[0])) {
     seed_season(past);
   }
+  if (past.age() % 16 == 0) restart_strays(past);
+}
+
+// With a trend and a long season, some gains make the recursion unstable, and its errors then grow
+// without end. No sound smoother errs by twice the range of the series.
+void Smoothing::restart_strays(const Past& past) {
+  const simd::Smoothers smoothers = bank();
+  for (Index j = 0; j < count_; ++j) {
+    if (std::abs(smoothers.error[j]) <= 2 * (past.high - past.low)) continue;
+    for (Index i = j; i < std::ssize(state_); i += count_) state_[i] = 0;
+    smoothers.level[j] = past.filled(past.now() - 1);
+    for (std::vector<double>& indexes : indexes_) {
+      for (Index i = j; i < std::ssize(indexes); i += count_) indexes[i] = 0;
+    }
+  }
 }
 
 // Classical decomposition of the first cycle, and again of the first two, which show the trend.

@@ -1,8 +1,10 @@
 // Exponential smoothing with no parameter to fit: a grid of smoothers runs side by side.
 //
-//   expected = level + damping trend        error = y - (expected + season), or expected (1 +
-//   season) level = expected + alpha error          trend = damping trend + alpha beta error season
-//   += gamma (1 - alpha) error       for each season, at this row's phase
+//   expected = level + damping trend
+//   error = y - (expected + season), or y - expected (1 + season)
+//   level = expected + alpha error
+//   trend = damping trend + alpha beta error
+//   season += gamma (1 - alpha) error, for each season, at this row's phase
 //
 // A forecast adds the last error times its autocorrelation (Taylor's adjustment). Smoothers are
 // averaged by their past losses at the same horizon, with a long and with a short memory, and by
@@ -40,6 +42,7 @@ class Smoothing final : public OriginExperts {
   void aim(const Past& past, Index row);  // points phases_ at a row's seasonal indexes
   void observe(const Past& past, const Board& board);
   void seed_season(const Past& past);
+  void restart_strays(const Past& past);
   void score(const Past& past, const Board& board);
   void repeat_cycle(const Past& past, Board& board);
 

@@ -13,8 +13,16 @@ double WildGuard::Range::excess(double value) const {
   return std::abs(outside) > kRanges * (high - low) ? outside : 0;
 }
 
+double WildGuard::doubted(double value) {
+  const double cut = held(value);
+  if (cut == value) return value;
+  const bool again = cut_seen_ > 0 && seen_ - cut_seen_ <= kRecall && cut_above_ == (value > cut);
+  cut_seen_ = seen_;
+  cut_above_ = value > cut;
+  return again ? value : cut;
+}
+
 double WildGuard::judge(double value) {
-  constexpr Index kRecall = 1000;
   constexpr Index kOften = 100;
   constexpr double kSimilar = 10;
   if (std::isnan(value)) return value;
@@ -26,7 +34,7 @@ double WildGuard::judge(double value) {
   }
 
   const double excess = range_.excess(value);
-  if (excess == 0) return accept(value);
+  if (excess == 0) return accept(steadfast_ ? doubted(value) : value);
   const bool constant = !(range_.high > range_.low);
   if (++run_ > 1) return constant || (run_ >= kShift && !steadfast_) ? accept(value) : kMissing;
 
@@ -80,6 +88,8 @@ void WildGuard::serialize(const Archive& archive) {
   archive.value("suspect_seen", suspect_seen_, 0, kMostSteps);
   archive.value("suspect_gap", suspect_gap_, -kMostSteps, kMostSteps);
   archive.value("repeats", repeats_, 0, 3);
+  archive.value("cut_seen", cut_seen_, 0, kMostSteps);
+  archive.value("cut_above", cut_above_);
 }
 
 }  // namespace analogon

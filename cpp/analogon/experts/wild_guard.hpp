@@ -5,6 +5,9 @@
 // recurs costs two rows; where the past was constant it costs one. So is the third in a row, a
 // change of level, unless the guard is steadfast. The first 8 values have too little before them,
 // so they are judged together once all have come.
+//
+// A steadfast guard also cuts a value that is far but not wild back to one range outside, unless
+// another came lately on the same side.
 #pragma once
 
 #include <algorithm>
@@ -49,6 +52,7 @@ class WildGuard {
 
  private:
   static constexpr Index kOpening = 8;
+  static constexpr Index kRecall = 1000;  // values for which a far one is remembered
   static constexpr Index kEpoch = 4096;  // the range covers between one and two of these
 
   struct Range {
@@ -63,6 +67,7 @@ class WildGuard {
   };
 
   double judge(double value);
+  double doubted(double value);
   double accept(double value) {
     run_ = 0;
     range_.add(value);
@@ -84,6 +89,8 @@ class WildGuard {
   Index suspect_seen_ = 0;
   Index suspect_gap_ = 0;  // values between it and the one before
   Index repeats_ = 0;
+  Index cut_seen_ = 0;  // when a far value last came, and on which side
+  bool cut_above_ = false;
 };
 
 }  // namespace analogon

@@ -32,7 +32,7 @@ from analogon._sequential.inputs import (
 )
 from analogon._sequential.outputs import Layout
 from analogon.experts import Grid
-from analogon.rules import MLPoly, Rule, checked_rule
+from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 MAX_RESULT_CELLS = 500_000_000  # forecasts and quantiles of one run: 4 GB
 _CALENDAR_ROWS = 16  # dated rows that it takes to trust the calendar's seasons
@@ -88,8 +88,8 @@ class Forecaster(SequentialModel):
         self.max_history = (
             None if max_history is None else arguments.whole(max_history, "max_history", 16, 10**15)
         )
-        if self.rule is not None:
-            self.rule.to_core()  # refuses a rule that is not for squared loss
+        if isinstance(self.rule, Randomized):
+            raise ValueError("rule is Randomized, which is for labels; give another, or none")
         self._saved_flags: list[bool] | None = None
         self._dated_rows = 0  # counted up to _CALENDAR_ROWS
         self._library: str | None = None  # of the last run's frames, in which forecasts are given

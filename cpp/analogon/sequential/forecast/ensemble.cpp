@@ -3,17 +3,14 @@
 namespace analogon {
 
 void Ensemble::InputColumn::take(double value, bool guarded, double* columns) {
-  constexpr double kAveraging = 0.1;
   const double held =
       guarded ? guard.held(value) : value;  // a fitted effect is not trusted further
   columns[0] = guarded ? guard.admit(value) : value;
   if (!std::isnan(columns[0])) {
     if (std::isnan(first)) first = value;
     carried = held - first;
-    averaged = std::isnan(averaged) ? carried : averaged + kAveraging * (carried - averaged);
   }
   columns[1] = carried;
-  columns[2] = averaged;
 }
 
 Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
@@ -38,7 +35,7 @@ Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons,
   }
   const Index scanned = targets_.empty() ? 0 : targets_.back().reach(past_);
   reach_ = std::max(scanned, origin_ ? origin_->reach(past_) : 0) + past_.horizon;
-  past_.history = History(Past::input(past_.inputs()), scanned, first_row);
+  past_.history = History(past_.columns(), scanned, first_row);
 }
 
 bool Ensemble::misled() const {
@@ -112,7 +109,32 @@ void Ensemble::append(double outcome, double expected, Values inputs) {
   ahead_[Past::kFilled] = !missing || past_.start < 0 ? outcome : expected;
   for (Index j = 0; j < past_.inputs(); ++j)
     columns_[j].take(inputs[j], guarded_, &ahead_[Past::input(j)]);
+  if (past_.inputs() > 0) smooth_columns();
   past_.history.append(ahead_);
+}
+
+// One linear filter serves the series and every input, so an input's effect on the series is also
+// its effect on what the filter fails to forecast. The first gains make plain averages.
+void Ensemble::smooth_columns() {
+  constexpr double kGain = 0.1;
+  const Index row = past_.now();
+  const Index season = past_.seasons.empty() ? 0 : past_.seasons[0];
+  const Index age = past_.start < 0 ? 0 : past_.age();
+  const double level_gain = std::max(kGain / std::sqrt(std::max(season / 7.0, 1.0)), 1.0 / (age + 1));
+  const Index cycles = season == 0 ? 0 : age / season;
+  const double cycle_gain = cycles == 0 ? 0 : std::max(kGain, 1.0 / cycles);
+  ahead_[Past::input(past_.inputs())] = ahead_[Past::kObserved];
+  ahead_[Past::carried(past_.inputs())] = ahead_[Past::kFilled] - past_.first;
+  for (Index j = 0; j <= past_.inputs(); ++j) {
+    const double value = ahead_[Past::carried(j)];
+    double level = past_.history.at(Past::level(j), row - 1);
+    double cycle = past_.history.at(Past::cycle(j), row - season);
+    if (std::isnan(level)) level = value;
+    if (std::isnan(cycle)) cycle = 0;
+    const double error = std::isnan(ahead_[Past::input(j)]) ? 0 : value - level - cycle;
+    ahead_[Past::level(j)] = level + level_gain * error;
+    ahead_[Past::cycle(j)] = cycle + cycle_gain * (1 - level_gain) * error;
+  }
 }
 
 // In a gap the origin lies further back than it seems, and errors are taken to grow as a random
@@ -184,7 +206,6 @@ void Ensemble::serialize(const Archive& archive) {
     columns_[j].guard.serialize(part);
     part.value("first", columns_[j].first);
     part.value("carried", columns_[j].carried);
-    part.value("averaged", columns_[j].averaged);
   }
   if (origin_) origin_->serialize(archive.scope("origin"), past_);
   for (Index h = 0; h < std::ssize(targets_); ++h)

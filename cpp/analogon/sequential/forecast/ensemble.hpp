@@ -40,12 +40,11 @@ class Ensemble {
   void serialize(const Archive& archive);
 
  private:
-  // Turns one input's values into its three columns of the history.
+  // Turns one input's values into its first two columns of the history.
   struct InputColumn {
     WildGuard guard;
     double first = kMissing;
     double carried = kMissing;
-    double averaged = kMissing;
 
     void take(double value, bool guarded, double* columns);
   };
@@ -56,6 +55,7 @@ class Ensemble {
   }
   void fill_ahead(Table inputs);
   void append(double outcome, double expected, Values inputs);
+  void smooth_columns();
   void issue_quantiles();
   Index first_needed() const;
 
