@@ -81,12 +81,11 @@ def test_an_input_that_starts_late_or_moves_far_is_used_at_once(experts, before)
 def test_missing_values_cost_little(experts):
     y, X = weather(2000, 0)
     random = np.random.default_rng(1)
-    whole = random.normal(size=(2000, 4))
-    others = np.where(random.random((2000, 4)) < 0.3, np.nan, whole)
+    others = np.where(random.random((2000, 4)) < 0.3, np.nan, random.normal(size=(2000, 4)))
     labels = np.where(random.random(2000) < 0.1, None, y)
     result = an.Classifier(experts=experts).run(labels, np.hstack([X, others]))
     assert np.isfinite(result.probabilities).all()
-    clean = mistakes(y, np.hstack([X, whole]), experts=experts)[500:].mean()
+    clean = mistakes(y, X, experts=experts)[500:].mean()
     assert (result.predictions != y)[500:].mean() < clean + 0.02
 
 

@@ -85,18 +85,12 @@ void Features::advance(const Stream& stream) {
     const double value = stream.history().at(Stream::input(j), row);
     if (!std::isnan(value)) input.add(input.held(value), stream.now() - input.start);
   }
-  if (!stream.labelled(row)) {
-    // The label before a missing one is no longer the last.
-    for (Index c = 1; c < std::min(stream.classes(), kTracked + 1); ++c) {
-      labels_[(c - 1) * kRates] = stream.frequency(c);
-    }
-    return;
-  }
   const double per_row = 1.0 / stream.now();
   for (Index c = 1; c <= kTracked; ++c) {
+    const double share = stream.last_share(c);
     for (Index r = 0; r < kRates; ++r) {
       double& average = labels_[(c - 1) * kRates + r];
-      average += std::max(kAverageRates[r], per_row) * ((stream.label(row) == c ? 1 : 0) - average);
+      average += std::max(kAverageRates[r], per_row) * (share - average);
       if (average < 1e-100) average = 0;  // before it is subnormal, and slow
     }
   }

@@ -2,7 +2,7 @@
 //
 // In order: 1; each input's level; each input's distance from its last value and from three
 // exponential averages; and the same four averages of whether the label was class 1, 2 or 3.
-// A missing input counts as its own recent average.
+// A missing input counts as its own recent average, and a missing label as its chances.
 #pragma once
 
 #include <array>

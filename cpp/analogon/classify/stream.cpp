@@ -38,7 +38,14 @@ void Stream::count(Index row, double change) {
   per_row_ = 1 / total_;
 }
 
-void Stream::append(double label) {
+double Stream::last_share(Index of) const {
+  if (labelled(now() - 1)) return label(now() - 1) == of ? 1 : 0;
+  if (of >= classes()) return 0;
+  return guess_.empty() ? frequency(of) : guess_[of];
+}
+
+void Stream::append(double label, Values guess) {
+  guess_.assign(guess.begin(), guess.end());
   present_[kLabel] = label;
   history_.append(present_);
   present_[kLabel] = kMissing;

@@ -40,10 +40,14 @@ class Stream {
   double frequency(Index label) const { return (counts_[label] + 0.5) * per_row_; }
   void frequencies(double* out) const;
 
+  // Whether the row just appended had this label, or if it had none, the chance that it did.
+  double last_share(Index of) const;
+
   void add_class();
-  void show(Values inputs);   // sets the present inputs
-  void append(double label);  // with the present inputs
-  void forget();              // drops the rows that the schedule no longer needs
+  void show(Values inputs);  // sets the present inputs
+  // With the present inputs. `guess` has the chances of a missing label; empty for the frequencies.
+  void append(double label, Values guess = {});
+  void forget();  // drops the rows that the schedule no longer needs
 
   // When loading, the classes must have been added.
   void serialize(const Archive& archive);
@@ -55,6 +59,7 @@ class Stream {
   Index max_history_;
   Schedule schedule_;
   std::vector<double> present_;
+  std::vector<double> guess_;
   std::vector<double> counts_;
   double total_ = 0;  // of counts_ and their added halves
   double per_row_ = 0;

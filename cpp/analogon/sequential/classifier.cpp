@@ -130,15 +130,19 @@ void Classifier::look(Values inputs) {
 
 // A new class is first given its share of the smoothing, so that every expert has a finite loss.
 void Classifier::learn(double label, Values inputs) {
-  if (std::isnan(label)) {
+  Values guess;
+  if (std::isnan(label) && std::ranges::all_of(inputs, [](double x) { return std::isnan(x); })) {
     stream_.show(inputs);
+  } else if (std::isnan(label)) {
+    look(inputs);
+    guess = chances();
   } else {
     if (label == classes()) add_class();
     look(inputs);
     ensemble_.learn(stream_, static_cast<Index>(label));
   }
   current_ = false;
-  stream_.append(label);
+  stream_.append(label, guess);
   ensemble_.advance(stream_);
   stream_.forget();
 }
