@@ -84,13 +84,16 @@ def liquid(data: Path) -> Iterator[Row]:
             yield Row(job, result.final_wealth, "Buy-and-hold", held, unit="")
 
 
-def baseline_seconds(file: Path) -> float:
-    """The program times itself, without reading the file."""
+def baseline_seconds(data: Path) -> float | None:
+    """On nyse_o, if the program's source is there. It prints the wealth and then its own time."""
+    source, file = data.resolve().parent / "reference/portfolio_baseline.cpp", data / "nyse_o.csv"
+    if not source.exists():
+        return None
     with TemporaryDirectory() as folder:
         program, eigen = Path(folder) / "baseline", HERE.parent / "cpp/third_party/eigen"
         flags = ["-std=c++17", "-O3", "-march=native", "-DNDEBUG", "-isystem", eigen, "-o", program]
         compiler = os.environ.get("CXX", "c++")
-        subprocess.run([compiler, *flags, HERE / "portfolio_baseline.cpp"], check=True)
+        subprocess.run([compiler, *flags, source], check=True)
         return min(float(subprocess.check_output([program, file]).split()[1]) for _ in range(2))
 
 
@@ -99,7 +102,7 @@ def speed(data: Path) -> Iterator[Row]:
         return seconds(lambda: an.Portfolio("nearest", n_jobs=threads).run(relatives=x), 3)
 
     nyse, djia = market(data, "nyse_o"), market(data, "djia")
-    plain = baseline_seconds(data / "nyse_o.csv")
+    plain = baseline_seconds(data)
     yield Row('`"nearest"` on nyse_o, one thread', nearest(nyse, 1), "Plain Eigen", plain, "2x")
     yield Row("The same, two threads", nearest(nyse, 2), "Plain Eigen, one thread", plain, "3.3x")
     bnn = seconds(lambda: peer_weights(algos.BNN(), djia), 1)

@@ -8,11 +8,7 @@
 
 namespace analogon {
 
-// The last pooled view contains the others, and shrinks what they leave out: it gets half.
 double MarketGrid::weight_of(Index view) const {
-  if (family == MarketFamily::pooled && view == std::ssize(windows)) {
-    return static_cast<double>(view);
-  }
   if (family != MarketFamily::partition) return 1;
   const Index count = std::ssize(levels);
   return 1 / square(static_cast<double>(windows[view / count]) * levels[view % count]);

@@ -97,7 +97,7 @@ def _expanded(grid: Grid) -> MarketGrid:
 def _preset(scans: bool, fee: float) -> list[MarketGrid]:
     """The anchor has a quarter of the prior. The reasons for the rest are in the methods page."""
     share = 0.25 if scans else 0.375
-    cautions = (1.0, 2.0) if fee else (1.0,)  # a trade must repay its own fee, or the way back too
+    cautions = (0.5, 1.0, 2.0) if fee else (1.0,)
     pooled = replace(_expanded(Pooled()), cautions=cautions, prior=share)
     grids = [MarketGrid(ANCHOR, prior=0.25), pooled, replace(pooled, memory=500)]
     if not scans:
