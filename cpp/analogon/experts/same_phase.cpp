@@ -55,7 +55,7 @@ void SamePhase::match(const Past& past) {
   const LocalFit::Regressors present = description(now);
 
   const Index oldest = std::max({now - span_, past.start + 3, past.schedule.oldest(now)});
-  const Index cycles = (now - oldest) / season_ + 1;
+  const Index cycles = std::max<Index>(now - oldest, 0) / season_ + 1;
   const Index spread = std::min((season_ - 1) / 2, kCandidates / (2 * cycles));
   for (Index centre = now; centre + spread >= oldest; centre -= season_) {
     const Index end = std::min(centre + spread + 1, now);

@@ -75,7 +75,7 @@ double TargetStage::predict(Experts& experts, const Past& past, const Target& ta
                                        : kMissing;
   }
   record.back() = experts.blend.predict(forecasts).forecast;
-  return std::isnan(record.back()) ? experts.mean : record.back();
+  return std::isnan(record.back()) ? experts.mean : plausible.hold(record.back());
 }
 
 double TargetStage::forecast(const Past& past, const Present& present, double base) {

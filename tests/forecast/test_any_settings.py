@@ -1,0 +1,68 @@
+"""Random settings on awkward series: forecasts stay finite and near, and a model always resumes."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import analogon as an
+from support.subject import assert_same
+
+grids = an.experts
+EXPERTS = [
+    *["auto"] * 6,
+    *["fast", "partition", "kernel", "nearest", "correlation", ["fast", "partition"]],
+    [grids.Linear(1, 0.5), grids.Correction(1)],
+    [grids.Analogue((1, 2, 40), (1, 3), relative=True, candidates=1), grids.SamePhase(1)],
+    [grids.Analogue(1, 300, candidates=None), grids.Smoothing(), grids.Nearest(1, 1)],
+]
+RULES = [None] * 6 + [an.rules.BOA(), an.rules.Ridge(), an.rules.Exponential()]
+
+
+def pick(random, choices):
+    return choices[random.integers(len(choices))]
+
+
+def awkward(random, rows):
+    """Stretches of unlike kinds and sizes, with gaps and wild values."""
+    pieces = []
+    for length in np.diff(np.sort([0, rows, *random.integers(0, rows, 2)])):
+        t, noise = np.arange(length), random.normal(size=length)
+        kinds = [0 * t, t, t % random.integers(2, 15), noise, noise.cumsum(), noise > 1.5]
+        size, level = pick(random, [1, 1, 1, 1e-9, 1e9]), pick(random, [0, 0, 5, -1e6])
+        pieces.append(level + size * (pick(random, kinds) + pick(random, [0, 0.1]) * noise))
+    values = np.concatenate(pieces)
+    values[random.random(rows) < pick(random, [0, 0, 0.02])] *= 1e6
+    values[random.random(rows) < pick(random, [0, 0, 0.05, 0.7])] = np.nan
+    values[: pick(random, [0, 0, 0, 1, 20])] = np.nan
+    return values
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_any_settings_on_any_series(seed):
+    random = np.random.default_rng(seed)
+    rows, inputs = pick(random, [5, 40, 150, 400]), pick(random, [0, 0, 1, 5])
+    settings = {
+        "experts": pick(random, EXPERTS),
+        "rule": pick(random, RULES),
+        "season": pick(random, [None, None, 2, 3, 12, 60, 5000, (2, 4), (3, 5, 7, 30)]),
+        "horizon": pick(random, [1, 1, 2, 9, 30]),
+        "quantiles": (0.01, 0.5, 0.9),
+        "past_only": pick(random, [None, [0]]) if inputs else None,
+        "max_history": pick(random, [None, None, 16, 17, 100]),
+    }
+    arrays = [awkward(random, rows)]
+    if inputs:
+        arrays.append(np.column_stack([awkward(random, rows) for _ in range(inputs)]))
+    whole, model = an.Forecaster(**settings).run(*arrays), an.Forecaster(**settings)
+    step = settings["horizon"]
+    assert np.isfinite(whole.quantiles(step)[step:]).all()
+    assert (np.abs(whole.predictions) <= 30 * np.nanmax(np.abs([0, *arrays[0]]))).all()
+
+    for piece in np.array_split(np.arange(rows), 5):
+        run = model.run(*(array[piece] for array in arrays))
+        assert_same(run.ahead(step), whole.ahead(step)[piece])
+        assert_same(run.quantiles(), whole.quantiles()[piece])
+        model = pickle.loads(pickle.dumps(model))
+        x = [array[0] for array in arrays[1:]]
+        assert model.explain(*x).prediction == model.predict(*x)
