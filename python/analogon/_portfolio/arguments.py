@@ -110,5 +110,5 @@ def by_name(values: Floats, names: Sequence[Hashable] | None, style: str | None,
         return dict(zip(labels, values.tolist(), strict=True))
     library = import_module(style)
     if style == "pandas":
-        return library.Series(values, index=labels, name=title)
+        return library.Series(values, index=labels, name=title, copy=False)
     return Layout(library).table(values[np.newaxis], labels)

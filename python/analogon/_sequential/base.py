@@ -66,8 +66,8 @@ import analogon
 from analogon._progress import Progress, reporting
 from analogon._sequential import labels, locks, storage
 from analogon._sequential.batch import Batch, Plan, plan_for
-from analogon._sequential.inputs import Columns, Data, Floats, Integers
-from analogon._sequential.stamps import Clock, Stamps, read_stamp, read_stamps
+from analogon._sequential.inputs import Columns, Data, Floats, Integers, is_null
+from analogon._sequential.stamps import Clock, Stamps, read_stamp
 from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline
 
 MAX_COLUMNS = 100_000
@@ -199,8 +199,9 @@ class SequentialModel:
         """`time`, or else the date that a row of a frame carries."""
         if time is not None or row is None or row.times is None:
             return time
-        stamps = read_stamps(row.times, f"the time of {row.argument}")
-        return row.times[0] if stamps.clock.period else stamps.clock.value(int(stamps.instants[0]))
+        if is_null(row.times[0]):
+            raise ValueError(f"the time of {row.argument} is missing; give the row its date")
+        return row.times[0]
 
     def _row_of(self, time: Any) -> tuple[int, int]:
         """The instant of a time, and the row that the timeline would give it. Changes nothing."""

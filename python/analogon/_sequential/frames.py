@@ -1,6 +1,7 @@
 """pandas, polars and Arrow objects, in and out through narwhals."""
 
 import datetime as dt
+import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,9 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Data, check_distinct
+from analogon._sequential.inputs import Data, check_distinct, library_of
+
+_FLOAT = np.dtype(np.float64)
 
 
 def _date_index(index: Any) -> Any:
@@ -41,8 +44,8 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
     """A frame or series. A date index, or else a frame's one column of dates, gives its times."""
     if hasattr(given, "axes") and given.ndim == 2:  # only pandas allows a name twice
         check_distinct(names := tuple(given.columns.tolist()), argument)
-        if set(given.dtypes.tolist()) == {np.dtype(float)}:  # spares 10 us a column
-            library, index = nw.get_native_namespace(given), given.index
+        if set(given.dtypes.tolist()) == {_FLOAT}:  # spares 10 us a column
+            library, index = sys.modules["pandas"], given.index
             return Data(argument, given.to_numpy(), names, library, index, _date_index(index))
     part = nw.from_native(given, allow_series=True)
     if isinstance(part, nw.LazyFrame):
@@ -66,19 +69,46 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
 
 def read_frame_row(given: Any, argument: str, labels: bool) -> Data:
     """A one-row frame, or a series taken as a row: a pandas one is named by its index."""
+    library = library_of(type(given))
+    if library == "pandas" and given.ndim == 1:
+        return _pandas_row(given, argument, labels)
+    if library == "polars" and not labels and (row := _polars_row(given, argument)):
+        return row
     data = read_frame(given, argument, labels)
-    if data.values.ndim == 2:
+    if data.values.ndim == 1:
+        return replace(data, values=data.values[np.newaxis], names=None)
+    if data.times is None or len(data.values) != 1:
         return data
-    index, name = data.index, data.names and data.names[0]
-    named = index is not None and not isinstance(index, data.library.RangeIndex)
-    dated = isinstance(name, dt.date) or type(name).__name__ == "Period"
-    return replace(
-        data,
-        values=data.values[np.newaxis],
-        names=tuple(index) if named else None,
-        index=None,
-        times=data.library.Index([name]) if dated else None,
-    )
+    if data.times is data.index:
+        return replace(data, times=[data.times[0]])
+    return replace(data, times=[nw.from_native(data.times, series_only=True).to_list()[0]])
+
+
+def _pandas_row(series: Any, argument: str, labels: bool) -> Data:
+    pandas, index, name = sys.modules["pandas"], series.index, series.name
+    plain = series.dtype == _FLOAT and not labels
+    values = series.to_numpy() if plain else read_frame(series, argument, labels).values
+    names = None if isinstance(index, pandas.RangeIndex) else tuple(index.tolist())
+    times = [name] if isinstance(name, dt.date | pandas.Period) else None
+    return Data(argument, values[np.newaxis], names, pandas, None, times)
+
+
+def _polars_row(frame: Any, argument: str) -> Data | None:
+    """One row of plain numbers and at most one date, without the cost of a query; or else None."""
+    polars = sys.modules["polars"]
+    if not isinstance(frame, polars.DataFrame) or frame.height != 1:
+        return None
+    names, cells, dtypes = frame.columns, list(frame.row(0)), list(map(type, frame.dtypes))
+    time_column, times = None, None
+    for kind in polars.Date, polars.Datetime:
+        if times is None and kind in dtypes:
+            place = dtypes.index(kind)
+            time_column, times = names.pop(place), [cells.pop(place)]
+            del dtypes[place]
+    if not all(kind.is_numeric() or kind is polars.Boolean for kind in set(dtypes)):
+        return None
+    values = np.array([cells], np.float64)
+    return Data(argument, values, tuple(names), polars, None, times, time_column)
 
 
 def local_and_universal(times: Any) -> tuple[NDArray[Any], NDArray[Any] | None, str | None]:
@@ -120,6 +150,8 @@ def new_table(
         if dates is not None:
             table.insert(0, dates[0], library.array(dates[1]))
         return table
+    if library.__name__ == "polars" and dates is None and len(values) == 1:  # a live step
+        return library.DataFrame([dict(zip(map(str, names), values[0].tolist(), strict=True))])
     columns: dict[str, Any] = {} if dates is None else {str(dates[0]): dates[1]}
     columns |= {str(name): values[:, place] for place, name in enumerate(names)}
     return nw.from_dict(columns, backend=library).to_native()

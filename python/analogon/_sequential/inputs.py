@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from math import isinf, nan
 from numbers import Real
 from typing import Any
@@ -44,7 +45,7 @@ class Data:
 
     def refuse(self, bad: NDArray[np.bool_], advice: str) -> None:
         """Raises an error that names the first cell where `bad` holds, if there is one."""
-        if bad.any():
+        if np.count_nonzero(bad):
             position = np.unravel_index(np.argmax(bad), bad.shape)
             value = self.values.item(position)
             raise ValueError(f"{self.place(*map(int, position))} is {value!r}; {advice}")
@@ -113,22 +114,26 @@ def _as_floats(data: Data) -> Data:
         bad = np.ones(values.shape, bool) if numbers is None else np.equal(numbers, np.array(None))
         data.refuse(bad, "give numbers, with NaN or null where one is missing")
         values = values if numbers is None else numbers
-    with np.errstate(over="ignore"):
-        data = replace(data, values=np.ascontiguousarray(values, np.float64))
+    if type(values) is not np.ndarray or values.dtype != _FLOAT or not values.flags.c_contiguous:
+        with np.errstate(over="ignore"):
+            data = replace(data, values=np.ascontiguousarray(values, np.float64))
     data.refuse(np.isinf(data.values), "give finite numbers, with NaN where one is missing")
     return data
 
 
-def _is_frame(given: Any) -> bool:
-    return any(
-        base.__module__.partition(".")[0] in ("pandas", "polars", "pyarrow")
-        and base.__name__ in ("DataFrame", "Series", "LazyFrame", "Table", "ChunkedArray")
-        for base in type(given).__mro__
-    )
+@lru_cache
+def library_of(kind: type) -> str | None:
+    """The library of a kind of frame or series, and None for any other kind."""
+    for base in kind.__mro__:
+        library = base.__module__.partition(".")[0]
+        frame = base.__name__ in ("DataFrame", "Series", "LazyFrame", "Table", "ChunkedArray")
+        if frame and library in ("pandas", "polars", "pyarrow"):
+            return library
+    return None
 
 
 def _read(given: Any, argument: str, labels: bool) -> Data:
-    if _is_frame(given):
+    if library_of(type(given)):
         from analogon._sequential.frames import read_frame
 
         return read_frame(given, argument, labels)
@@ -172,12 +177,12 @@ def read_row(
 ) -> Data:
     """One row, shape (columns,), from a sequence, mapping, Series, one-row frame or number.
 
-    A pandas row that was picked by date carries that date as its one `times`.
+    A dated row of a frame has a list of that one date as its `times`.
     """
     if isinstance(given, Mapping):
         cells = _array(list(given.values()), argument, labels)
         data = Data(argument, cells[np.newaxis], tuple(given))
-    elif _is_frame(given):
+    elif library_of(type(given)):
         from analogon._sequential.frames import read_frame_row
 
         data = read_frame_row(given, argument, labels)
@@ -215,6 +220,8 @@ def check_distinct(names: Sequence[Hashable], argument: str) -> None:
 
 def _in_order(data: Data, columns: Columns | None) -> Data:
     names, count = data.names, data.values.shape[1]
+    if columns is not None and names is not None and names == columns.names:
+        return data
     check_distinct(names or (), data.argument)
     if columns is None:
         return data
@@ -223,8 +230,6 @@ def _in_order(data: Data, columns: Columns | None) -> Data:
             raise ValueError(
                 f"{data.argument} has {count} columns; give {columns.count}, as before"
             )
-        return data
-    if names == columns.names:
         return data
     places, known = {name: place for place, name in enumerate(names)}, set(columns.names)
     faults = [f"lacks the column {name!r}" for name in columns.names if name not in places][:3]
