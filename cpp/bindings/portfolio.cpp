@@ -108,6 +108,10 @@ void bind_model(py::module_& module) {
       .def_property_readonly("first_row", [](const Portfolio& p) { return p.log().first(); })
       .def_property_readonly("log_wealth", &Portfolio::log_wealth)
       .def("held", [](const Portfolio& p) { return to_array(p.held()); })
+      .def("halted",
+           [](const Portfolio& p, Index stock) {
+             return 0 <= stock && stock < p.stocks() && p.standings()[stock] == Standing::halted;
+           })
       .def("prior", [](const Portfolio& p) { return to_array(p.prior()); })
       .def("shares", [](const Portfolio& p) { return to_array(p.shares()); })
       .def("experts_log_wealth",

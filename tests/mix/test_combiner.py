@@ -68,7 +68,7 @@ def test_a_row_with_no_forecast_warns():
     model = an.Combiner().fit([1.0], [[1.0, 2.0]])
     with pytest.warns(UserWarning, match="absent"):
         assert np.isnan(model.predict([None, np.nan]))
-    with pytest.warns(UserWarning, match="absent in 1 rows"):
+    with pytest.warns(UserWarning, match="absent in 1 row,"):
         result = model.run([1, 2], [[np.nan, np.nan], [2, 3]])
     assert_same(result.predictions, [np.nan, 2])
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import analogon as an
@@ -172,6 +173,7 @@ def edited(table, value):
         ("prices", lambda p, x: edited(p, -3), "-3 at 2020-04-08, column 'b'.*returns="),
         ("prices", lambda p, x: edited(p, 1e4), "2020-04-08, column 'b'.*max_move"),
         ("prices", lambda p, x: x - 1, "returns="),
+        ("prices", lambda p, x: x, "look like relatives"),
         ("returns", lambda p, x: edited(x - 1, -1.5), "column 'b'.*percentages"),
         ("returns", lambda p, x: x, "look like relatives"),
         ("returns", lambda p, x: 100 * (x - 1), "percentages"),
@@ -203,6 +205,48 @@ def test_one_live_row_of_the_wrong_kind_is_refused():
         with pytest.raises(ValueError, match=r"look like|max_move"):
             model.update(**{kind: np.array(row, float) for kind, row in quotes.items()})
     assert state(model) == before
+
+
+def test_prices_that_start_at_one_or_are_pegged_there_are_prices():
+    for seed in range(200):
+        an.Portfolio("fast").run(prices=prices_of(noise(60, 1, seed, 0.005)) / 100)
+    assert an.Portfolio("fast").run(prices=noise(200, spread=3e-4)).periods == 199
+
+
+def test_a_delisting_sent_with_old_rows_is_not_lost(prices):
+    prices.iloc[70:, 1] = np.nan
+    halted, gone = (an.Portfolio().fit(prices=prices, delisted=d) for d in (None, {"b": -0.3}))
+    for call, rows in ("run", prices), ("update", prices.iloc[-1]):
+        getattr(gone, call)(prices=rows, delisted={"b": -0.3})  # the same job, run twice
+        with pytest.raises(ValueError, match=r"column 'b'.*next period"):
+            getattr(halted, call)(prices=rows, delisted={"b": -0.3})
+
+
+def test_a_row_sent_without_its_date_and_then_with_it_counts_once(prices):
+    returns = prices.pct_change()[1:]
+    model = an.Portfolio().fit(returns=returns[:-2])
+    model.update(returns=returns.to_numpy()[-2])
+    assert model.run(returns=returns).periods == 1
+    assert model.run(returns=returns).periods == 0
+    assert model.wealth == an.Portfolio().fit(returns=returns).wealth
+
+
+def test_a_short_run_takes_its_year_from_the_earlier_dates(prices):
+    monthly = prices.set_axis(pd.date_range("2000", periods=len(prices), freq="MS"))
+    result = an.Portfolio().fit(prices=monthly[:-1]).run(prices=monthly[-1:])
+    assert result.periods_per_year == pytest.approx(12, abs=0.01)
+
+
+def test_holdings_are_matched_by_name_or_number(prices):
+    model = an.Portfolio(fee=0.01).fit(prices=prices.to_numpy())
+    named = an.Portfolio(fee=0.01).fit(prices=prices)
+    for amounts, by_number, by_name in [
+        ([0, 0, 1, 0], {2: 5, 3: 0, 1: 0, 0: 0}, pl.DataFrame({"c": [5]})),
+        ([1, 0, 0, 1], {0: 1e308, 3: 1e308}, pd.DataFrame({"d": [1], "a": [1]})),
+        ([0, 0, 0, 0], {}, {}),
+    ]:
+        np.testing.assert_array_equal(model.predict(by_number), model.predict(amounts))
+        np.testing.assert_array_equal(named.predict(by_name), model.predict(amounts))
 
 
 def test_max_move_allows_a_real_jump(prices):

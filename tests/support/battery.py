@@ -311,6 +311,17 @@ class Dates:
         assert len(found) == n + 5
         assert found[n:].tolist() == expected[n:].tolist()
 
+    def test_a_row_learnt_without_its_time_is_recognised_in_a_table(self, subject):
+        arrays, times, model = subject.data(40, 0), days(40), subject.make()
+        subject.run(model, *part(arrays, slice(30)), time=times[:30])
+        subject.update(model, *part(arrays, 30))
+        for _ in range(2):
+            subject.run(model, *arrays, time=times)
+            assert model.n_rows == 40
+        edited = (arrays[0].copy(), *arrays[1:])
+        edited[0][30] = subject.changed(arrays[0])[30]
+        refused(model, "refit", lambda: subject.run(model, *edited, time=times))
+
     def test_a_filled_gap_is_a_change(self, subject):
         arrays, times = subject.data(40, 0), days(40)
         model, kept = subject.make(), np.arange(40) != 30

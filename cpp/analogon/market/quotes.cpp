@@ -22,8 +22,13 @@ template <class... Parts>
   reject(name_of(batch.kind), " is ", batch.quotes.row(row)[stock], " at ", cell, reason...);
 }
 
-bool wanders(Table values, Index column) {
-  constexpr Index kLeastRows = 30;
+// How a column's first positive values move, in units of the first. Independent rows give
+// steps = 2 * spread.
+struct Motion {
+  double count, changes, mean, steps, spread;
+};
+
+Motion motion_of(Table values, Index column) {
   constexpr Index kMostRows = 256;
   double count = 0, sum = 0, squares = 0, steps = 0, changes = 0, first = 0, last = 0;
   for (Index row = 0; row < values.rows && count < kMostRows; ++row) {
@@ -37,23 +42,34 @@ bool wanders(Table values, Index column) {
     changes += level != last ? 1 : 0;
     last = level;
   }
-  // Independent rows give steps = 2 * spread. Regimes are flat between their jumps, and a slow
-  // drift in returns stays within a percent or two.
-  const double spread = squares - square(sum) / count;
-  return count >= kLeastRows && changes > count / 2 && steps < 0.25 * spread &&
-         spread > square(0.02) * count;
+  return {count, changes, first * (1 + sum / count), steps, squares - square(sum) / count};
+}
+
+// Regimes are flat between their jumps, and a slow drift in returns stays within a percent or two.
+bool wanders(const Motion& motion) {
+  return motion.count >= 30 && motion.steps < 0.25 * motion.spread &&
+         motion.spread > square(0.02) * motion.count;
+}
+
+// A pegged currency also stays at 1, but within a tenth of a percent.
+bool scatters_about_one(const Motion& motion) {
+  return motion.count >= 50 && motion.steps > 1.2 * motion.spread &&
+         motion.spread > square(0.001) * motion.count && std::abs(motion.mean - 1) < 0.05;
+}
+
+bool most_columns(Table values, bool (*test)(const Motion&)) {
+  const Index sampled = std::min<Index>(values.columns, 5);
+  Index found = 0;
+  for (Index i = 0; i < sampled && 2 * (i - found) < sampled; ++i) {
+    const Motion motion = motion_of(values, i * values.columns / sampled);
+    found += motion.changes > motion.count / 2 && test(motion) ? 1 : 0;
+  }
+  return 2 * found > sampled;
 }
 
 }  // namespace
 
-bool wander_like_prices(Table values) {
-  const Index sampled = std::min<Index>(values.columns, 5);
-  Index wandering = 0;
-  for (Index i = 0; i < sampled && 2 * (i - wandering) < sampled; ++i) {
-    wandering += wanders(values, i * values.columns / sampled) ? 1 : 0;
-  }
-  return 2 * wandering > sampled;
-}
+bool wander_like_prices(Table values) { return most_columns(values, wanders); }
 
 Quotes::Quotes(Index stocks, double cash_return, double max_move)
     : cash_return_(cash_return),
@@ -70,13 +86,19 @@ void Quotes::check_kind(const QuoteBatch& batch) const {
   require(batch.finals.rows == 0 ||
               (batch.finals.rows == quotes.rows && batch.finals.columns == quotes.columns),
           "the final returns must have the shape of the quotes");
-  if (batch.kind == Quote::prices || max_move_ == kInfinity) return;
+  if (max_move_ == kInfinity) return;
+  const char* const way_out = ". If they are right, pass max_move=math.inf to turn this check off";
+  if (batch.kind == Quote::prices) {
+    return require(!most_columns(quotes, scatters_about_one),
+                   "prices look like relatives: they scatter about 1 and never wander; pass them "
+                   "as relatives=",
+                   way_out);
+  }
 
   const Values cells(quotes.data, quotes.rows * quotes.columns);
   const auto count = [&](auto test) { return std::ranges::count_if(cells, test); };
   const Index quoted = count([](double value) { return !std::isnan(value); });
   const auto mostly = [&](auto test) { return 2 * count(test) > std::max<Index>(quoted, 2); };
-  const char* const way_out = ". If they are right, pass max_move=math.inf to turn this check off";
   if (batch.kind == Quote::returns) {
     require(!mostly([](double value) { return value > 0.5; }),
             "most returns are above 0.5, a gain of 50% in one period, so they look like relatives, "

@@ -46,7 +46,7 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> wall
       continue;
     }
     // Rows that came without a time stand for the periods after the latest one.
-    if (gaps_ && !calendar.empty() && next_row > last_row + 1) {
+    if (!calendar.empty() && next_row > last_row + 1) {
       const Index periods = calendar.established().periods(calendar.last(), stamp);
       if (periods > 0 && last_row + periods < next_row) {
         rows[i] = last_row + periods < kept.first ? kTooOld : last_row + periods;

@@ -29,7 +29,7 @@ from analogon._sequential.inputs import (
 )
 from analogon._sequential.labels import Labels
 from analogon._sequential.stamps import Stamps, read_stamp
-from analogon._sequential.timeline import TOO_OLD
+from analogon._sequential.timeline import TOO_OLD, with_undated
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 
@@ -196,7 +196,8 @@ class Combiner(SequentialModel):
                     issued = plan.pick(self._core.run(*plan.arrays, delay, dated, plan.watcher))
             predictions = self._decoded(issued)
         if empty := np.count_nonzero(np.isnan(issued[plan.repeated :])):
-            warnings.warn(f"every forecast is absent in {empty} rows, which get none", stacklevel=2)
+            where = "1 row, which gets" if empty == 1 else f"{empty} rows, which get"
+            warnings.warn(f"every forecast is absent in {where} none", stacklevel=2)
         y, forecasts = (array.copy() for array in batch.arrays)
         replay = Replay(start, plan.repeated, plan.places, delay)
         return CombinerResult(
@@ -274,6 +275,12 @@ class Combiner(SequentialModel):
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
         """An outcome for a period that awaited one is no change: it is learnt."""
         kept, logged = self._core.recall(rows, stamps.instants)
+        if not logged.all():
+            placed = with_undated(rows)
+            found = self._core.recall(placed, stamps.instants)[0]
+            undated = ~logged & ~np.isnan(found).all(axis=1)
+            kept[undated], rows = found[undated], np.where(undated, placed, rows)
+            logged |= undated
         late = logged & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])
         kept[late, 0] = sent[late, 0]
         self._refuse_changes(np.where(logged, 0, rows), stamps, sent, kept)

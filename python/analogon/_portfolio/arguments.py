@@ -80,18 +80,18 @@ def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:
 
 def read_weights(given: Any, argument: str, columns: Columns) -> Floats:
     """Weights or amounts of money, scaled to sum to 1. By name, an asset left out holds nothing."""
-    named = isinstance(given, Mapping) or (hasattr(given, "to_dict") and np.ndim(given) == 1)
-    if named and columns.names:
-        row = read_row(given, argument)
-        if row.names:
-            given = dict.fromkeys(columns.names, 0.0) | dict(
-                zip(row.names, row.values, strict=True)
-            )
+    row, numbers = read_row(given, argument), tuple(range(columns.count))
+    if row.names is not None and columns.names is None and set(row.names) <= set(numbers):
+        columns = Columns(columns.count, numbers)
+    if row.names is not None and columns.names:
+        given = dict.fromkeys(columns.names, 0.0) | dict(zip(row.names, row.values, strict=True))
     row = read_row(given, argument, columns)
     table = Data(argument, row.values[np.newaxis], row.names)
     table.refuse(~(table.values >= 0), "give weights or amounts of 0 or more; there are no shorts")
-    total = row.values.sum()
-    return row.values / total if total > 0 else row.values
+    if not row.values.any():
+        return row.values
+    shares: Floats = row.values / row.values.max()  # whose sum cannot overflow
+    return shares / float(shares.sum())
 
 
 def style_of(data: Data, given: Any = None) -> str | None:

@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 from analogon import _core
 from analogon._portfolio.arguments import checked_fee
 from analogon._sequential.batch import Plan
-from analogon._sequential.inputs import Floats
+from analogon._sequential.inputs import Floats, Integers
 from analogon._sequential.outputs import Layout
-from analogon._sequential.stamps import INTEGERS, Stamps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 YARDSTICKS = ("buy_and_hold", "best_asset", "equal_weights", "best_constant")  # the core's order
-_TRADING_DAYS = 252.0
+TRADING_DAYS = 252
 _MICROSECONDS_A_YEAR = 365.25 * 86400e6
 
 
@@ -41,12 +40,11 @@ def exp(logarithm: Any) -> Any:
         return np.exp(logarithm)
 
 
-def year_of(stamps: Stamps | None) -> float:
+def year_of(instants: Integers) -> float:
     """The rows to a year, by their dates."""
-    if stamps is None or stamps.clock.kind == INTEGERS.kind or len(stamps.instants) < 2:
-        return _TRADING_DAYS
-    span = int(stamps.instants[-1]) - int(stamps.instants[0])
-    return (len(stamps.instants) - 1) * _MICROSECONDS_A_YEAR / span
+    if len(instants) < 2:
+        return TRADING_DAYS
+    return (len(instants) - 1) * _MICROSECONDS_A_YEAR / (int(instants[-1]) - int(instants[0]))
 
 
 class Backtest:

@@ -24,13 +24,14 @@ from analogon._portfolio.arguments import (
     read_weights,
     style_of,
 )
-from analogon._portfolio.backtest import Backtest, Periods, exp, year_of
+from analogon._portfolio.backtest import TRADING_DAYS, Backtest, Periods, exp, year_of
 from analogon._portfolio.explanation import PortfolioExplanation
 from analogon._portfolio.grids import MarketGrid, expert_names, market_grids
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon._sequential.batch import gather
 from analogon._sequential.inputs import Columns, Floats, Integers, read_row, read_table, row_values
+from analogon._sequential.stamps import INTEGERS, Stamps
 from analogon.experts import Grid
 from analogon.rules import Exponential, Rule, checked_rule
 
@@ -132,6 +133,8 @@ class Portfolio(SequentialModel):
                     return stamps.clock.text(stamps.instants[row]) if stamps else f"row {row}"
 
                 opening, names = self._core.log_wealth, self._asset_names()
+                if plan.repeated == len(batch):
+                    self._check_delisted(delisted, batch.arrays[0])
                 finals = final_returns(delisted, plan.arrays[0], self._columns)
                 openings, *arrays = self._core.run(
                     kind,
@@ -142,6 +145,7 @@ class Portfolio(SequentialModel):
                     plan.watcher,
                 )
                 self._style = style_of(table, given)
+            year = periods_per_year or self._year(batch.stamps)
         overlap = int(KINDS[kind] == "prices" and plan.repeated > 0)  # its first row opens it
         return Backtest(
             Periods(*(array[openings:] for array in arrays)),
@@ -151,7 +155,7 @@ class Portfolio(SequentialModel):
             fee=self.fee,
             cash_return=self._cash_return(),
             log_capital=opening,
-            periods_per_year=periods_per_year or year_of(batch.stamps),
+            periods_per_year=year,
         )
 
     def fit(self, unnamed: None = None, /, **arguments: Any) -> Self:
@@ -186,8 +190,29 @@ class Portfolio(SequentialModel):
                 self._core.run(kind, quotes, finals, self._locate_in_row, 1, None)
 
             with self._taking(row):
-                self._step(self._time_of(time, row), (row.values,), learn)
+                if not self._step(self._time_of(time, row), (row.values,), learn):
+                    self._check_delisted(delisted, quotes)
             self._style = style_of(row, given)
+
+    def _check_delisted(self, delisted: Any, seen: Floats) -> None:
+        """Rows that were sent before are ignored, so they cannot bring a new delisting."""
+        finals = final_returns(delisted, seen, self._columns)
+        for place in np.nonzero(~np.isnan(finals))[1].tolist():
+            if self._core.halted(place):
+                raise ValueError(
+                    f"delisted covers {self._column_name(place)}, but the model has seen every row "
+                    "given and took it as halted; send it with the next period, or refit"
+                )
+
+    def _year(self, stamps: Stamps | None) -> float:
+        """The rows to a year. A short run's own dates say too little, so earlier ones count."""
+        if stamps is None or self._timeline is None or stamps.clock.kind == INTEGERS.kind:
+            return TRADING_DAYS
+        if len(stamps) < TRADING_DAYS:
+            end = self._core.rows
+            times = self._timeline.array_of(np.arange(max(end - TRADING_DAYS, 0), end))
+            return year_of(times[~np.isnat(times)].view(np.int64))
+        return year_of(stamps.instants)
 
     def _locator(self, when: Callable[[int], str]) -> Callable[[int, int], str]:
         return lambda row, column: f"{when(row)}, {self._column_name(column)}"

@@ -68,7 +68,7 @@ from analogon._sequential import labels, locks, storage
 from analogon._sequential.batch import Batch, Plan, plan_for
 from analogon._sequential.inputs import Columns, Data, Floats, Integers, is_null
 from analogon._sequential.stamps import Clock, Stamps, read_stamp
-from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline
+from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
 
 MAX_COLUMNS = 100_000
 MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
@@ -254,8 +254,8 @@ class SequentialModel:
 
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
         """Refuses periods sent again unless they are unchanged or too old to compare."""
-        kept = np.full(sent.shape, np.nan)
-        kept[rows >= 0] = self._recall(rows[rows >= 0])
+        kept, placed = np.full(sent.shape, np.nan), with_undated(rows)
+        kept[placed >= 0] = self._recall(placed[placed >= 0])
         self._refuse_changes(rows, stamps, sent, kept)
 
     def _refuse_changes(self, rows: Integers, stamps: Stamps, sent: Floats, kept: Floats) -> None:

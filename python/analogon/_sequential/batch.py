@@ -101,6 +101,11 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
 
 def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:
     own, order = _in_time_order(data.times, f"the time of {data.argument}", len(data.values))
+    if own.clock.kind != stamps.clock.kind:
+        raise ValueError(
+            f"{data.argument} has {own.clock.kind} and {lead.argument} has {stamps.clock.kind}; "
+            "give both the same kind"
+        )
     if (differ := np.flatnonzero(own.instants != stamps.instants)).size:
         raise ValueError(
             f"{data.argument} has a row for {own.clock.text(own.instants[differ[0]])} where "

@@ -1,8 +1,9 @@
 """pandas, polars and Arrow objects, in and out through narwhals."""
 
 import datetime as dt
+import re
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +14,30 @@ from numpy.typing import NDArray
 from analogon._sequential.inputs import Data, check_distinct, library_of
 
 _FLOAT = np.dtype(np.float64)
+_DATE_SHAPE = re.compile(
+    r"\d{4}-(0[1-9]|1[0-2])$"
+    r"|(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T]|$)"
+)
+
+
+def _is_date(cell: Any) -> bool:
+    """Text counts if it is shaped like a date: an error is better than rows in the wrong order."""
+    if isinstance(cell, str):
+        return _DATE_SHAPE.match(cell) is not None
+    return isinstance(cell, dt.date) or type(cell).__name__ == "Period"
 
 
 def _date_index(index: Any) -> Any:
-    kinds = ("datetime64", "datetime", "date", "period")
-    return index if index is not None and index.inferred_type in kinds else None
+    if index is None or index.dtype.kind in "iuf":
+        return None
+    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
+    return index if dated or (len(index) and _is_date(index[0])) else None
+
+
+def _holds_dates(frame: Any, name: str, dtype: Any, labels: bool) -> bool:
+    if dtype.is_numeric() or dtype in (nw.Date, nw.Datetime):
+        return not dtype.is_numeric()
+    return not labels and any(map(_is_date, frame.get_column(name)[:1].to_list()))
 
 
 def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
@@ -57,7 +77,7 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
         return Data(argument, _values(part, [part.dtype], labels), name, library, index, times)
 
     schema = dict(part.schema)
-    dated = [name for name, dtype in schema.items() if dtype in (nw.Date, nw.Datetime)]
+    dated = [name for name, dtype in schema.items() if _holds_dates(part, name, dtype, labels)]
     time_column = dated[0] if times is None and len(dated) == 1 else None
     if time_column is not None:
         times = part.get_column(time_column).to_native()
@@ -67,9 +87,22 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
     return Data(argument, values, tuple(schema), library, index, times, time_column)
 
 
+def joined(columns: Mapping[Any, Any], argument: str) -> Any:
+    """pandas series that all carry dates, as one frame matched by date; or else None."""
+    if not all(part.ndim == 1 and _date_index(part.index) is not None for part in columns.values()):
+        return None
+    try:
+        return sys.modules["pandas"].DataFrame(dict(columns))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{argument} holds series whose dates cannot be matched ({error}); give each date "
+            "once, and all of one kind"
+        ) from None
+
+
 def read_frame_row(given: Any, argument: str, labels: bool) -> Data:
     """A one-row frame, or a series taken as a row: a pandas one is named by its index."""
-    library = library_of(type(given))
+    library = library_of(given)
     if library == "pandas" and given.ndim == 1:
         return _pandas_row(given, argument, labels)
     if library == "polars" and not labels and (row := _polars_row(given, argument)):
@@ -88,8 +121,14 @@ def _pandas_row(series: Any, argument: str, labels: bool) -> Data:
     pandas, index, name = sys.modules["pandas"], series.index, series.name
     plain = series.dtype == _FLOAT and not labels
     values = series.to_numpy() if plain else read_frame(series, argument, labels).values
-    names = None if isinstance(index, pandas.RangeIndex) else tuple(index.tolist())
-    times = [name] if isinstance(name, dt.date | pandas.Period) else None
+    numbered = isinstance(index, pandas.RangeIndex) and (index.start, index.step) == (0, 1)
+    names = None if numbered else tuple(index.tolist())
+    times = [name] if _is_date(name) else None
+    if names and not times and values.dtype == object and not labels:
+        places = [place for place, cell in enumerate(values) if _is_date(cell)]
+        if len(places) == 1:  # a row of a frame that has a column of dates
+            times, values = [values[places[0]]], np.delete(values, places)
+            names = names[: places[0]] + names[places[0] + 1 :]
     return Data(argument, values[np.newaxis], names, pandas, None, times)
 
 
@@ -98,7 +137,8 @@ def _polars_row(frame: Any, argument: str) -> Data | None:
     polars = sys.modules["polars"]
     if not isinstance(frame, polars.DataFrame) or frame.height != 1:
         return None
-    names, cells, dtypes = frame.columns, list(frame.row(0)), list(map(type, frame.dtypes))
+    names, cells = frame.columns, list(frame.row(0))
+    dtypes: list[Any] = list(map(type, frame.dtypes))
     time_column, times = None, None
     for kind in polars.Date, polars.Datetime:
         if times is None and kind in dtypes:
@@ -150,8 +190,10 @@ def new_table(
         if dates is not None:
             table.insert(0, dates[0], library.array(dates[1]))
         return table
-    if library.__name__ == "polars" and dates is None and len(values) == 1:  # a live step
-        return library.DataFrame([dict(zip(map(str, names), values[0].tolist(), strict=True))])
-    columns: dict[str, Any] = {} if dates is None else {str(dates[0]): dates[1]}
-    columns |= {str(name): values[:, place] for place, name in enumerate(names)}
+    titles, lead = list(map(str, names)), {} if dates is None else {str(dates[0]): dates[1]}
+    if len({*lead, *titles}) < len(lead) + len(titles):  # such as 1 and "1"
+        titles = list(map(repr, names))
+    if library.__name__ == "polars" and not lead and len(values) == 1:  # a live step
+        return library.DataFrame([dict(zip(titles, values[0].tolist(), strict=True))])
+    columns = lead | dict(zip(titles, values.T, strict=True))
     return nw.from_dict(columns, backend=library).to_native()

@@ -105,6 +105,11 @@ def _array(given: Any, argument: str, labels: bool = False) -> NDArray[Any]:
         return np.asarray(given)
     except ValueError:
         raise ValueError(f"{argument} has rows of different lengths; give equal ones") from None
+    except TypeError:
+        raise ValueError(
+            f"{argument} is a {type(given).__name__} that NumPy cannot read; give an array, or a "
+            "pandas or polars frame"
+        ) from None
 
 
 def _as_floats(data: Data) -> Data:
@@ -121,9 +126,14 @@ def _as_floats(data: Data) -> Data:
     return data
 
 
+def library_of(given: Any) -> str | None:
+    """The library of a frame or series, and None for anything else."""
+    kind: Any = type(given)
+    return _library_of_kind(kind)
+
+
 @lru_cache
-def library_of(kind: type) -> str | None:
-    """The library of a kind of frame or series, and None for any other kind."""
+def _library_of_kind(kind: type) -> str | None:
     for base in kind.__mro__:
         library = base.__module__.partition(".")[0]
         frame = base.__name__ in ("DataFrame", "Series", "LazyFrame", "Table", "ChunkedArray")
@@ -133,11 +143,16 @@ def library_of(kind: type) -> str | None:
 
 
 def _read(given: Any, argument: str, labels: bool) -> Data:
-    if library_of(type(given)):
+    if library_of(given):
         from analogon._sequential.frames import read_frame
 
         return read_frame(given, argument, labels)
     if isinstance(given, Mapping):
+        if {library_of(column) for column in given.values()} == {"pandas"}:
+            from analogon._sequential.frames import joined
+
+            if (frame := joined(given, argument)) is not None:
+                return _read(frame, argument, labels)
         columns = [_array(column, argument, labels) for column in given.values()]
         if len({column.shape for column in columns}) != 1 or columns[0].ndim != 1:
             raise ValueError(f"{argument} is a mapping; give columns of equal length as its values")
@@ -182,7 +197,7 @@ def read_row(
     if isinstance(given, Mapping):
         cells = _array(list(given.values()), argument, labels)
         data = Data(argument, cells[np.newaxis], tuple(given))
-    elif library_of(type(given)):
+    elif library_of(given):
         from analogon._sequential.frames import read_frame_row
 
         data = read_frame_row(given, argument, labels)

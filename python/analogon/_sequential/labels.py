@@ -23,6 +23,8 @@ def to_json(label: Any) -> Any:
         return {"tuple" if isinstance(label, tuple) else "set": [to_json(part) for part in label]}
     if isinstance(label, bytes):
         return {"bytes": label.hex()}
+    if isinstance(label, np.datetime64):
+        return {"datetime64": str(label)}
     if isinstance(label, dt.date):
         return {"datetime" if isinstance(label, dt.datetime) else "date": label.isoformat()}
     raise ValueError(
@@ -41,6 +43,7 @@ def from_json(value: Any) -> Hashable:
     readers: dict[str, Any] = {
         "float": float,
         "bytes": bytes.fromhex,
+        "datetime64": np.datetime64,
         "date": dt.date.fromisoformat,
         "datetime": dt.datetime.fromisoformat,
     }

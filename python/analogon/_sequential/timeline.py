@@ -17,6 +17,20 @@ TOO_FAR = _core.timeline.TOO_FAR
 _NO_TIME = np.iinfo(np.int64).min
 
 
+def with_undated(rows: Integers) -> Integers:
+    """Gives the BETWEEN times between two known rows the rows there, if they are as many.
+
+    Those rows are gaps, or were learnt without a time.
+    """
+    known, between = np.flatnonzero(rows >= 0), np.flatnonzero(rows == BETWEEN)
+    later = np.searchsorted(known, between)
+    inside = (later > 0) & (later < len(known))
+    between, shifts, later = between[inside], rows[known] - known, later[inside]
+    placed = rows.copy()
+    placed[between] = np.where(shifts[later - 1] == shifts[later], between + shifts[later], BETWEEN)
+    return placed
+
+
 class Timeline:
     """The core's timeline and the kind of time that it counts."""
 
