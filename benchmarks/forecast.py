@@ -70,23 +70,35 @@ def figure(job: str, value: float, target: str = "") -> Row:
 
 def accuracy(data: Path) -> Iterator[Row]:
     cases = suite(data)
-    for step, mean_target, worst_target in (1, "0.82; aim 0.75", "1.10"), (12, "0.92; aim 0.80", "1.25"):
+    for step, mean_target, worst_target in (
+        (1, "0.82; aim 0.75", "1.10"),
+        (12, "0.92; aim 0.80", "1.25"),
+    ):
         found = ratios(cases, step)
         yield figure(f"Over the best peer, {step} ahead", typical(found), mean_target)
         yield figure(f"Its worst series, {cases[found.argmax()].name}", found.max(), worst_target)
+        yield figure("The next worst", np.sort(found)[-2], worst_target)
     for experts, target in ("auto", "0.555; aim 0.50"), ("fast", "0.75; aim 0.65"):
         found = ratios(cases, peer="auto_arima", experts=experts)
         yield figure(f'`"{experts}"` over AutoARIMA, 1 ahead', typical(found), target)
-    yield figure("Over the best peer, 1 ahead, no season given", typical(ratios(cases, season=None)))
+    yield figure(
+        "Over the best peer, 1 ahead, no season given", typical(ratios(cases, season=None))
+    )
     for half in "develop", "check":
         job = f'Over the best peer, {len(business(half))} business series, "{half}" half'
         yield figure(job, typical(ratios(business(half))), "0.98; aim 0.90")
+        yield figure("The same, 12 ahead", typical(ratios(business(half), 12)))
 
     long = [case for case in cases if len(case.y) >= 1000]
     runs = [an.Forecaster(season=c.season, horizon=12, quantiles=INTERVAL).run(c.y) for c in long]
     covered = [run.coverage(step) for run in runs for step in (1, 12)]
     yield figure("Least coverage of a 90% interval, 1 or 12 ahead", min(covered), "0.87")
     yield figure("Greatest coverage", max(covered), "0.93")
+    short = business("check")
+    runs = [an.Forecaster(season=c.season, horizon=12, quantiles=INTERVAL).run(c.y) for c in short]
+    for step in 1, 12:
+        covered = [run.coverage(step) for run in runs]
+        yield figure(f'Mean coverage on the "check" half, {step} ahead', np.mean(covered))
 
 
 def each_series(data: Path) -> Iterator[Row]:

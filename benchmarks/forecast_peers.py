@@ -1,8 +1,9 @@
 """The errors of the peers on the business series, kept in business_peers.csv.
 
 Each is the mean squared error on the second half. AutoARIMA and AutoETS are fitted on the first
-half (seasonal up to 12 and 24 rows), and compete one step ahead only; ridge and boosting are refitted
-four times. Running this file computes the rows that the table lacks, which takes some minutes for all of them.
+half (seasonal up to 12 and 24 rows), and compete one step ahead only; ridge and boosting are
+refitted four times. Running this file computes the rows that the table lacks, which takes some
+minutes for all of them.
 """
 
 import warnings

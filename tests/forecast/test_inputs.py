@@ -1,5 +1,7 @@
 """Side information: it helps, noise does not hurt, and the future's is matched by name and date."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,14 @@ def test_inputs_help_at_every_horizon(experts):
     run = an.Forecaster(experts, season=7, horizon=5).run(y, X)
     assert mse(y, run.ahead(1)) < 0.6  # the inputs' share of the variance is 8, and noise's 0.34
     assert mse(y, run.ahead(5)) < 0.6
+
+
+@pytest.mark.parametrize("experts", ["auto", "fast"])
+def test_a_promotion_does_not_blur_the_season(experts):
+    y, promoted = seasonal(1500, 0), np.random.default_rng(1).random(1500) < 0.1
+    model = partial(an.Forecaster, experts, season=7, horizon=7)
+    plain, informed = model().run(y), model().run(y + 10 * promoted, promoted)
+    assert all(informed.rmse(step) < 1.1 * plain.rmse(step) for step in (1, 7))
 
 
 def test_a_past_only_input_is_used_up_to_the_origin():

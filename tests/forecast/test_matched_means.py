@@ -127,24 +127,27 @@ def test_the_published_rule_weighs_by_prior_and_loss():
 
 def markov_chain(n):
     """Of order 4: the sum of the first and fourth lags, modulo 2, flipped one time in ten."""
-    y = (np.random.default_rng(0).random(n) < 0.1).astype(int)
+    flips = np.random.default_rng(0).random(n) < 0.1
+    y = flips.astype(int)
     for t in range(4, n):
         y[t] ^= y[t - 1] ^ y[t - 4]
-    return y - 0.5, 0.1 * 0.9
+    return y - 0.5, 0.8 * ((y ^ flips) - 0.5)
 
 
 def nonlinear_autoregression(n):
-    y = np.random.default_rng(0).uniform(-0.1, 0.1, n)
+    noise = np.random.default_rng(0).uniform(-0.25, 0.25, n)
+    y = noise.copy()
     for t in range(2, n):
-        y[t] += 0.4 * np.cos(9 * y[t - 1]) * np.sign(y[t - 2])
-    return y, 0.1**2 / 3
+        y[t] += 0.15 * np.cos(9 * y[t - 1]) - 0.1 * np.tanh(8 * y[t - 2])
+    return y, y - noise
 
 
 @pytest.mark.parametrize("rule", [None, an.rules.Exponential(bound=0.5)], ids=["own", "published"])
 @pytest.mark.parametrize("source", [markov_chain, nonlinear_autoregression])
 def test_the_partition_mixture_approaches_the_optimum(source, rule):
-    y, optimum = source(64_000)
+    """The mean loss exceeds the optimum by the mean squared distance from the best forecasts."""
+    y, best = source(64_000)
     predictions = an.Forecaster("partition", rule).run(y).predictions
-    excess = [mse(y[:n], predictions[:n], 0) / optimum - 1 for n in (1000, 8000, 64_000)]
-    assert excess[0] > 2 * excess[1] > 4 * excess[2]
-    assert -0.03 < excess[2] < 0.3
+    excess = [mse(best[:n], predictions[:n], 0) for n in (1000, 8000, 64_000)]
+    assert excess[0] > 1.5 * excess[1] > 1.5**2 * excess[2]
+    assert excess[2] < 0.1 * mse(y, best, 0)

@@ -21,7 +21,7 @@ def test_a_season_is_found_and_serves_as_well_as_a_given_one(period, experts):
     y = patterned(max(20 * period, 400), period)
     model = an.Forecaster(experts)
     found = model.run(y).rmse()
-    assert model.seasons[0] == period
+    assert model.seasons[-1] == period
     assert found < 1.03 * an.Forecaster(experts, season=period).run(y).rmse()
 
 

@@ -83,6 +83,14 @@ def test_a_long_constant_stretch_does_not_blunt_the_model(experts):
     assert mse(y, late) < 1.3 * mse(y, predictions(experts, y))
 
 
+@pytest.mark.parametrize("season", [(7, 14), 52])
+def test_no_smoother_runs_away_in_a_long_series(season):
+    y = np.random.default_rng(0).normal(size=60_000)
+    model = an.Forecaster("fast", season=season)
+    assert np.abs(model.run(y).predictions[1000:]).max() < 2
+    assert np.abs(list(model.explain().forecasts.values())).max() < 4
+
+
 @presets
 def test_max_history_bounds_the_state_and_keeps_the_accuracy(experts):
     y = seasonal(24_000, 0)

@@ -20,7 +20,7 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
     // Errors several steps ahead overlap, so as many rows are worth less.
     std::vector<double> penalties = layout_.penalties;
-    for (double& penalty : penalties) penalty *= std::pow(static_cast<double>(ahead), 1.5);
+    for (double& penalty : penalties) penalty *= square(static_cast<double>(ahead));
     lanes_.push_back(
         {Ring(ahead, std::ssize(layout_.penalties) + 1),
          NestedRegression(std::move(penalties), layout_.orders, forgetting, kRowsPerFeature)});

@@ -28,7 +28,7 @@ constexpr Memory kShort{0.96, 6};
 
 Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
   // No trend, a steady drift, and a local trend that dies away.
-  constexpr std::array<Trend, 3> kTrends{{{0, 1}, {0.005, 1}, {0.25, 0.9}}};
+  constexpr std::array<Trend, 3> kTrends{{{0, 1}, {0.005, 1}, {0.25, 0.95}}};
   std::vector<SeasonGains> gains{{0, 0}};
   if (past.seasons.size() == 1) gains = {{0, 0}, {0.03, 0}, {0.15, 0}, {0.35, 0}};
   if (past.seasons.size() > 1) gains = {{0, 0}, {0.1, 0}, {0.02, 0.05}, {0.1, 0.25}};
@@ -67,14 +67,11 @@ Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
 
 std::string Smoothing::name(Index expert) const {
   constexpr std::array kNames{"smoothing, long memory", "smoothing, short memory",
-                              "smoothing, by one-step loss", "last cycle plus growth",
-                              "last cycle times growth"};
+                              "smoothing, by one-step loss"};
   return kNames[expert];
 }
 
-Index Smoothing::reach(const Past& past) const {
-  return seasonal_ ? 2 * past.seasons[0] + past.horizon : 1;
-}
+Index Smoothing::reach(const Past& past) const { return seasonal_ ? 2 * past.seasons[0] : 1; }
 
 simd::Smoothers Smoothing::bank() {
   const auto part = [&](Index i) { return state_.data() + i * count_; };
@@ -171,33 +168,6 @@ void Smoothing::score(const Past& past, const Board& board) {
   }
 }
 
-// They sleep unless the growth from cycle to cycle is larger than its own spread, and for the
-// first half of a cycle, which the smoothers forecast better.
-void Smoothing::repeat_cycle(const Past& past, Board& board) {
-  constexpr double kCyclesRemembered = 12;
-  const Index season = past.seasons[0];
-  const Index row = past.now() - 1;
-  if (past.age() > season && past.observed(row)) {
-    const double rate = 1 / std::min<double>(past.age() - season, kCyclesRemembered * season);
-    const double growth = board.tamed - past.filled(row - season);
-    cycle_growth_ += rate * (growth - cycle_growth_);
-    cycle_square_ += rate * (square(growth) - cycle_square_);
-    cycle_level_ += rate * (past.filled(row - season) - cycle_level_);
-  }
-  const bool steady = 2 * square(cycle_growth_) > cycle_square_;
-  const bool proportional = past.low >= 0 && std::abs(cycle_growth_) < cycle_level_;
-  for (Index h = 0; h < past.horizon; ++h) {
-    double* out = board.slots[h] + kBlends;
-    out[0] = out[1] = kMissing;
-    if (!steady || h < season / 2) continue;
-    const Index back = Past::cycles_back(season, h + 1);
-    const double last = past.filled(past.now() + h - back);
-    const double growth = cycle_growth_ * static_cast<double>(back) / static_cast<double>(season);
-    out[0] = last + growth;
-    if (proportional) out[1] = last + growth * (last / cycle_level_);
-  }
-}
-
 void Smoothing::step(const Past& past, Board& board) {
   score(past, board);
   observe(past, board);
@@ -220,14 +190,10 @@ void Smoothing::step(const Past& past, Board& board) {
     out[2] = h == 0 ? out[0] : blend(lanes_[0].long_losses, kLong.sharpness(lanes_[0].scored, 1));
     board.baseline[h] = (out[0] + out[2]) / 2;
   }
-  if (seasonal_) repeat_cycle(past, board);
 }
 
 void Smoothing::serialize(const Archive& archive, const Past& /*past*/) {
   finite_numbers(archive, "state", state_);
-  finite_numbers(archive, "cycle_growth", {&cycle_growth_, 1});
-  finite_size(archive, "cycle_square", cycle_square_);
-  finite_numbers(archive, "cycle_level", {&cycle_level_, 1});
   for (Index k = 0; k < std::ssize(indexes_); ++k) {
     finite_numbers(archive.scope("season", k), "indexes", indexes_[k]);
   }

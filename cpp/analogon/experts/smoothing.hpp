@@ -8,8 +8,7 @@
 //
 // A forecast adds the last error times its autocorrelation (Taylor's adjustment). Smoothers are
 // averaged by their past losses at the same horizon, with a long and with a short memory, and by
-// their one-step losses, which are known soonest. Two more experts repeat the last cycle with its
-// usual growth, while that is steady. The group's averages become the baseline.
+// their one-step losses, which are known soonest. The group's averages become the baseline.
 #pragma once
 
 #include "analogon/experts/group.hpp"
@@ -21,16 +20,14 @@ class Smoothing final : public OriginExperts {
  public:
   explicit Smoothing(const Past& past);
 
-  Index size() const override { return kBlends + (seasonal_ ? 2 : 0); }
+  Index size() const override { return 3; }
   std::string name(Index expert) const override;
-  double prior(Index expert) const override { return expert < kBlends ? 6 : 12; }
+  double prior(Index expert) const override { return expert < 2 ? 6 : 12; }
   Index reach(const Past& past) const override;
   void step(const Past& past, Board& board) override;
   void serialize(const Archive& archive, const Past& past) override;
 
  private:
-  static constexpr Index kBlends = 3;
-
   struct Lane {
     Ring issued;  // every smoother's forecast, by target row
     std::vector<double> long_losses;
@@ -44,7 +41,6 @@ class Smoothing final : public OriginExperts {
   void seed_season(const Past& past);
   void restart_strays(const Past& past);
   void score(const Past& past, const Board& board);
-  void repeat_cycle(const Past& past, Board& board);
 
   bool seasonal_;
   std::vector<double> alpha_, beta_, damping_, is_ratio_;
@@ -54,10 +50,6 @@ class Smoothing final : public OriginExperts {
   std::vector<double> state_;                 // the five arrays of simd::Smoothers
   std::vector<std::vector<double>> indexes_;  // per season: phases x smoothers
   std::vector<Lane> lanes_;
-  // Running means of y[t] - y[t - season], of its square, and of y[t - season].
-  double cycle_growth_ = 0;
-  double cycle_square_ = 0;
-  double cycle_level_ = 0;
 
   std::vector<simd::SeasonPhase> phases_;
   std::vector<double> path_;

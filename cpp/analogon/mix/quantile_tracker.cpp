@@ -46,7 +46,8 @@ double QuantileTracker::scaled_quantile(double log_odds) const {
                    static_cast<double>(scaled_) / (scaled_ + kPriorRows * std::sqrt(ahead_)));
 }
 
-double QuantileTracker::issue(Index target, double scatter, double borrowed, double widening) {
+QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scale nearer,
+                                              double widening) {
   double shape = 1;
   if (scatter > 0) {
     usual_scatter_ += (scatter - usual_scatter_) *
@@ -54,17 +55,24 @@ double QuantileTracker::issue(Index target, double scatter, double borrowed, dou
     // The scatter of a few neighbours is noisy, so it is floored and damped.
     shape = std::pow(0.1 + scatter / usual_scatter_, 0.7);
   }
-  const double own = std::lerp(slow_size_, quick_size_, 0.5) * shape;
+  const auto ahead = static_cast<double>(ahead_);
+  double own = std::lerp(slow_size_, quick_size_, 0.5) * shape;
+  // Neighbouring horizons share their rough and calm stretches, which keeps a fan smooth.
+  if (nearer.excess > 0) own = std::lerp(own, nearer.excess * slow_size_, 0.8 * (1 - 1 / ahead));
+  // While errors are few, they are taken to grow as a random walk's do, and the doubt adds width.
+  const double doubt = ahead / (static_cast<double>(seen_) + ahead);
   const double scale =
-      borrowed == 0 ? own : std::lerp(borrowed, own, static_cast<double>(seen_) / (seen_ + ahead_));
+      nearer.size > 0 ? std::lerp(own, nearer.size * std::sqrt(ahead / (ahead - 1)), doubt) : own;
 
   const std::span<double> row = issued_.push(target);
   const std::size_t count = levels_.size();
-  for (std::size_t q = 0; q < count; ++q) row[q] = scale * widening * scaled_quantile(log_odds_[q]);
+  for (std::size_t q = 0; q < count; ++q) {
+    row[q] = (1 + doubt / 2) * scale * widening * scaled_quantile(log_odds_[q]);
+  }
   std::ranges::sort(row.first(count));
   row[count] = scale * widening;
   row[count + 1] = shape * widening;
-  return scale;
+  return {scale, slow_size_ > 0 ? own / slow_size_ : 0};
 }
 
 void QuantileTracker::learn(Index target, double error) {
@@ -79,7 +87,7 @@ void QuantileTracker::learn(Index target, double error) {
       issued[count + 1];
   const double equal_share = 1.0 / static_cast<double>(++seen_);
   quick_size_ += std::max(kQuickRate, equal_share) * (size - quick_size_);
-  slow_size_ += std::max(kSlowRate, equal_share) * (size - slow_size_);
+  slow_size_ += std::max(kSlowRate / std::sqrt(ahead_), equal_share) * (size - slow_size_);
   if (slow_size_ < 1e-140) quick_size_ = slow_size_ = 0;
   if (!(scale > 0) || !std::isfinite(error / scale)) return;
 

@@ -17,10 +17,15 @@ class QuantileTracker {
  public:
   QuantileTracker(std::vector<double> levels, Index ahead);
 
-  // Fixes the offsets from the mean forecast for the row `target`. `scatter` is 0 if unknown.
-  // `borrowed` is a scale to lean on while errors are few, 0 for none, and `widening` multiplies
-  // all. Returns the scale before widening.
-  double issue(Index target, double scatter, double borrowed, double widening);
+  // What one horizon hands to the next, which has fewer and older errors to go by. 0 if unknown.
+  struct Scale {
+    double size = 0;
+    double excess = 0;  // over the horizon's usual size
+  };
+
+  // Fixes the offsets from the mean forecast for the row `target`. `scatter` is 0 if unknown,
+  // `nearer` is of the horizon before, and `widening` multiplies the offsets but not the result.
+  Scale issue(Index target, double scatter, Scale nearer, double widening);
 
   // Empty if none were issued for that row.
   Values offsets(Index target) const {

@@ -120,7 +120,8 @@ void Ensemble::smooth_columns() {
   const Index row = past_.now();
   const Index season = past_.seasons.empty() ? 0 : past_.seasons[0];
   const Index age = past_.start < 0 ? 0 : past_.age();
-  const double level_gain = std::max(kGain / std::sqrt(std::max(season / 7.0, 1.0)), 1.0 / (age + 1));
+  const double level_gain =
+      std::max(kGain / std::sqrt(std::max(season / 7.0, 1.0)), 1.0 / (age + 1));
   const Index cycles = season == 0 ? 0 : age / season;
   const double cycle_gain = cycles == 0 ? 0 : std::max(kGain, 1.0 / cycles);
   ahead_[Past::input(past_.inputs())] = ahead_[Past::kObserved];
@@ -140,16 +141,15 @@ void Ensemble::smooth_columns() {
 // In a gap the origin lies further back than it seems, and errors are taken to grow as a random
 // walk's do, until the spread of the whole series is reached.
 void Ensemble::issue_quantiles() {
-  double scale = 0;
+  QuantileTracker::Scale scale;
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
-    const double borrowed = h == 0 ? 0 : scale * std::sqrt((h + 1.0) / h);
     const double widest = trackers_[h].usual_size() > 0
                               ? (past_.high - past_.low) / (4 * trackers_[h].usual_size())
                               : 1;
     const double widening =
         std::max(1.0, std::min(widest, std::sqrt(1 + static_cast<double>(gap_) / (h + 1))));
-    scale = trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, borrowed,
-                               widening);
+    scale =
+        trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, scale, widening);
   }
 }
 
