@@ -108,6 +108,17 @@ Cadence Calendar::fixed(Index step) const {
   return cadence;
 }
 
+// The 1st and 15th of each month are mostly two weeks apart, and third Fridays four, but such steps
+// would soon lead to other dates. One stray time spoils two intervals.
+bool Calendar::drifts(Index step) const {
+  if (!dates_ || step < 7 * kDay) return false;
+  Index uneven = 0;
+  for (Index back = 0; back < intervals(); ++back) {
+    uneven += fixed(step).periods(recent(back + 1), recent(back)) == 0 ? 1 : 0;
+  }
+  return uneven > 2 && 4 * uneven > intervals();
+}
+
 Cadence Calendar::infer(Index evidence) const {
   if (intervals() < evidence) return {};
   const Index usual = majority(intervals(), [&](Index back) { return interval(back); });
@@ -121,7 +132,8 @@ Cadence Calendar::infer(Index evidence) const {
   for (const Index step : {usual, least}) {
     Index exact = 0;
     for (Index back = 0; back < intervals(); ++back) exact += interval(back) == step ? 1 : 0;
-    if (step > 0 && 3 * exact >= intervals() && fits(fixed(step), evidence)) return fixed(step);
+    if (step > 0 && !drifts(step) && 3 * exact >= intervals() && fits(fixed(step), evidence))
+      return fixed(step);
   }
   return {};
 }

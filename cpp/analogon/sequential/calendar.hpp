@@ -44,6 +44,7 @@ class Calendar {
 
   Cadence infer(Index evidence) const;
   bool fits(const Cadence& cadence, Index evidence) const;
+  bool drifts(Index step) const;
   Cadence monthly() const;
   Cadence fixed(Index step) const;
 
