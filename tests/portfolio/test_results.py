@@ -182,3 +182,13 @@ def test_the_picture_shows_wealth_yardsticks_and_holdings(prices):
     assert labels == {"a", r"\$b\$", " _c", "d"}
     best = an.log_optimal(result.relatives)
     assert sum(bar.get_width() for bar in best.plot().patches) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("growth", [1.001, 1.5, 9, 11, 500, 1e9])
+def test_the_wealth_axis_has_several_labels_whatever_the_range(growth):
+    ax = an.Portfolio("fast").run(relatives=np.full((50, 2), growth ** (1 / 49))).plot()
+    ax.figure.canvas.draw()
+    low, high = ax.get_ylim()
+    assert (
+        len({t.get_text() for t in ax.get_yticklabels() if low <= t.get_position()[1] <= high}) > 2
+    )

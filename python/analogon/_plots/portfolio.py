@@ -54,17 +54,33 @@ def plot_backtest(
         y = column / np.log(10) if huge else np.exp(column)
         ax.plot(x, y, style, color=colour, linewidth=width, label=label)
     if not huge and np.isfinite(logs).any():
-        ax.set_yscale("log")
+        _choose_scale(ax, np.nanmax(logs) - np.nanmin(logs))
     ax.set_ylabel("log10 of wealth" if huge else "wealth")
     ax.set_title(f"Wealth after a fee of {100 * fee:.3g}%" if fee else "Wealth with no fee")
-    ax.legend(frameon=False, fontsize="small", loc="upper left")
+    ax.legend(frameon=False, fontsize="small", loc="upper left", ncols=3, borderaxespad=0.1)
     ax.margins(x=0)
+    low, high = ax.transScale.transform([(0, end) for end in ax.get_ylim()])[:, 1]
+    ax.set_ylim(top=ax.transScale.inverted().transform((0, high + (high - low) / 6))[1])  # legend
     ax.tick_params(labelbottom=False)
     below = _beneath(ax)
     below.set_xlabel("period" if times is None else "")
     if len(weights):
         _plot_holdings(below, x, weights, names)
     return ax
+
+
+def _choose_scale(ax: Axes, log_range: float) -> None:
+    """A logarithmic axis labels only powers of ten, which a narrow range may not hold."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    if log_range < np.log(10):
+        ax.ticklabel_format(axis="y", useOffset=False)
+        return
+    ax.set_yscale("log")
+    if log_range < np.log(1000):
+        ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.yaxis.set_minor_formatter(NullFormatter())
 
 
 def _beneath(ax: Axes) -> Axes:
