@@ -160,3 +160,9 @@ def test_units_do_not_matter_and_constant_series_stay_constant():
     parts = [frame.assign(unique_id=i, y=y) for i, y in enumerate([frame.y, frame.y * 1e12, 7, 0])]
     means = an.forecast_panel(pd.concat(parts))["mean"]
     assert list(means[1:]) == pytest.approx([means[0] * 1e12, 7, 0], rel=1e-3)
+
+
+def test_ids_of_mixed_kinds_are_sorted_by_kind():
+    ids = ["a", dt.date(2020, 1, 1), 2.5, 1]
+    frame = pd.DataFrame({"unique_id": ids, "ds": 0, "y": 1.0})
+    assert list(an.forecast_panel(frame)["unique_id"]) == [1, 2.5, ids[1], "a"]

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from contextlib import closing
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -106,10 +107,12 @@ def forecast_panel(
 
 
 def _in_order(keys: Iterable[Key]) -> list[Key]:
-    """Numbers come before text, and a missing id last."""
-    return sorted(
-        keys, key=lambda key: [(isinstance(part, str), part) for part in key] if key else [(2, 0)]
-    )
+    """Numbers come before text and other kinds, and a missing id last."""
+
+    def rank(part: Any) -> tuple[str, Any]:
+        return "" if isinstance(part, Real) else type(part).__name__, part
+
+    return sorted(keys, key=lambda key: (key is None, [*map(rank, key or ())]))
 
 
 def _tasks(past: LongFrame, future: Frame | None, roles: Roles) -> dict[Key, Task | str]:
