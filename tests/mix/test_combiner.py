@@ -282,3 +282,12 @@ def test_plots_show_names_as_text(rule):
     assert len(ax.get_legend().get_texts()) == 3
     ax.figure.draw_without_rendering()
     model.explain().plot(Figure().subplots()).figure.draw_without_rendering()
+
+
+def test_the_likeliest_blend_of_many_experts_is_their_log_optimal_portfolio():
+    random = np.random.default_rng(0)
+    y = random.random(300) < 0.4
+    chances = np.clip(0.4 + 0.2 * y[:, np.newaxis] + random.normal(0, 0.3, (300, 400)), 0, 1)
+    best = an.log_optimal(np.where(y[:, np.newaxis], chances, 1 - chances), check=False)
+    found = an.Combiner(loss="log").run(y, chances).best_convex
+    assert found.loss == pytest.approx(-best.growth_rate, abs=1e-7)

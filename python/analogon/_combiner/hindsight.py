@@ -54,22 +54,25 @@ def _least_pinball(errors: Floats, shares: Floats, quantile: float) -> Floats:
 
 
 def _likeliest(y: Floats, forecasts: Floats) -> Floats:
-    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        p = np.clip(forecasts @ weights, 1e-12, 1 - 1e-12)
-        loss = -np.mean(y * np.log(p) + (1 - y) * np.log1p(-p))
-        return float(loss), ((p - y) / (p * (1 - p))) @ forecasts / len(y)
+    """Newton's method. About a chance p, -log(q) is (q / p - 2)^2 / 2 and a constant."""
+    counts = np.concatenate([y, 1 - y]) / len(y)
+    chances = np.maximum(np.vstack([forecasts, 1 - forecasts])[counts > 0], 1e-12)
+    counts, experts = counts[counts > 0], forecasts.shape[1]
 
-    experts = forecasts.shape[1]
-    solution = optimize.minimize(
-        loss_and_gradient,
-        np.full(experts, 1 / experts),
-        jac=True,
-        method="SLSQP",
-        bounds=optimize.Bounds(0, 1),
-        constraints=optimize.LinearConstraint(np.ones((1, experts)), 1, 1),
-        options={"ftol": 1e-12, "maxiter": 1000},
-    )
-    if not solution.success:
-        raise ArithmeticError(f"the best blend was not found: {solution.message}")
-    weights: Floats = solution.x
+    def loss(length: float, start: Floats, end: Floats) -> float:
+        return float(-counts @ np.log(start + length * (end - start)))
+
+    weights = np.full(experts, 1 / experts)
+    for _ in range(100):
+        blend = chances @ weights
+        ratios = chances / blend[:, np.newaxis]
+        if (counts @ ratios).max() < 1 + 1e-8:  # bounds what any other blend could gain
+            break
+        aim = _least_squares(
+            np.sqrt(counts * len(counts))[:, None] * (ratios - 2), np.ones(experts)
+        )
+        aim /= aim.sum()
+        ends = blend, chances @ aim
+        length = optimize.minimize_scalar(loss, bounds=(0, 1), args=ends).x
+        weights += min(length, 1, key=lambda part: loss(part, *ends)) * (aim - weights)
     return weights
