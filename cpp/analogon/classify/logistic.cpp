@@ -1,5 +1,7 @@
 #include "analogon/classify/logistic.hpp"
 
+#include <numeric>
+
 #include "analogon/classify/saved.hpp"
 
 namespace analogon::classify {
@@ -25,22 +27,24 @@ void Regression::learn(const double* x, Index width, const double* chances, Inde
   const Index classes = weights_.rows();
   if (classes < 2) return;
   const double variance = covariance_.aim(x, width);
-  double curvature = 0;
-  double total = 2 * kFirstCurvature;
+  double* const steps = steps_.data();
   for (Index c = 0; c < classes; ++c) {
-    const double own = chances[c] * (1 - chances[c]);
-    curvature += own;
-    total += curvatures_[c] = kKeep * curvatures_[c] + own + 1e-100;
+    steps[c] = chances[c] * (1 - chances[c]);
+    curvatures_[c] = kKeep * curvatures_[c] + steps[c] + 1e-100;
   }
+  const double curvature = std::reduce(steps, steps + classes);
+  const double per_total =
+      1 / std::reduce(curvatures_.begin(), curvatures_.end(), 2 * kFirstCurvature);
   const double coupling = classes / (classes - 1.0);  // scores move against each other
-  for (Index c = 0; c < classes; ++c) {
-    const double error = (c == label ? 1 : 0) - chances[c];
+  const auto step = [&, spread = coupling * variance](Index c, double error) {
     // Where a confident score was wrong the loss is flat, and Newton's step would be far too long.
     const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) / 4);
-    const double step =
-        error / ((kFirstCurvature + curvatures_[c]) / total + coupling * own * variance);
-    steps_[c] = std::abs(error) > kNegligible ? step : 0;
-  }
+    return error / ((kFirstCurvature + curvatures_[c]) * per_total + own * spread);
+  };
+  // The loops have no branch, so that they are vectorised.
+  for (Index c = 0; c < classes; ++c) steps[c] = step(c, -chances[c]);
+  for (Index c = 0; c < classes; ++c) steps[c] *= chances[c] > kNegligible ? 1 : 0;
+  steps[label] = 1 - chances[label] > kNegligible ? step(label, 1 - chances[label]) : 0;
   loops().add_outer(weights_[0], weights_.shape(classes, width), steps_.data(),
                     covariance_.direction());
   covariance_.absorb(coupling * curvature,

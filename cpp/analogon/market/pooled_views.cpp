@@ -18,10 +18,9 @@ constexpr double kSlopePrior = 400;
 constexpr double kDriftPrior = 2500;
 
 std::uint8_t cell_of(double size) {
-  int cell = std::ssize(kEdges);
-  for (const double edge : kEdges)
-    cell += static_cast<int>(size > edge) - static_cast<int>(size < -edge);
-  return static_cast<std::uint8_t>(cell);
+  int rank = 0;
+  for (const double edge : kEdges) rank += static_cast<int>(std::abs(size) > edge);
+  return static_cast<std::uint8_t>(std::ssize(kEdges) + rank * (1 - 2 * std::signbit(size)));
 }
 
 }  // namespace

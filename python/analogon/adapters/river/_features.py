@@ -38,6 +38,9 @@ class Features:
 
     def learn(self, model: Any, y: Any, x: Row, relearn: Relearn) -> Any:
         """The model, or a wider one, after this row. A refused row changes nothing."""
+        if type(x) is dict and x.keys() == self._known and not self._waiting:
+            model.update(y, x or None)
+            return model
         new = {}
         if not x.keys() <= self._known:
             new = {k: v for k, v in x.items() if not (k in self._known or isinstance(v, dt.date))}
