@@ -91,3 +91,18 @@ def test_it_works_in_a_pipeline_and_a_search():
         error_score="raise",
     )
     assert search.fit(Y).best_params_ == {"AnalogonForecaster__experts": "auto"}
+
+
+@pytest.mark.parametrize(
+    "index",
+    [pd.bdate_range("2024", periods=123).to_period("D"), pd.Index(range(0, 246, 2))],
+    ids=["days without weekends", "even numbers"],
+)
+def test_forecasts_are_for_the_times_asked_where_sktime_counts_other_steps(index):
+    X = pd.DataFrame({"x": np.random.default_rng(0).normal(size=123)}, index)
+    y = 10 * X["x"] + np.arange(123) % 6
+    fh = ForecastingHorizon(index[120:], is_relative=False)
+    found = AnalogonForecaster().fit(y.iloc[:120], X.iloc[:120], fh).predict(X=X.iloc[120:])
+    model = an.Forecaster(horizon=3, quantiles=(0.05, 0.95))
+    model.fit(y.iloc[:120], X.iloc[:120], time=index[:120])
+    assert_array_equal(found, model.forecast(X.iloc[120:]).mean)

@@ -182,10 +182,7 @@ def _after(calendar: Stamps, instant: int, horizon: int) -> Integers | None:
     earlier = calendar[: np.searchsorted(calendar.instants, instant, "right")][-100:]
     if not len(earlier) or earlier.instants[-1] != instant:
         return None
-    timeline = Timeline(earlier.clock, gaps=False)
-    timeline.plan(earlier, 0, 0)
-    timeline.core.close(0, len(earlier))
-    return timeline.upcoming(len(earlier), horizon)
+    return Timeline.following(earlier, horizon)
 
 
 def _failure(key: Key, cause: str) -> str:

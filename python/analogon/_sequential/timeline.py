@@ -91,6 +91,14 @@ class Timeline:
         return tuple(self.core.seasons().tolist())
 
     @staticmethod
+    def following(stamps: Stamps, count: int) -> Integers | None:
+        """The `count` instants after these rising ones; None without a regular calendar."""
+        timeline = Timeline(stamps.clock, gaps=False)
+        timeline.plan(stamps, 0, 0)
+        timeline.core.close(0, len(stamps))
+        return timeline.upcoming(len(stamps), count)
+
+    @staticmethod
     def restored(clock: Any, arrays: Mapping[str, NDArray[Any]], gaps: bool) -> "Timeline":
         """The timeline with this saved clock and these saved arrays."""
         timeline = Timeline(Clock(*clock), gaps)

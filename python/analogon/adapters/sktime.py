@@ -6,7 +6,9 @@ import numpy as np
 
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster
-from analogon._sequential.inputs import Floats
+from analogon._sequential.inputs import Floats, Integers
+from analogon._sequential.stamps import INTEGERS, read_stamps
+from analogon._sequential.timeline import Timeline
 
 __all__ = ["AnalogonForecaster"]
 
@@ -80,8 +82,26 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         """sktime may set the cutoff back, and what follows it must not be seen."""
         return y.reindex(y.index[y.index < self.cutoff[0]].append(self.cutoff))
 
+    def _steps(self, fh: Any, y: Any) -> tuple[Integers, Any]:
+        """The model's step for each of fh, and the index of its periods up to the last of them.
+
+        sktime counts steps of the index's frequency. The model's calendar may be another, as where
+        daily periods leave out the weekends, or years go up in fives.
+        """
+        steps = np.array(fh.to_relative(self.cutoff).to_numpy())
+        ahead, count = steps > 0, max(1, int(steps.max()))
+        past = read_stamps(self._until_cutoff(y).index)
+        coming = Timeline.following(past, 7 * min(count, 10_000)) if ahead.any() else None
+        if coming is not None:
+            wanted = read_stamps(fh.to_absolute_index(self.cutoff)[ahead]).instants
+            if wanted.max() <= coming[-1] and (past.clock == INTEGERS or {*wanted} <= {*coming}):
+                steps[ahead] = np.searchsorted(coming, wanted) + 1
+                return steps, past.clock.in_kind(coming[: steps.max()], pd)
+        periods = type(fh)(np.arange(1, count + 1), is_relative=True, freq=fh.freq)
+        return steps, periods.to_absolute_index(self.cutoff)
+
     def _fit(self, y: Any, X: Any, fh: Any) -> Self:
-        horizon = 1 if fh is None else max(1, int(fh.to_relative(self.cutoff).to_numpy().max()))
+        horizon = 1 if fh is None else len(self._steps(fh, y)[1])
         self.model_ = self._new_model(horizon, self.quantiles).fit(**self._rows(y, X))
         self._outcomes, self._inputs = y.copy(), None if X is None else X.copy()
         self._learnt_until = y.index[-1]
@@ -103,10 +123,10 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
 
     def _forecast(self, fh: Any, X: Any, levels: tuple[float, ...] | None) -> Floats:
         """A row for each step of fh: the mean, then the quantiles."""
-        steps = fh.to_relative(self.cutoff).to_numpy()
+        steps, periods = self._steps(fh, self._outcomes)
         index = fh.to_absolute_index(self.cutoff)
         model, ahead = self.model_, steps > 0
-        horizon = max(1, int(steps.max()))
+        horizon = len(periods)
         table = np.full((len(steps), 1 + len(levels or ())), np.nan)
         current = self._learnt_until == self.cutoff[0] and levels in (None, model.quantiles)
         if not (current and ahead.all() and horizon <= model.horizon):
@@ -121,9 +141,7 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         if ahead.any():
             coming = None
             if X is not None and self._inputs is not None:
-                periods = type(fh)(np.arange(1, horizon + 1), is_relative=True, freq=fh.freq)
-                every = periods.to_absolute_index(self.cutoff)
-                coming = _covering(X, index[ahead]).reindex(every).reset_index(drop=True)
+                coming = _covering(X, index[ahead]).reindex(periods).reset_index(drop=True)
             forecast = model.forecast(coming, horizon=horizon)
             found = np.column_stack([forecast.mean, forecast.quantiles])
             table[ahead] = found[steps[ahead] - 1, : table.shape[1]]
