@@ -34,14 +34,14 @@ def seconds(work: Callable[[], object], repeats: int = 5, calls: int = 1) -> flo
 
 def resident_bytes(field: str = "VmRSS") -> int:
     """The process's memory (Linux). "VmHWM" is its peak."""
+    ctypes.CDLL(None).malloc_trim(0)  # or memory freed earlier would be used unseen
     return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
 
 
 def with_peak(job: str, work: Callable[[], object]) -> Row:
     """One run, with the most memory that it added to the process."""
-    ctypes.CDLL(None).malloc_trim(0)  # or memory freed earlier would be used unseen
-    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before = resident_bytes()
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     taken = seconds(work, 1)
     return Row(f"{job} (+{max(resident_bytes('VmHWM') - before, 0) / 2**20:.0f} MB)", taken)
 

@@ -97,8 +97,13 @@ void Analogue::match(const Past& past) {
     return regressors;
   };
   live_.tree.search(embed(past, past.now()), leaves_);
-  fit_.select(live_.tree.distances(),
-              [&](Index position) { return live_.origin + live_.tree.item(position); });
+  fit_.select(live_.tree.distances(), [&](Index position) {
+    const Index row = live_.origin + live_.tree.item(position);
+    __builtin_prefetch(past.history.from(Past::kFilled, row));
+    __builtin_prefetch(
+        past.history.from(Past::kFilled, std::max(row, whole) - LocalFit::kRegressors));
+    return row;
+  });
   fit_.fit(regressors_of(past.now()), regressors_of);
 }
 

@@ -137,6 +137,12 @@ void WindowTree::insert(const Point& added, Index item) {
 void WindowTree::measure(const Point& query) {
   const auto& loops = simd::loops<simd::SearchLoops>();
   if (distances_.size() < visited_.size() * kWidth) distances_.resize(visited_.size() * kWidth);
+  // In a long history the blocks are far from the cache. Touching each starts its page walk.
+  constexpr Index kLine = 16;  // four-byte numbers in a cache line
+  for (const Index node : visited_) {
+    for (Index d = 0; d < dimensions_; d += 4) __builtin_prefetch(block(node) + d * kWidth);
+    for (Index i = 0; i < kWidth; i += kLine) __builtin_prefetch(&nodes_[node].entries[i]);
+  }
   for (Index i = 0; i < std::ssize(visited_); ++i) {
     loops.block_distances(block(visited_[i]), query.data(), dimensions_,
                           distances_.data() + i * kWidth);

@@ -107,7 +107,7 @@ class Forecaster(SequentialModel):
         """
         with self._lock:
             core = self._core
-            if time is None and core is not None:
+            if core is not None and (time is None or not self._rows_until(time)):
                 try:
                     if x is None:
                         return core.predict_plain()  # type: ignore[no-any-return]
