@@ -13,7 +13,6 @@ namespace analogon::bindings {
 namespace {
 
 using local::Estimator;
-using local::Job;
 
 // In the order of local::Method.
 constexpr std::array kMethods = {"neighbors", "box", "epanechnikov", "gaussian", "partition"};

@@ -1,22 +1,14 @@
-// One call's threads, and the watcher that may stop it.
+// A job whose progress is a percentage, divided among stages.
 #pragma once
 
-#include <chrono>
-#include <functional>
-#include <utility>
-
-#include "analogon/support/parallel.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon::gp {
 
-class Job {
+class Job : private analogon::Job {
  public:
-  // The watcher hears the percentage done, about twenty times a second. It stops the job by
-  // throwing.
-  explicit Job(int threads = 1, std::function<void(Index)> watcher = {})
-      : threads_(threads), watcher_(std::move(watcher)) {}
-
-  int threads() const { return threads_; }
+  using analogon::Job::Job;
+  using analogon::Job::threads;
 
   // The coming work takes the job from where the last stage ended to this share of the whole.
   void stage(double until) {
@@ -27,14 +19,13 @@ class Job {
 
   // Only the thread that made the job may call this. `share` is of the current stage.
   void poll(double share = 0) {
-    if (!watcher_ || Clock::now() - watched_ < std::chrono::milliseconds(50)) return;
-    percent_ = std::max(percent_, static_cast<Index>(100 * (from_ + share * (to_ - from_))));
-    watcher_(percent_);
-    watched_ = Clock::now();
+    const auto percent = static_cast<Index>(100 * (from_ + share * (to_ - from_)));
+    if (percent > done()) advance(percent - done());
+    watch();
   }
 
   // Starting a thread costs about as much as two million operations.
-  int threads_for(double operations) const { return operations < 4e6 ? 1 : threads_; }
+  int threads_for(double operations) const { return operations < 4e6 ? 1 : threads(); }
 
   void for_each(Index tasks, double operations, const std::function<void(Index)>& work) {
     parallel_for(tasks, threads_for(operations), [&](Index task, int worker) {
@@ -44,14 +35,8 @@ class Job {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  int threads_;
-  std::function<void(Index)> watcher_;
-  Clock::time_point watched_ = Clock::now();
   double from_ = 0;
   double to_ = 0;
-  Index percent_ = 0;
 };
 
 }  // namespace analogon::gp

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analogon/local/aligned.hpp"
-#include "analogon/local/job.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon::local {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "analogon/local/job.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon::local {
 

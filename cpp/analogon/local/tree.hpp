@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "analogon/local/aligned.hpp"
-#include "analogon/local/job.hpp"
 #include "analogon/local/shortlist.hpp"
 #include "analogon/simd/local_loops.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon::local {
 

@@ -9,7 +9,7 @@
 
 #include "analogon/support/parallel.hpp"
 
-namespace analogon::local {
+namespace analogon {
 
 class Job {
  public:
@@ -32,14 +32,15 @@ class Job {
     });
   }
 
- private:
-  using Clock = std::chrono::steady_clock;
-
+  // Only the thread that made the job may call this.
   void watch() {
     if (!watcher_ || Clock::now() - watched_ < std::chrono::milliseconds(50)) return;
     watcher_(done_);
     watched_ = Clock::now();
   }
+
+ private:
+  using Clock = std::chrono::steady_clock;
 
   int threads_;
   std::function<void(Index)> watcher_;
@@ -50,4 +51,4 @@ class Job {
 // A piece of a pass over memory that is worth a thread of its own, in numbers read.
 inline constexpr Index kPiece = 1 << 16;
 
-}  // namespace analogon::local
+}  // namespace analogon
