@@ -68,7 +68,9 @@ void use_routines(const py::dict& capsules) {
   take_routine(capsules, "dtrsm", routines.dtrsm);
   take_routine(capsules, "dtrsv", routines.dtrsv);
   take_routine(capsules, "dpotrf", routines.dpotrf);
-  take_routine(capsules, "dsyevd", routines.dsyevd);
+  take_routine(capsules, "dsytrd", routines.dsytrd);
+  take_routine(capsules, "dstedc", routines.dstedc);
+  take_routine(capsules, "dormtr", routines.dormtr);
   use_lapack(routines);
 }
 

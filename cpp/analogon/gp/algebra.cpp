@@ -64,17 +64,29 @@ class LapackAlgebra final : public Algebra {
   }
   void solve(Block factor, Block x) const override { divide(factor, false, x); }
 
-  std::vector<double> eigen(Block a) const override {
+  // The three steps of dsyevd, so that the job is heard between them and only the vectors that are
+  // kept take the last.
+  Spectrum eigen(Block a, double share, Job& job) const override {
     const Index n = a.rows;
-    std::vector<double> values(n);
-    std::vector<double> work(1 + 64 * n + 2 * n * n);
+    std::vector<double> diagonal(n), beside(n), reflectors(n), work(5000 + 64 * n + n * n);
     std::vector<int> whole_work(3 + 5 * n);
+    const Matrix vectors(n, n);
     int failed = 0;
-    call_.dsyevd(flag('V'), flag('L'), whole(n), a.data, whole(a.stride), values.data(),
-                 work.data(), whole(std::ssize(work)), whole_work.data(),
+    job.poll();
+    call_.dsytrd(flag('L'), whole(n), a.data, whole(a.stride), diagonal.data(), beside.data(),
+                 reflectors.data(), work.data(), whole(std::ssize(work)), &failed);
+    job.poll();
+    call_.dstedc(flag('I'), whole(n), diagonal.data(), beside.data(), vectors.data,
+                 whole(vectors.stride), work.data(), whole(std::ssize(work)), whole_work.data(),
                  whole(std::ssize(whole_work)), &failed);
     if (failed != 0) throw std::runtime_error("the eigenvalues did not converge");
-    return values;
+    Spectrum kept(diagonal, vectors, share);
+    job.poll();
+    call_.dormtr(flag('L'), flag('L'), flag('N'), whole(n), whole(kept.vectors.columns), a.data,
+                 whole(a.stride), reflectors.data(), kept.vectors.data, whole(kept.vectors.stride),
+                 work.data(), whole(std::ssize(work)), &failed);
+    job.poll();
+    return kept;
   }
 
  private:
@@ -95,6 +107,14 @@ class LapackAlgebra final : public Algebra {
 std::optional<LapackAlgebra> hosted;
 
 }  // namespace
+
+Spectrum::Spectrum(Values all_values, Block all_vectors, double share) {
+  for (const double value : all_values) {
+    if (value > 0 && value >= share * all_values.back()) values.push_back(value);
+  }
+  const Index count = std::ssize(values);
+  vectors = Matrix::copy_of(all_vectors.column_range(all_vectors.columns - count, count));
+}
 
 const Algebra& algebra() { return hosted ? *hosted : eigen_algebra(); }
 

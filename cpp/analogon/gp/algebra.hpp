@@ -6,12 +6,21 @@
 
 #include <vector>
 
+#include "analogon/gp/job.hpp"
 #include "analogon/gp/matrix.hpp"
 
 namespace analogon::gp {
 
 // Which factors of a product are transposed.
 enum class Form : std::uint8_t { ab, abt, atb };
+
+struct Spectrum {
+  // From all the eigenvalues, rising, and their vectors.
+  Spectrum(Values all_values, Block all_vectors, double share);
+
+  std::vector<double> values;
+  Matrix vectors;  // a column for each
+};
 
 class Algebra {
  public:
@@ -26,8 +35,9 @@ class Algebra {
   // x = x L^-T, and x = x L^-1, for the lower triangle L of `factor`.
   virtual void solve_transposed(Block factor, Block x) const = 0;
   virtual void solve(Block factor, Block x) const = 0;
-  // Replaces a symmetric matrix by its eigenvectors. Returns the eigenvalues, rising.
-  virtual std::vector<double> eigen(Block a) const = 0;
+  // The eigenvalues of a symmetric matrix that are positive and at least `share` of the largest.
+  // It overwrites the matrix.
+  virtual Spectrum eigen(Block a, double share, Job& job) const = 0;
 
   Matrix product(Form form, Block a, Block b) const {
     Matrix c(form == Form::atb ? a.columns : a.rows, form == Form::abt ? b.rows : b.columns);
@@ -48,7 +58,10 @@ struct Lapack {
   void (*dtrsm)(char*, char*, char*, char*, int*, int*, double*, double*, int*, double*, int*);
   void (*dtrsv)(char*, char*, char*, int*, double*, int*, double*, int*);
   void (*dpotrf)(char*, int*, double*, int*, int*);
-  void (*dsyevd)(char*, char*, int*, double*, int*, double*, double*, int*, int*, int*, int*);
+  void (*dsytrd)(char*, int*, double*, int*, double*, double*, double*, double*, int*, int*);
+  void (*dstedc)(char*, int*, double*, double*, double*, int*, double*, int*, int*, int*, int*);
+  void (*dormtr)(char*, char*, char*, int*, int*, double*, int*, double*, double*, int*, double*,
+                 int*, int*);
 };
 
 // Call it before any model is at work. The routines must allow calls from several threads at once.

@@ -74,14 +74,10 @@ struct Difference {
     for (Index j = 0; j < m; ++j) {
       for (Index i = 0; i < m; ++i) widest(i, j) *= scales[i] * scales[j];
     }
-    job.poll();
-    const std::vector<double> values = algebra().eigen(widest);
-    require(values.back() > 0, "both curves are known exactly on the grid, so there is nothing to ",
-            "test; give a noise above 0");
-    const Index dof =
-        values.end() - std::lower_bound(values.begin(), values.end(), eps * values.back());
-    projection = Matrix::copy_of(widest.column_range(m - dof, dof));
-    for (Index j = 0; j < dof; ++j) {
+    projection = algebra().eigen(widest, eps, job).vectors;
+    require(dof() > 0, "both curves are known exactly on the grid, so there is nothing to test; ",
+            "give a noise above 0");
+    for (Index j = 0; j < dof(); ++j) {
       for (Index i = 0; i < m; ++i) projection(i, j) *= scales[i];
     }
   }
@@ -98,20 +94,19 @@ struct Difference {
 //
 // Tuning is blind to each group's level, so a fitted kernel may have no variance with which to
 // explain a gap between them. With `own_levels` they get a flat prior, as they had in tuning.
-double precise_statistic(Block rows, Block covariance, const Groups& groups, bool own_levels) {
+double precise_statistic(Block rows, Block covariance, const Groups& groups, bool own_levels,
+                         Job& job) {
   const Matrix difference = Matrix::copy_of(rows.row_range(0, 1));
-  const Matrix vectors = Matrix::copy_of(covariance);
+  const Matrix widened = Matrix::copy_of(covariance);
   for (int g = 0; own_levels && g < 2; ++g) {
     const Block residual = rows.row_range(1 + g, 1);
     difference.add(groups.excess[g], residual);
-    algebra().multiply(Form::atb, groups.widest[g], residual, residual, 1, vectors);
+    algebra().multiply(Form::atb, groups.widest[g], residual, residual, 1, widened);
   }
-  const std::vector<double> values = algebra().eigen(vectors);
-  const Matrix along = algebra().product(Form::ab, difference, vectors);
+  const Spectrum spectrum = algebra().eigen(widened, 1e-12, job);
+  const Matrix along = algebra().product(Form::ab, difference, spectrum.vectors);
   double sum = 0;
-  for (Index j = 0; j < along.columns; ++j) {
-    if (values[j] > 1e-12 * std::max(values.back(), 0.0)) sum += square(along(0, j)) / values[j];
-  }
+  for (Index j = 0; j < along.columns; ++j) sum += square(along(0, j)) / spectrum.values[j];
   return sum;
 }
 
@@ -146,14 +141,15 @@ Test test_with(const Groups& groups, const TestOptions& options, Job& job) {
   }
 
   const Matrix rows = algebra().product(Form::ab, found.rows, found.projection);
-  const Matrix covariance = algebra().product(
-      Form::atb, found.projection, algebra().product(Form::ab, found.covariance, found.projection));
+  const Matrix half = algebra().product(Form::ab, found.covariance, found.projection);
+  job.poll();
+  const Matrix covariance = algebra().product(Form::atb, found.projection, half);
   Test test{};
   test.dof = found.dof();
   test.grid_size = grid.size();
   test.resolved = grid.size() >= 4 * test.dof;
   test.critical = chi_squared_critical(options.alpha, test.dof);
-  test.precise_statistic = precise_statistic(rows, covariance, groups, options.tuned);
+  test.precise_statistic = precise_statistic(rows, covariance, groups, options.tuned, job);
   test.precise_p_value = chi_squared_tail(test.precise_statistic, test.dof);
   test.precise_decision =
       test.precise_statistic > test.critical ? Decision::different : Decision::no_difference;

@@ -56,12 +56,13 @@ class EigenAlgebra final : public Algebra {
     view(x) = right.reverse().transpose();
   }
 
-  std::vector<double> eigen(Block a) const override {
+  Spectrum eigen(Block a, double share, Job& job) const override {
+    job.poll();
     const Eigen::SelfAdjointEigenSolver<Dense> solver(copy(a, false));
     if (solver.info() != Eigen::Success)
       throw std::runtime_error("the eigenvalues did not converge");
     view(a) = solver.eigenvectors();
-    return {solver.eigenvalues().data(), solver.eigenvalues().data() + a.rows};
+    return {Values(solver.eigenvalues().data(), a.rows), a, share};
   }
 };
 

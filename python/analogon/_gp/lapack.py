@@ -19,7 +19,9 @@ _SIGNATURES = {
     "dtrsm": "cccciiddidi",
     "dtrsv": "cccididi",
     "dpotrf": "cidii",
-    "dsyevd": "ccididdiiii",
+    "dsytrd": "cididdddii",
+    "dstedc": "cidddidiiii",
+    "dormtr": "ccciididdidii",
 }
 _TYPES = {"c": "char", "i": "int", "d": r"(double|\w+_d)"}
 
