@@ -115,3 +115,14 @@ def test_data_without_noise_are_interpolated(kernel):
     assert_allclose(
         an.ImpreciseGP(kernel).fit(x, y).predict(between), np.sin(2 * between), atol=1e-3
     )
+
+
+@pytest.mark.parametrize("void", [1e3, 1e6])
+@pytest.mark.parametrize("others", [0, 1])
+def test_two_bursts_far_apart_give_no_flat_line(void, others):
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 10, (200, 1 + others))
+    curve = np.sin(x[:, 0])
+    x[100:, 0] += void
+    gp = an.ImpreciseGP().fit(x, curve + 0.1 * random.normal(size=200))
+    assert np.std(gp.predict(x) - curve) < 0.05

@@ -57,8 +57,9 @@ InputScale scale_of(std::vector<double> values, Index rows) {
   const auto middle = gaps.begin() + std::ssize(gaps) / 2;
   std::nth_element(gaps.begin(), middle, gaps.end());
   const bool thinned = 2 * std::ssize(gaps) > n;  // else the values are levels, and all were seen
-  return {least + mean * extent, spread, quartiles > 0 ? std::min(quartiles, spread) : spread,
-          extent, thinned ? *middle * n / rows : *middle};
+  const double gap = thinned ? *middle * n / rows : *middle;
+  const double bulk = std::min({spread, quartiles > 0 ? quartiles : spread, gap * rows});
+  return {least + mean * extent, spread, bulk, extent, gap};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using Samples = std::vector<const Sample*>;
 struct InputScale {
   double centre;
   double spread;  // the standard deviation
-  double bulk;    // the same, from the quartiles where they differ
+  double bulk;    // the same without outliers, and without the voids between clusters
   double extent;
   double gap;  // the median distance between neighbouring distinct values
 };
