@@ -4,6 +4,8 @@ import copy
 import os
 import pickle
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -381,3 +383,16 @@ def test_pictures_of_a_region_with_no_rows_and_of_a_line_in_the_plane():
     assert quick().fit(X[:, 0], Y).plot(left, region=(5, 6)).get_xlim() == (5, 6)
     found = an.compare_curves(X, Y, X, Y + 5, region=[(-1, 1), (0, 0)])
     assert len(found.plot(right).collections[0].get_offsets()) == len(found.points)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_cap_on_memory_is_met_with_a_refusal():
+    script = """
+import resource, numpy as np, analogon as an
+model = an.ImpreciseGP(length_factors=(1, 2, 3, 4))
+resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+x = np.random.default_rng(0).random((15_000, 2))
+model.fit(x, x[:, 0])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert b"takes at most 13107 in this much memory" in done.stderr

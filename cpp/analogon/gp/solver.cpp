@@ -1,8 +1,10 @@
 #include "analogon/gp/solver.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cmath>
+#include <fstream>
 #include <numbers>
 
 #include "analogon/gp/algebra.hpp"
@@ -21,18 +23,31 @@ bool has_state_space(const Kernel& kernel) {
           factor.shape == Shape::matern52);
 }
 
+// In bytes: the least of the machine's memory, a container's cap and the process's own.
+double memory_allowed() {
+  static const double kShared = [] {
+    double cap = 0;  // stays 0 if there is no such file, or it says "max"
+    std::ifstream("/sys/fs/cgroup/memory.max") >> cap;
+    return std::min(cap > 0 ? cap : kInfinity, static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
+                                                   static_cast<double>(sysconf(_SC_PAGE_SIZE)));
+  }();
+  rlimit own{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &own);
+  return std::min(kShared, static_cast<double>(own.rlim_cur));
+}
+
 }  // namespace
 
 // A factor takes n^2 / 2 doubles, and tuning needs as much again for its inverse.
 void check_dense_size(Index rows, Index kernels) {
   if (kernels == 0) return;
-  static const double kDoubles = static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
-                                 static_cast<double>(sysconf(_SC_PAGE_SIZE)) / sizeof(double);
+  const double doubles = memory_allowed() / sizeof(double);
   const auto most =
-      std::min(kMostDenseRows, static_cast<Index>(std::sqrt(1.6 * kDoubles / (kernels + 1))));
-  require(rows <= most, "X has ", rows, " rows, and the dense solver takes at most ", most,
-          " on this machine. Use solver='inducing', which is approximate; or, for one input, a ",
-          "Matern kernel with solver='auto', which is exact at any size");
+      std::min(kMostDenseRows, static_cast<Index>(std::sqrt(1.6 * doubles / (kernels + 1))));
+  require(
+      rows <= most, "X has ", rows, " rows, and the dense solver takes at most ", most,
+      " in this much memory. Use solver='inducing', which is approximate; or, for one input, a ",
+      "Matern kernel with solver='auto', which is exact at any size");
 }
 
 SolverKind Method::choose(const Kernel& kernel, Index rows, Index inputs) const {
