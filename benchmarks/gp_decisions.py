@@ -24,6 +24,10 @@ def bump(x: np.ndarray) -> np.ndarray:
     return np.exp(-((x - 1.2) ** 2) / 0.32)
 
 
+def no_errors(random: np.random.Generator, x: np.ndarray) -> np.ndarray:
+    return np.zeros_like(x)
+
+
 @dataclass(frozen=True)
 class Design:
     """Two groups on one curve, with `gap` added to the second. Errors are multiplied by 0.2."""
@@ -75,6 +79,8 @@ def false_positives(data: Path) -> Iterator[Row]:
             Design(errors=lambda r, x: r.normal(0, np.exp(0.6 * x))),
             {},
         ),
+        ("A corner, no noise", Design(np.abs, errors=no_errors), {}),
+        ("A step, no noise", Design(np.sign, errors=no_errors), {}),
         ("A step of 10 noise deviations", Design(lambda x: 2.0 * (x > 0)), {}),
         (
             "Sine, 1% of rows off by 25 deviations",
@@ -90,6 +96,7 @@ def power(data: Path) -> Iterator[Row]:
     for job, design in (
         ("Sine, a bump of 1", Design(gap=bump)),
         ("Sine, a bump of 0.5", Design(gap=lambda x: bump(x) / 2)),
+        ("Sine, a bump of 0.01, no noise", Design(gap=lambda x: bump(x) / 100, errors=no_errors)),
         ("Flat, a bump of 0.5", Design(np.zeros_like, lambda x: bump(x) / 2)),
         ("Flat, a shift of 0.2", Design(np.zeros_like, lambda x: 0.2)),
         ("Line, a shift of 1, 5 rows a group", Design(np.positive, np.ones_like, (5, 5))),

@@ -294,3 +294,27 @@ def test_girls_gain_bone_earlier_than_boys(real_data):
     assert found.decision == DIFFERENT
     early, late = np.interp([11.5, 15.5], found.points[:, 0], found.difference.mean)
     assert early > 0 > late
+
+
+def exact(seed, curve, gap=np.zeros_like):
+    x1, x2 = np.random.default_rng(seed).uniform(-2, 2, (2, 40))
+    return x1, curve(x1), x2, curve(x2) + gap(x2)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"noise": 1e-8, "optimize": "kernel"}, {"noise": [np.full(40, 1e-8)] * 2}]
+)
+def test_a_corner_without_noise_is_no_difference(settings):
+    found = [an.compare_curves(*exact(seed, np.abs), **settings) for seed in range(20)]
+    assert sum(test.decision == DIFFERENT for test in found) <= 1
+    overruled = [test for test in found if test.p_value.upper < 0.05 and test.decision == UNDECIDED]
+    assert len(overruled) >= 3
+    assert "one curve through all of them is likelier" in overruled[0].sentence
+
+
+@pytest.mark.parametrize("gap", [lambda x: 0.05, lambda x: 0.05 * np.exp(-3 * (x - 1) ** 2)])
+def test_a_small_gap_without_noise_is_still_found(gap):
+    found = [an.compare_curves(*exact(seed, np.abs, gap)) for seed in range(20)]
+    different = [test for test in found if test.decision == DIFFERENT]
+    assert len(different) >= 16
+    assert "a jump" in different[0].notes[-1]

@@ -76,6 +76,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         group = Group(inputs.values, outputs.values, self.noise if noise is None else noise)
         with reporting(progress, 100) as watcher:
             trained = train(recipe, [group], prior, columns, thread_count(self.n_jobs), watcher)
+        trained.warn()
         self._fitted = Fitted(
             core=trained.models[0],
             columns=columns,
@@ -232,7 +233,8 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         )
         strength = "" if state.prior.kind in ("zero", "level") else f", c = {state.c:g}"
         lines = [
-            f"{type(self).__name__} on {rows:,} rows of {inputs} input{'s' * (inputs > 1)}",
+            f"{type(self).__name__} on {rows:,} row{'s' * (rows > 1)} of {inputs} "
+            f"input{'s' * (inputs > 1)}",
             f"Prior: {state.prior}{strength}, in {'raw' if state.raw else 'data'} units",
             f"Kernel: {self.kernel_!r}",
             f"Noise: {shared or 'given for each row'}",

@@ -18,6 +18,7 @@ from analogon._gp.inputs import (
     read_outputs,
     read_region,
 )
+from analogon._gp.pooling import interpolates, one_curve_is_likelier
 from analogon._gp.posterior import Bounds, Posterior
 from analogon._gp.priors import Prior
 from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
@@ -29,6 +30,7 @@ from analogon.kernels import Kernel
 
 _DECISIONS = ("no difference found", "different", "undecided")  # in the core's order
 _MOST_GRID = 2048
+_POOLED = "the rows have almost no noise, and one curve through all of them is likelier than two"
 
 
 def _read_places(
@@ -70,7 +72,9 @@ def _reason(
     )[doubt]
 
 
-def _notes(trained: Trained, tests: Sequence[dict[str, Any]], refined: bool) -> tuple[str, ...]:
+def _notes(
+    trained: Trained, tests: Sequence[dict[str, Any]], refined: bool, exact: bool
+) -> tuple[str, ...]:
     notes = [approximation(trained.models, trained.inducing)]
     if jitter := max(model.jitter() for model in trained.models):
         notes.append(f"A jitter of {jitter:.3g} was added to the noise variance.")
@@ -80,6 +84,10 @@ def _notes(trained: Trained, tests: Sequence[dict[str, Any]], refined: bool) -> 
         notes.append(
             "The grid reached its limit with under four points for each degree of freedom, so a "
             "narrow difference may be missed; test a smaller region."
+        )
+    if exact:
+        notes.append(
+            "The rows have almost no noise, so a jump in a curve can pass for a difference."
         )
     return tuple(note for note in notes if note)
 
@@ -155,10 +163,11 @@ def compare_curves(
     recipe = Recipe(kernel, optimize, units, solver, inducing, c, length_factors, likelihood_margin)
     threads = thread_count(n_jobs)
     with reporting(progress, 100) as watcher, lapack.one_thread:
-        trained = train(recipe, groups, Prior("constant"), columns, threads, scaled(watcher, 0, 90))
+        trained = train(recipe, groups, Prior("constant"), columns, threads, scaled(watcher, 0, 80))
+        trained.warn()
         one, two = trained.models
         decision, precise, doubt, absent, tests = gp.compare(
-            one, two, sides, fixed, alpha, eps, bool(optimize), threads, scaled(watcher, 90, 100)
+            one, two, sides, fixed, alpha, eps, bool(optimize), threads, scaled(watcher, 80, 90)
         )
         best = int(np.argmax(likelihoods(trained.models)))
         test, entry = tests[best], trained.entries[best]
@@ -168,20 +177,25 @@ def compare_curves(
         curves = [
             _curve(c, len(points), alpha) for c in gp.compared_curves(one, two, points, threads)
         ]
+        variances = [
+            float(read_noise(group.noise, len(group.y)).mean()) if np.ndim(group.noise) else own
+            for group, own in zip(groups, entry.noises, strict=True)
+        ]
+        suspect = _DECISIONS[decision] == "different" and bool(optimize)
+        suspect = suspect and interpolates(trained, groups, variances, threads)
+        overruled = suspect and one_curve_is_likelier(
+            trained, recipe, groups, columns, threads, scaled(watcher, 90, 100)
+        )
 
     statistic, p_value = (
         Bounds(min(t[key][0] for t in tests), max(t[key][1] for t in tests))
         for key in ("statistic", "p_value")
     )
     unseen = np.max([t["unseen"] for t in tests], axis=0)
-    variances = [
-        float(read_noise(group.noise, len(group.y)).mean()) if np.ndim(group.noise) else own
-        for group, own in zip(groups, entry.noises, strict=True)
-    ]
     return Comparison(
-        decision=_DECISIONS[decision],
+        decision="undecided" if overruled else _DECISIONS[decision],
         precise_decision=_DECISIONS[precise],
-        reason=_reason(doubt, absent, unseen, p_value, names),
+        reason=_POOLED if overruled else _reason(doubt, absent, unseen, p_value, names),
         statistic=statistic,
         p_value=p_value,
         dof=test["dof"],
@@ -194,7 +208,7 @@ def compare_curves(
         unseen=(float(unseen[0]), float(unseen[1])),
         kernel=entry.kernel,
         noise=(variances[0], variances[1]),
-        notes=_notes(trained, tests, grid is None),
+        notes=_notes(trained, tests, grid is None, suspect and not overruled),
         names=names,
         input_names=input_names(columns),
         target_name=outputs[0].names[0] if outputs[0].names else "y",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,17 +26,16 @@ class Curve:
     interval: Bounds  # pointwise, at level 1 - alpha
 
 
-def _stretch(low: float, high: float, width: float) -> str:
+def _rounded(low: float, high: float, width: float) -> list[str]:
     """With enough digits to tell apart a hundredth of the width."""
     size = max(abs(low), abs(high))
     digits = 3 + (int(np.log10(size / width)) if size > width > 0 else 0)
-    ends = [
+    return [
         np.format_float_positional(end, digits, fractional=False, trim="-")
         if 1e-4 < size < 1e15
         else f"{end:.{digits}g}"
         for end in (low, high)
     ]
-    return ends[0] if ends[0] == ends[1] else " to ".join(ends)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +70,8 @@ class Comparison:
     first: Curve
     second: Curve
     difference: Curve  #: the first less the second
+    #: for inputs that stand for something else, such as dates: how the sentence writes a value
+    spellings: Mapping[Hashable, Callable[[float], str]] = field(default_factory=dict)
 
     @property
     def differs(self) -> NDArray[np.bool_]:
@@ -93,17 +94,19 @@ class Comparison:
         runs = np.split(np.arange(len(x)), np.flatnonzero(np.diff(signs)) + 1)
         return [(float(x[r[0]]), float(x[r[-1]]), signs[r[0]] > 0) for r in runs if signs[r[0]]]
 
+    def _stretch(self, column: int, low: float, high: float) -> str:
+        spell, side = self.spellings.get(self.input_names[column]), self.region[column]
+        ends = map(spell, (low, high)) if spell else _rounded(low, high, side[1] - side[0])
+        return " to ".join(dict.fromkeys(ends))
+
     def _place(self, lows: Floats, highs: Floats) -> str:
-        parts = zip(self.input_names, lows, highs, self.region, strict=True)
-        return ", ".join(
-            f"{name} {_stretch(a, b, side[1] - side[0])}" for name, a, b, side in parts
-        )
+        names = enumerate(self.input_names)
+        return ", ".join(f"{name} {self._stretch(j, lows[j], highs[j])}" for j, name in names)
 
     def _where_text(self) -> str:
         if stretches := self._stretches():
-            width = self.region[0][1] - self.region[0][0]
             shown = [
-                f"{'higher' if above else 'lower'} at {_stretch(low, high, width)}"
+                f"{'higher' if above else 'lower'} at {self._stretch(0, low, high)}"
                 for low, high, above in stretches[:4]
             ]
             more = f", and apart on {len(stretches) - 4} more stretches" * (len(stretches) > 4)

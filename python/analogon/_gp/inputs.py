@@ -3,7 +3,6 @@
 Some messages carry a phrase that scikit-learn's checks look for.
 """
 
-import re
 import warnings
 from collections.abc import Collection, Hashable
 from dataclasses import replace
@@ -45,7 +44,7 @@ def _read(reader: Any, given: Any, argument: str, *columns: Columns | None) -> D
         data: Data = reader(given, argument, *columns)
     except ValueError as error:
         # The shared readers offer NaN for a missing value, which a regression cannot use.
-        message = re.sub(r", with NaN .* is missing", ", not NaN or inf", str(error))
+        message = str(error).partition(", with NaN")[0]
         if kind == "O":
             raise _NotNumbersError(
                 f"{message} (the argument must be no string, but a number)"

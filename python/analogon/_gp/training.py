@@ -59,6 +59,16 @@ class Trained:
     inducing: Floats
     converged: bool
 
+    def warn(self) -> None:
+        """Of jitter, and of tuning that did not converge."""
+        if jitter := max(model.jitter() for model in self.models):
+            warn_of_jitter(jitter, 4)
+        if not self.converged:
+            from sklearn.exceptions import ConvergenceWarning
+
+            message = "tuning stopped before it reached a maximum; try a simpler kernel"
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
 
 def _given_entries(kernel: Any, noises: tuple[float, ...], per_row: bool) -> list[Entry]:
     chosen = Matern() if kernel is None else kernel
@@ -120,11 +130,11 @@ def scaled(watcher: Watcher, start: float, end: float) -> Watcher:
     return watcher and (lambda done: watcher(int(start + done * (end - start) / 100)))
 
 
-def warn_of_jitter(jitter: float) -> None:
+def warn_of_jitter(jitter: float, stacklevel: int = 3) -> None:
     warnings.warn(
         f"the covariance is singular to working precision, so a jitter of {jitter:.3g} was added "
         "to the noise variance; give at least that much noise to silence this",
-        stacklevel=4,
+        stacklevel=stacklevel,
     )
 
 
@@ -190,13 +200,7 @@ def train(
         wanted = [bool(total >= totals.max() - margin) for total in totals]
         for model in models:
             model.keep(wanted)
-    if jitter := max(model.jitter() for model in models):
-        warn_of_jitter(jitter)
-    if not (converged := all(done for _, _, done in tuned)):
-        from sklearn.exceptions import ConvergenceWarning
-
-        message = "tuning stopped before it reached a maximum; try a simpler kernel"
-        warnings.warn(message, ConvergenceWarning, stacklevel=4)
+    converged = all(done for _, _, done in tuned)
     kept = [entry for entry, keep in zip(entries, wanted, strict=True) if keep]
     dropped = [entry for entry, keep in zip(entries, wanted, strict=True) if not keep]
     return Trained(models, kept, dropped, inducing, converged)
