@@ -155,11 +155,13 @@ def test_options_overrule_what_is_found(tmp_path):
 
 def test_splitting_agrees_with_the_csv_module(tmp_path):
     random = np.random.default_rng(0)
-    for _ in range(30):
-        rows = [random.choice(["", " ", "1", " 2.5", "é"], random.integers(4)) for _ in range(12)]
+    cell = ["", " ", "1", " 2.5", "é", '"7"', '" b "', '""']
+    for _ in range(60):
+        rows = [random.choice(cell, random.integers(4)) for _ in range(12)]
         body = "\n".join(map(",".join, rows)) + "\n1,2,3"
         plain, quoted = (
-            cells(tmp_path, head + body, header=1) for head in ("a,b,c\n", '"a",b,c\n')
+            cells(tmp_path, head + body, header=1, separator=",")
+            for head in ("a,b,c\n", 'a, "b",c\n')
         )
         assert plain == quoted
 

@@ -230,3 +230,46 @@ def test_the_hour_that_comes_twice_needs_a_zone(times):
     for zone in ("Paris", "../x", ""):
         with pytest.raises(ValueError, match="such as Europe/Paris"):
             times(cells, time_zone=zone)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "wanted"),
+    [
+        ("date", ["2024033123", "2024040100"], ["2024-03-31 23:00:00", "2024-04-01 00:00:00"]),
+        ("time", ["202403311405", "202403311400"], ["2024-03-31 14:00:00", "2024-03-31 14:05:00"]),
+        ("MESS_DATUM", ["20240331140507"], ["2024-03-31 14:05:07"]),
+        ("date", ["1711893600000000000"], ["2024-03-31 14:00:00+00:00"]),
+        ("week", ["202352", "202401"], ["2023-12-25", "2024-01-01"]),
+        ("week", ["2024-01", "2024-02"], ["2024-01-01", "2024-01-08"]),
+        ("year;week", ["2023;52", "2024;1"], ["2023-12-25", "2024-01-01"]),
+        ("Monat", ["01.2024", "12.2023", "11.2023"], ["2023-11-01", "2023-12-01", "2024-01-01"]),
+        ("month", ["2023.12", "2024.01"], ["2023-12-01", "2024-01-01"]),
+        ("season", ["2000/01", "1999/00"], ["1999", "2000"]),
+        ("date", ["2010-11", "2011-12"], ["2010", "2011"]),
+        ("date", ["2011-12"], ["2011-12-01"]),
+        ("year", ["FY2023", "FY 2024"], ["2023", "2024"]),
+    ],
+)
+def test_times_that_look_like_numbers_or_codes(times, name, cells, wanted):
+    assert times(cells, name) == wanted
+
+
+def test_days_with_no_year_are_not_taken_for_years(times):
+    with pytest.raises(ValueError, match="give the year in four digits"):
+        times(["Jan 01", "Jan 02", "Jan 03"])
+    assert times(["Jan 01", "Jan 02"], date_order="mdy") == ["2001-01-01", "2002-01-01"]
+
+
+@pytest.mark.parametrize(
+    ("clocks", "wanted"), [("10:00 9:30 9:00", [3, 2, 1]), ("23:00 23:30 0:00", [1, 2, 3])]
+)
+def test_times_of_day_alone_order_one_day(table_of, clocks, wanted):
+    table = table_of("time,v\n" + "".join(f"{c},{n}\n" for n, c in enumerate(clocks.split(), 1)))
+    order_by_time(table, None, [])
+    assert table.numbers("v").tolist() == wanted
+
+
+def test_three_decimals_throughout_get_a_note(table_of):
+    table = table_of("k\tv\na\t101.300\nb\t99.100\n")
+    assert table.numbers("v").tolist() == [101.3, 99.1]
+    assert "see --decimal" in table.notes[-1]

@@ -9,7 +9,7 @@ import polars as pl
 
 from analogon._cli.files.column import Column
 from analogon._cli.files.spelling import Spelling
-from analogon._sequential.inputs import Integers
+from analogon._sequential.inputs import Floats, Integers
 from analogon._sequential.stamps import DATES, ZONED, Clock, Stamps
 
 DAY = 86_400_000_000  # microseconds
@@ -150,6 +150,13 @@ def _days(column: Column, days: pl.Series, order: str | None, notes: list[str]) 
         )
     if short_years := "Y" not in str(shape):
         readings = {o: _in_centuries(dates) for o, dates in readings.items()}
+    if shape == "b-n" and order is None:  # Mar 24 may as well be a day with no year
+        months = readings["mdy"]
+        doubtful = not _in_order(months) or (months.dt.month().n_unique() == 1 < len(distinct))
+        column.refuse(
+            np.full(len(days), doubtful),
+            "give the year in four digits, or --date-order mdy if that number is the year",
+        )
     chosen = order if order in readings else _settled(column, readings, short_years)
     dates = readings[chosen]
     if short_years or len(_READINGS[str(shape)]) > 1:
@@ -180,6 +187,12 @@ def _clocks(column: Column, clocks: pl.Series) -> tuple[Integers, Integers | Non
     column.refuse(zones.is_null(), "other rows have an offset from UTC; give every row one")
     seconds = {zone: _offset(zone) for zone in zones.unique()}
     return ticks, zones.replace_strict(seconds, return_dtype=pl.Int64).to_numpy() * 1_000_000
+
+
+def read_clocks(column: Column) -> Floats:
+    """Times of day with no date, in microseconds."""
+    ticks, offsets = _clocks(column, " " + column.cells.str.to_lowercase())
+    return (ticks if offsets is None else ticks - offsets).astype(np.float64)
 
 
 def _offset(zone: str) -> int:

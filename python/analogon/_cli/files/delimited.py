@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import chardet
 import polars as pl
@@ -16,6 +17,7 @@ from analogon._extras import require
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 # A table has too few words to tell more encodings apart.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
+_detect = partial(chardet.detect, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
 _ONE_COLUMN = "\x1f"  # a separator that no file has
 _SAMPLE_LINES, _SAMPLE_WIDTH = 400, 300  # enough lines to get past a long preamble
 _LONE_NUMBER = re.compile(r"-?[0-9]+(,[0-9]+)?|-?[0-9]{1,3}([.,][0-9]{3})+[.,][0-9]+")
@@ -23,8 +25,8 @@ _LONE_NUMBER = re.compile(r"-?[0-9]+(,[0-9]+)?|-?[0-9]{1,3}([.,][0-9]{3})+[.,][0
 
 def _decoded(content: bytes, source: str, encoding: str | None) -> str:
     try:
-        found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
-        return content.decode(encoding or found["encoding"] or "utf-8")
+        name = encoding or _detect(content)["encoding"] or ""  # no name, for what is not text
+        return io.TextIOWrapper(io.BytesIO(content), name).read()
     except (LookupError, UnicodeError):
         raise ValueError(
             f"{source} is not text in {encoding or 'UTF-8, UTF-16 or cp1252'}; give CSV, TSV, "
@@ -77,11 +79,25 @@ def _quoted_rows(text: str, separator: str, source: str) -> Iterator[list[str]]:
         ) from None
 
 
+def _plain_lines(text: str, separator: str) -> pl.Series | None:
+    """The lines without their quotes, unless a quote does more than stand around a plain cell."""
+    if separator == " ":
+        return None
+    whole = pl.Series([text])
+    if '"' in text:
+        mark = rf"\x{{{ord(separator):x}}}"
+        cell = rf'(?:"[^"\n{mark}]*"|[^"\n{mark}]*)'
+        if not whole.str.contains(rf"^{cell}(?:[\n{mark}]{cell})*$")[0]:
+            return None
+        if whole.str.contains(r'(?m)^""$')[0]:
+            return None
+        whole = pl.Series([text.replace('"', "")])
+    return whole.str.split("\n").explode()
+
+
 def read_delimited(content: bytes, source: str, spelling: Spelling) -> tuple[Grid, str | None]:
     """The cells, and the separator if there is one."""
     text = _decoded(content, source, spelling.encoding)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if hint := re.match(r'\ufeff?"?sep=([^"\n])"?\n', text):
         text = text[hint.end() - 1 :]
     if spelling.separator is not None:
@@ -89,9 +105,10 @@ def read_delimited(content: bytes, source: str, spelling: Spelling) -> tuple[Gri
     else:
         separator = hint[1] if hint else _sniffed(text)
     check_size(text.count(separator) + text.count("\n"), 0, source)
-    if '"' in text or separator == " ":
+    if (lines := _plain_lines(text, separator)) is None:
         grid = Grid.of(_quoted_rows(text, separator, source))
-    else:  # without quotes, splitting is all there is to it
-        rows = pl.Series([text]).str.split("\n").explode().str.split(separator)
+    else:
+        del text
+        rows = lines.str.split(separator)
         grid = Grid(rows.explode(), rows.list.len().to_numpy())
     return grid, None if separator == _ONE_COLUMN else separator

@@ -44,8 +44,8 @@ def column_kind(cells: pl.Series) -> Kind:
         return Kind.DATE
     if cells.dtype != pl.String:
         return Kind.WORD
-    filled = cells.drop_nulls()
-    sample = filled.gather(np.arange(0, len(filled), len(filled) // 50 + 1))
+    filled = cells.drop_nulls() if cells.has_nulls() else cells
+    sample = filled.gather_every(len(filled) // 50 + 1)
     if len(sample) and np.isfinite(sample.cast(pl.Float64, strict=False).to_numpy()).all():
         return Kind.NUMBER
     kinds = kinds_of(sample)

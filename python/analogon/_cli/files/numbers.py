@@ -70,7 +70,7 @@ def mark_shown_by(cells: pl.Series) -> Mark | None:
     return None if not points + commas else "point" if points >= commas else "comma"
 
 
-def _mark_of(column: Column, digits: pl.Series, convention: Convention) -> Mark:
+def _mark_of(column: Column, digits: pl.Series, convention: Convention, notes: list[str]) -> Mark:
     if mark := (not convention.stated and mark_shown_by(digits)) or convention.mark:
         return mark
     # Three decimals throughout are how instruments write, unless the file hints otherwise.
@@ -80,6 +80,8 @@ def _mark_of(column: Column, digits: pl.Series, convention: Convention) -> Mark:
             "that mark could be decimal or stand between thousands; give --decimal point or "
             "--decimal comma",
         )
+    elif digits.null_count() < len(digits):
+        notes.append("Points in numbers are read as decimal marks (see --decimal).")
     return "point"
 
 
@@ -117,7 +119,7 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
         return lower.replace(_TRUTHS).cast(pl.Float64)
     digits, units = _undressed(cells)
     column.refuse(~digits.str.contains(_EITHER), _ADVICE)
-    mark = _mark_of(column, digits, convention)
+    mark = _mark_of(column, digits, convention, notes)
     column.refuse(
         ~digits.str.contains(_PATTERNS[mark]),
         f"the column is read with a decimal {mark}; write all its numbers alike, or give --decimal",

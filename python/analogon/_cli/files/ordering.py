@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from analogon._cli.files.coded_times import (
+    are_compact_dates,
+    fiscal_years,
+    numbered_dates,
+    spelled_out,
+)
 from analogon._cli.files.column import CellError, Column
-from analogon._cli.files.dates import DAY, read_dates, stamps_of
+from analogon._cli.files.dates import DAY, is_clock, read_clocks, read_dates
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
@@ -17,39 +22,13 @@ from analogon._cli.words import key, listed
 from analogon._sequential.inputs import Floats
 from analogon._sequential.stamps import Stamps
 
-_DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|datum|fecha|ds|yyyymm(dd)?")
-_MOMENT = re.compile(r"time|zeit|epoch|month|(fiscal )?year|yr|jahr")
+_DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|(.* )?datum|fecha|ds|yyyymm(dd)?")
+_MOMENT = re.compile(r"time|zeit|epoch|month|monat|(fiscal )?year|yr|jahr")
 _COUNT = re.compile(r"t|step|period|day|week")
 _CLOCK = re.compile(r"time|hour|hr|uhrzeit|zeit|heure|hora")
-_SPLIT_DATES = ("year month day hour", "year month day", "year month", "year quarter")
+_SPLIT_DATES = ("year month day hour", "year month day", "year week", "year month", "year quarter")
 _YEAR = r"\b(19|20)[0-9]{2}\b"
 _AS_THEY_STAND = " (--time none takes the rows as they stand)"
-_EXCEL_EPOCH = 25569  # its number for 1970-01-01
-
-
-def _are_compact_dates(values: Floats) -> bool:
-    """Whether numbers are written as 20240331 or 202403."""
-    months = values // 100 if values.min() > 1e7 else values
-    in_range = (months >= 170001) & (months <= 220012) & (months % 100 >= 1) & (months % 100 <= 12)
-    return bool(in_range.all() and not (values % 1).any())
-
-
-def _numbered_dates(table: Table, column: Column, values: Floats) -> Stamps | None:
-    """Dates written as 20240331, as Unix time, or as a spreadsheet's count of days."""
-    low, high = values.min(), values.max()
-    if _are_compact_dates(values):
-        cells = pl.Series(values).cast(pl.Int64).cast(pl.String)
-        return read_dates(replace(column, cells=cells), table.spelling, table.notes)
-    if 1e8 <= low <= high < 5e9 or 1e11 <= low <= high < 5e12:
-        ticks, zone, how = values * (1e6 if high < 5e9 else 1e3), "UTC", "Unix times"
-    elif 3000 <= low <= high < 80_000 and re.search("dat[eu]|month|stamp", key(column.name)):
-        ticks = np.rint((values - _EXCEL_EPOCH) * 86400) * 1e6
-        zone, how = None, "a spreadsheet's day numbers, counted from 1900"
-    else:
-        return None
-    table.notes.append(f"Column {column.name!r} is read as {how}.")
-    times = pl.Series(np.rint(ticks).astype(np.int64)).cast(pl.Datetime("us", zone))
-    return stamps_of(column, times, table.spelling.time_zone)
 
 
 def _joined(table: Table, names: Sequence[str]) -> Column:
@@ -59,8 +38,8 @@ def _joined(table: Table, names: Sequence[str]) -> Column:
         cells = table.column(name).cells.cast(pl.String).str.strip_suffix(".0")
         if table.kind(name) == Kind.NUMBER and _CLOCK.fullmatch(key(name)):
             cells += ":00"
-        elif table.kind(name) == Kind.NUMBER and key(name) == "quarter":
-            cells = "q" + cells
+        elif table.kind(name) == Kind.NUMBER and key(name) in ("quarter", "week"):
+            cells = key(name)[0] + cells
         parts.append(cells.alias(str(len(parts))))
     cells = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator=" ")).to_series()
     return Column(table.source, " ".join(names), cells, table.rows)
@@ -79,11 +58,11 @@ def _is_numbered_time(table: Table, name: str) -> bool:
     if _DATE.fullmatch(called):
         return ordered or values.min() >= 1000  # out of order or given twice, which must come out
     if _MOMENT.fullmatch(called):
-        return bool(ordered or counting or years or _are_compact_dates(values))
+        return bool(ordered or counting or years or are_compact_dates(values))
     if _COUNT.fullmatch(called):
         return bool(whole and (ordered or counting))
     first = name == table.names[0] and len(values) > 2
-    return bool(first and ordered and ((years and counting) or _are_compact_dates(values)))
+    return bool(first and ordered and ((years and counting) or are_compact_dates(values)))
 
 
 def _is_spelled_time(table: Table, name: str) -> bool:
@@ -98,11 +77,21 @@ def _is_spelled_time(table: Table, name: str) -> bool:
     return name == table.names[0] and distinct and some.str.contains(_YEAR).all()
 
 
+def _all_clocks(column: Column) -> bool:
+    return is_clock(column.cells).all(ignore_nulls=False) is True
+
+
 def _is_time(table: Table, name: str) -> bool:
     """For a column that holds no plain dates. It must be the first, or have a fitting name."""
     named = any(pattern.fullmatch(key(name)) for pattern in (_DATE, _MOMENT, _COUNT))
     if len(table.columns) == 1 or not (named or name == table.names[0]):
         return False
+    column = table.column(name)
+    if (named and spelled_out(column) is not None) or fiscal_years(column) is not None:
+        return True
+    if table.kind(name) == Kind.CLOCK:  # they start again each day, and then order nothing
+        steps = np.diff(read_clocks(column)) if named and _all_clocks(column) else np.zeros(1)
+        return bool((steps > 0).all() or (steps < 0).all())
     if table.kind(name) == Kind.NUMBER:
         return _is_numbered_time(table, name)
     return table.kind(name) == Kind.WORD and _is_spelled_time(table, name)
@@ -135,7 +124,15 @@ def _drop_undated_blanks(table: Table, name: str) -> None:
 
 
 def _read(table: Table, names: Sequence[str]) -> tuple[Column, Stamps | Floats]:
-    """Stamps, or else numbers with fractions, which can only order the rows."""
+    """Stamps, or else times of day or numbers with fractions, which can only order the rows."""
+    if len(names) == 1:
+        column = table.column(names[0])
+        if (years := fiscal_years(column)) is not None:
+            return column, Times.counting(column.name, years).stamps
+        if (spelled := spelled_out(column)) is not None:
+            return column, read_dates(spelled, table.spelling, table.notes)
+        if table.kind(column.name) == Kind.CLOCK and _all_clocks(column):
+            return column, read_clocks(column)
     if len(names) > 1 or table.kind(names[0]) != Kind.NUMBER:
         column = _joined(table, names) if len(names) > 1 else table.column(names[0])
         if column.cells.dtype not in (pl.String, pl.Date, pl.Datetime):
@@ -143,7 +140,7 @@ def _read(table: Table, names: Sequence[str]) -> tuple[Column, Stamps | Floats]:
         return column, read_dates(column, table.spelling, table.notes)
     column, values = table.column(names[0]), table.numbers(names[0])
     column.refuse(np.isnan(values), "give it a time, or remove the row")
-    if (stamps := _numbered_dates(table, column, values)) is not None:
+    if (stamps := numbered_dates(table, column, values)) is not None:
         return column, stamps
     if (values % 1).any() or np.abs(values).max() > 2**53:
         return column, values

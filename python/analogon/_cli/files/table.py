@@ -126,10 +126,8 @@ class Table:
     def _convention(self) -> Convention:
         if self.spelling.decimal is not None:
             return Convention(self.spelling.decimal, stated=True)
-        some = pl.Series(
-            np.arange(0, len(self.rows), len(self.rows) * len(self.columns) // 5000 + 1)
-        )
-        texts = [c.cells.gather(some) for c in self.columns if c.cells.dtype == pl.String]
+        step = len(self.rows) * len(self.columns) // 5000 + 1
+        texts = [c.cells.gather_every(step) for c in self.columns if c.cells.dtype == pl.String]
         shown = mark_shown_by(pl.concat(texts)) if texts else None
         if self._separator != ",":
             return Convention(shown, commas_likely=self._separator == ";")

@@ -31,15 +31,18 @@ def _whole_seconds(rows: list[list[Any]]) -> dict[Any, dt.datetime]:
     moments = {
         cell for row in rows for cell in row if type(cell) is dt.datetime and cell.year < 9999
     }
-    rounded = {m: (m + dt.timedelta(seconds=0.5)).replace(microsecond=0) for m in moments}
-    return rounded if len(set(rounded.values())) == len(moments) else {}
+    half = dt.timedelta(seconds=0.5)
+    rounded = {m: (m + half).replace(microsecond=0) for m in moments if m.microsecond}
+    apart = len(set(rounded.values()) - moments) == len(rounded)
+    return rounded if apart else {}
 
 
 def _text(comma: bool, rounded: dict[Any, dt.datetime], cell: Any) -> str:
-    if isinstance(cell, float):
+    if type(cell) is float:
         text = repr(cell).removesuffix(".0")
         # A cell's own number is never in doubt, as the text 1.234 can be.
-        text += "e0" if _THREE_DECIMALS.fullmatch(text) else ""
+        if text[-4:-3] == "." and _THREE_DECIMALS.fullmatch(text):
+            text += "e0"
         return text.replace(".", ",") if comma else text
     return cell.value if isinstance(cell, CellError) else str(rounded.get(cell, cell))
 
