@@ -210,7 +210,66 @@ def test_names_are_never_markup(cli, verb):
     write(frame.assign(**texts).rename(columns=hostile))
     line = line.replace("sales", f"'{hostile('sales')}'")
     text = cli.text(
-        f"{line} --plot out.png" + f" --target '{hostile('actual')}'" * (verb == "combine")
+        f"{line} --plot out.png --encoding utf-8"
+        + f" --target '{hostile('actual')}'" * (verb == "combine")
     )
     assert "[/b]<i>" in text
     assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("verb", ["forecast", "classify", "combine", "gp"])
+def test_a_state_keeps_its_target(cli, verb):
+    frame = sheets.forecasts().set_axis(["date", "sold", "value", "other"], axis=1).round(-1)
+    line = f"{verb} in.csv --state model" + " --inputs date" * (verb == "gp")
+    write(frame[:50])
+    cli.text(f"{line} --target sold")
+    write(frame if verb == "gp" else frame[50:])
+    assert "target 'sold', not 'value'" in cli.error(f"{line} --target value")
+    assert cli.json(line)["read"]["target"] == "sold"
+    write(frame.drop(columns="sold"))
+    assert "no column 'sold'" in cli.error(line)
+    assert an.load("model")
+
+
+def test_a_state_keeps_its_delay(cli):
+    frame = sheets.forecasts()
+    cli.text(f"combine {write(frame[:50])} --delay 3 --state model")
+    Path("twin").write_bytes(Path("model").read_bytes())
+    write(frame)
+    assert "delay 3, not 0" in cli.error("combine in.csv --state model --delay 0")
+    cli.text("combine in.csv --state model -o kept.csv")
+    cli.text("combine in.csv --state twin -o given.csv --delay 3")
+    assert contents("model", "kept.csv") == contents("twin", "given.csv")
+
+
+def test_assets_that_were_left_out_stay_out(cli):
+    frame = sheets.prices()
+    chosen = list(frame)[1:3]
+    cli.text(f"backtest {write(frame[:50])} --prices --assets {','.join(chosen)} --state model")
+    assert cli.json(f"backtest {write(frame)} --prices --state model")["read"]["assets"] == chosen
+
+
+def test_a_volume_is_not_traded(cli):
+    write(sheets.prices().assign(Volume=np.arange(60) + 900))
+    assert "'Volume' of in.csv looks like no asset" in cli.error("backtest in.csv --prices")
+
+
+def test_a_long_catch_up_equals_one_run(cli, monkeypatch):
+    monkeypatch.setattr("analogon._cli.verbs.forecast._PART_CELLS", 900)
+    frame, line = sheets.sales(2800), "forecast in.csv --target sales --experts fast"
+    write(frame[:400])
+    cli.text(f"{line} --state model")
+    write(frame)
+    found = cli.json(f"{line} --state model")
+    assert (found["read"]["new_rows"], found["mean"]) == (2400, cli.json(line)["mean"])
+
+
+def test_dates_stay_dates_in_a_comparison(cli):
+    random, days = np.random.default_rng(0), pd.date_range("2023-01-01", periods=60).repeat(2)
+    sales = random.normal(size=120) + [0, 9] * 60
+    write(pd.DataFrame({"date": days, "shop": ["a", "b"] * 60, "sales": sales}))
+    found = cli.json("compare in.csv --plot out.svg")
+    assert found["region"] == found["where"] == [["2023-01-01", "2023-03-01"]]
+    assert "over date 2023-01-01 to 2023-03-01" in found["sentence"]
+    cli.text("gp in.csv --plot gp.svg")
+    assert all(b"<!-- Feb -->" in picture for picture in contents("out.svg", "gp.svg"))

@@ -13,6 +13,7 @@ from analogon._cli.files.spelling import Spelling
 from analogon._cli.job import JOB_OPTIONS, Job
 from analogon._cli.outputs import STANDARD_OUTPUT, check_outputs, delimited, write_outputs
 from analogon._cli.report import Report, as_json, summary
+from analogon._cli.state import save_model
 from analogon._cli.verbs.backtest import backtest
 from analogon._cli.verbs.classify import classify
 from analogon._cli.verbs.combine import combine
@@ -62,7 +63,7 @@ def _run(verb: Verb, job: Job, options: dict[str, Any]) -> None:
         sys.stdout.flush()
     # After the outputs, so that if one of them fails the same rows are new again next time.
     if job.state is not None:
-        report.model.save(job.state)
+        save_model(job, report.model, job.state)
     print(text, file=sys.stderr if job.output == STANDARD_OUTPUT else sys.stdout, flush=True)
 
 

@@ -1,8 +1,8 @@
 """What `gp` and `compare` share: points (x, y) from a table, and the kernel's options."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from operator import add, mul
 from typing import Annotated, Any
 
@@ -19,7 +19,9 @@ from analogon._cli.files.numbers import Convention, read_numbers
 from analogon._cli.job import Job
 from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import counted, key, listed
+from analogon._extras import require
 from analogon._sequential.inputs import Floats
+from analogon._sequential.stamps import DATES
 
 _YEAR = 365.2425 * DAY
 _KERNELS: dict[str, tuple[str, dict[str, float]]] = {
@@ -79,6 +81,17 @@ def settings(
     return given
 
 
+def _dates(years: Floats) -> pl.Series:
+    ticks = np.rint((years - 1970) * _YEAR / 1e3).astype(np.int64) * 1000
+    cells = pl.Series(ticks).cast(pl.Datetime("us"))
+    return cells if (ticks % DAY).any() else cells.dt.date()
+
+
+def _spelled(unit: int, years: float) -> str:
+    ticks = round((years - 1970) * _YEAR / unit) * unit
+    return DATES.text(ticks)
+
+
 class Points:
     """A target and its inputs. Dates are counted in years, so that 2020.5 is early July."""
 
@@ -96,7 +109,7 @@ class Points:
         job.use("inputs", self.inputs)
         self._dated = [name for name in self.inputs if table.kind(name) == Kind.DATE]
         if self._dated:
-            job.notes.append("Dates are counted in years: 2020.5 is early July 2020.")
+            job.notes.append("In the kernel, dates are counted in years.")
         self.x: Floats = np.column_stack([
             self._years(table.column(name)) if name in self._dated else table.numbers(name)
             for name in self.inputs
@@ -159,19 +172,41 @@ class Points:
         """A table led by the inputs, with dates as dates again."""
         lead = {}
         for name, values in self.named(x).items():
-            cells = pl.Series(values)
-            if name in self._dated:
-                ticks = np.rint((values - 1970) * _YEAR / 1e3).astype(np.int64) * 1000
-                cells = pl.Series(ticks).cast(pl.Datetime("us"))
-                cells = cells if (ticks % DAY).any() else cells.dt.date()
+            cells = _dates(values) if name in self._dated else pl.Series(values)
             lead[f"{name} (input)" if name in columns else name] = cells
         return pl.DataFrame(lead | columns)
+
+    def _in_whole_days(self, name: str) -> bool:
+        return _dates(self.named(self.x[self.placed])[name]).dtype == pl.Date
+
+    def spellings(self) -> dict[Hashable, Callable[[float], str]]:
+        """For each input that is a date, how to write one: to the day or to the second."""
+        return {
+            name: partial(_spelled, DAY if self._in_whole_days(name) else 1_000_000)
+            for name in self._dated
+        }
+
+    def with_dates(self, ax: Any, inputs: int = 1) -> Any:
+        """Writes dates in place of years on the axes that the first one or two inputs take."""
+        dates = require("matplotlib.dates", "plot")
+        for name, axis in zip(self.inputs[:inputs], (ax.xaxis, ax.yaxis), strict=False):
+            if name in self._dated:
+                ends = _dates(axis.get_view_interval()).cast(pl.Datetime("us"))
+                locator = dates.AutoDateLocator(minticks=4, maxticks=9)
+                days = locator.tick_values(*ends.dt.replace_time_zone("UTC"))
+                years = 1970 + days * DAY / _YEAR
+                low, high = axis.get_view_interval()
+                shown = (low <= years) & (years <= high)
+                formatter = dates.ConciseDateFormatter(locator)
+                axis.set_ticks(years[shown], formatter.format_ticks(days[shown]))
+                if last := formatter.get_offset():
+                    axis.set_label_text(f"{axis.get_label_text()} (to {last})")
+        return ax
 
     def even_steps(self, count: int) -> Floats:
         """Points across the range of the one input; whole days, where that is what it has."""
         seen = self.x[self.placed, 0]
         line = np.linspace(seen.min(), seen.max(), count)
-        days = (np.append(line, seen) - 1970) * _YEAR / DAY
-        if self._dated and np.abs(days - np.rint(days))[count:].max() < 1e-6:
-            line = 1970 + np.rint(days[:count]) * DAY / _YEAR
+        if self._dated and self._in_whole_days(self.inputs[0]):
+            line = 1970 + np.rint((line - 1970) * _YEAR / DAY) * DAY / _YEAR
         return np.unique(line)[:, np.newaxis]

@@ -81,6 +81,8 @@ class Job:
     read: dict[str, Any] = field(init=False, default_factory=dict)
     notes: list[str] = field(init=False, default_factory=list)
     used: set[str] = field(init=False, default_factory=set)  # columns
+    saved_header: dict[str, Any] = field(init=False, default_factory=dict)  # of the --state file
+    kept: dict[str, Any] = field(init=False, default_factory=dict)  # options, saved with the model
 
     @cached_property
     def table(self) -> Table:

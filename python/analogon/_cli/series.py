@@ -14,6 +14,7 @@ from analogon._cli.files.times import Times
 from analogon._cli.job import Job
 from analogon._cli.words import key, listed
 from analogon._sequential.inputs import Floats
+from analogon._sequential.labels import from_json
 
 TARGET_NAMES = ("y", "target", "actual", "outcome", "observed", "label", "class", "value")
 
@@ -28,8 +29,9 @@ class Series:
         self.job, self.table = job, job.table
         self.saved_columns: dict[Any, None] = {}  # in the saved model's order
         if saved is not None and saved.n_rows:
-            self.saved_columns = dict.fromkeys(saved._columns.names or ())
-            if saved._timeline is None or len(self.saved_columns) != saved._columns.count:
+            header = job.saved_header
+            self.saved_columns = dict.fromkeys(map(from_json, header["names"] or ()))
+            if header["clock"] is None or len(self.saved_columns) != header["columns"]:
                 raise ValueError(
                     f"the model in {job.state} learnt rows with no times or columns with no names, "
                     "so a file cannot be matched to it; give another --state"
@@ -82,6 +84,7 @@ class Series:
                 f"{listed(found)}"
             )
         self.job.use("target", found[0])
+        self.job.kept.setdefault("target", found[0])
         return found[0]
 
     def columns(
@@ -93,11 +96,14 @@ class Series:
             names = table.candidates([Kind.NUMBER], [*self.job.used, *self._named])
         else:
             names = table.named(option or map(str, default))
+            self.job.kept.setdefault("chosen", bool(option))
         self.job.use(role, names)
         return names
 
     def remaining(self, *kinds: Kind) -> list[str]:
         """The columns that have no role yet. An empty one counts: its values may come later."""
+        if self.job.kept.get("chosen"):  # the first run left the others out on purpose
+            return list(map(str, self.saved_columns))
         names = self.table.candidates([*kinds, Kind.EMPTY], [*self.job.used])
         return list(dict.fromkeys(names + [n for n in self._claimed if n not in self.job.used]))
 

@@ -1,10 +1,15 @@
-"""--state: the model that a job goes on from."""
+"""--state: the model that a job goes on from, and the options that the model does not know."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import analogon
 from analogon._cli.job import Job
-from analogon._cli.words import option_for
+from analogon._cli.words import key, option_for
+from analogon._sequential import storage
+
+_KEPT = "command"  # their place in the header of the saved file
 
 
 def saved_model(job: Job, model_class: type) -> Any:
@@ -17,7 +22,37 @@ def saved_model(job: Job, model_class: type) -> Any:
             f"{job.state} holds the model of another verb ({type(model).__name__}); give another "
             "--state"
         )
+    job.saved_header = storage.read(job.state)[0]
+    kept = job.saved_header.get(_KEPT, {})
+    if not isinstance(kept, dict):
+        raise ValueError(f"{job.state} was altered; restore it from a copy, or refit")
+    job.kept |= kept
     return model
+
+
+def save_model(job: Job, model: Any, path: Path) -> None:
+    """Writes the model's own file, with the job's options added."""
+    with TemporaryDirectory() as folder:
+        model.save(plain := Path(folder, "model"))
+        header, arrays = storage.read(plain)
+    storage.write(path, header | {_KEPT: job.kept}, arrays)
+
+
+def _changed(job: Job, name: str, own: Any, wanted: Any) -> ValueError:
+    return ValueError(
+        f"{job.state} was made with {name} {own!r}, not {wanted!r}; leave out {option_for(name)}, "
+        "or give another --state"
+    )
+
+
+def kept_option(job: Job, name: str, given: Any) -> Any:
+    """An option as given, or else as in the first run. It may not change."""
+    own = job.kept.get(name)
+    if own is None or given is None:
+        return own if given is None else given
+    if key(own) != key(given):
+        raise _changed(job, name, own, given)
+    return given
 
 
 def model_for(job: Job, saved: Any, model_class: type, **settings: Any) -> Any:
@@ -29,8 +64,5 @@ def model_for(job: Job, saved: Any, model_class: type, **settings: Any) -> Any:
         return fresh
     for name in given:
         if (own := getattr(saved, name)) != (wanted := getattr(fresh, name)):
-            raise ValueError(
-                f"{job.state} was made with {name} {own!r}, not {wanted!r}; leave out "
-                f"{option_for(name)}, or give another --state"
-            )
+            raise _changed(job, name, own, wanted)
     return saved

@@ -65,7 +65,7 @@ def backtest(
     model.n_jobs = n_jobs
     series = Series(job, saved, time, assets)
     names = series.columns("assets", assets, series.remaining(Kind.NUMBER))
-    _check_assets(job, names, chosen=bool(assets))
+    _check_assets(job, names, chosen=bool(assets or saved))
 
     def by_asset(pairs: str, option: str, example: str) -> dict[Any, float]:
         found = pairs_in(pairs, option, example).items()
@@ -138,4 +138,8 @@ def _check_assets(job: Job, names: list[str], chosen: bool) -> None:
         raise ValueError(
             f"{table.source} has the high, low and close of one asset; give a column for each "
             "asset, or choose with --assets"
+        )
+    if not chosen and (volumes := [name for name in names if "volume" in key(name).split()]):
+        raise ValueError(
+            f"the column {volumes[0]!r} of {table.source} looks like no asset; choose with --assets"
         )

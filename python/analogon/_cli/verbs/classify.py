@@ -13,7 +13,7 @@ from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, explained, rows_of
-from analogon._cli.state import model_for, saved_model
+from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.words import key
 
 _LISTED = 10  # classes in the summary
@@ -32,6 +32,7 @@ def classify(
 ) -> Report:
     """Predict the next label of a column, from the earlier labels and any inputs."""
     saved = saved_model(job, an.Classifier)
+    target = kept_option(job, "target", target)
     model = model_for(job, saved, an.Classifier, experts=experts)
     if not all(isinstance(label, str) for label in model.classes):
         raise ValueError(

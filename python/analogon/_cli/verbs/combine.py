@@ -13,7 +13,7 @@ from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, rows_of
-from analogon._cli.state import model_for, saved_model
+from analogon._cli.state import kept_option, model_for, saved_model
 
 _RULES = {
     "ml-poly": "MLPoly",
@@ -51,11 +51,14 @@ def combine(
         float | None, Option(metavar="LEVEL", help="Of the pinball loss; 0.5 by default.")
     ] = None,
     delay: Annotated[
-        int, Option(min=0, metavar="ROWS", help="How late outcomes are: h - 1 for h steps ahead.")
-    ] = 0,
+        int | None,
+        Option(min=0, metavar="ROWS", help="How late outcomes are: h - 1 for h steps ahead."),
+    ] = None,
 ) -> Report:
     """Combine forecasts made elsewhere, a column each, with weights learnt from the outcomes."""
     saved = saved_model(job, an.Combiner)
+    target = kept_option(job, "target", target)
+    job.kept["delay"] = late = kept_option(job, "delay", delay) or 0
     chosen = rule and getattr(an.rules, _RULES[rule])()
     model = model_for(job, saved, an.Combiner, rule=chosen, loss=loss, quantile=quantile)
     labelled = model.loss == "zero_one"
@@ -80,9 +83,7 @@ def combine(
     def run_on(learner: Any, rows: slice) -> Any:
         with job.asking(table.rows[rows]):
             given = outcomes[rows].to_numpy(), rows_of(columns, rows)
-            return learner.run(
-                *given, time=series.time_of(rows), delay=delay, progress=job.progress
-            )
+            return learner.run(*given, time=series.time_of(rows), delay=late, progress=job.progress)
 
     def issued(run: Any) -> pl.Series:
         if labelled:

@@ -1,5 +1,6 @@
 """`analogon compare`."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -67,6 +68,11 @@ def compare(
             **settings,
         )
 
+    result = replace(result, spellings=data.spellings())
+
+    def written(name: str, span: tuple[float, float]) -> list[Any]:
+        return list(map(result.spellings.get(name, float), span))
+
     def table() -> pl.DataFrame:
         lower, upper = result.difference.interval
         means = {
@@ -77,19 +83,21 @@ def compare(
         return data.frame(result.points, means | gap | {"differs": result.differs})
 
     figures = "decision reason sentence statistic p_value dof critical alpha precise_decision"
-    figures += " precise_statistic precise_p_value region where noise"
+    figures += " precise_statistic precise_p_value noise"
     job.notes += result.notes if job.json else ()
     return Report(
         text=result.summary,
         data=lambda: (
             {name: getattr(result, name) for name in figures.split()}
             | {
+                "region": list(map(written, data.inputs, result.region)),
+                "where": [written(data.inputs[0], span) for span in result.where],
                 "groups": {name: len(y) for name, (_, y) in zip(names, result.data, strict=True)},
                 "kernel": repr(result.kernel),
             }
         ),
         table=table,
-        plot=result.plot,
+        plot=lambda: data.with_dates(result.plot(), inputs=2),
     )
 
 

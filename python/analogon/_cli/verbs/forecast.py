@@ -13,13 +13,16 @@ from analogon._cli.files.times import times_from
 from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, dated_frame, explained, rows_of
-from analogon._cli.state import model_for, saved_model
+from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
 from analogon._plots import literal
+from analogon._sequential.inputs import Floats
+from analogon._sequential.stamps import read_stamps
 
 _RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
 _LEAST_SCORED = 10
+_PART_CELLS = 5_000_000  # forecasts and quantiles held at a time
 _MOST_STEPS = _core.forecast.MAX_HORIZON
 
 
@@ -49,6 +52,7 @@ def forecast(
 ) -> Report:
     """Forecast a column of numbers, with an interval."""
     saved = saved_model(job, an.Forecaster)
+    target = kept_option(job, "target", target)
     series = Series(job, saved, time, target, inputs, past_only)
     saved_past = (saved and saved.past_only) or ()
     saved_known = [name for name in series.saved_columns if name not in saved_past]
@@ -77,17 +81,20 @@ def forecast(
             f"{waiting}; add rows that have the inputs and no {target!r}, or use --past-only"
         )
 
-    def learn(rows: slice, recorded: bool) -> Any:
-        arguments = y[rows], rows_of(columns, rows)
+    def learn(method: Any, rows: slice) -> Any:
         with job.asking(job.table.rows[rows]):
-            if recorded:
-                return model.run(*arguments, time=series.time_of(rows), progress=job.progress)
-            return model._run(*arguments, series.time_of(rows), job.progress, 0)[1]
+            given = y[rows], rows_of(columns, rows)
+            return method(*given, time=series.time_of(rows), progress=job.progress)
 
-    split, run = max(end - _RECORDED_ROWS, 0), None
-    repeated = learn(slice(split), False).repeated if split else 0
-    if end:
-        run = learn(slice(split, end), True)
+    # `fit` keeps no forecasts, but it forgets, so a saved model runs the older rows in parts.
+    split, repeated = max(end - _RECORDED_ROWS, 0), 0
+    if saved is not None:
+        part = _PART_CELLS // (count * (1 + len(model.quantiles or ()))) + 1
+        for start in range(0, split, part):
+            repeated += learn(model.run, slice(start, min(start + part, split))).repeated
+    elif split:
+        learn(model.fit, slice(split))
+    run = learn(model.run, slice(split, end)) if end else None
     series.learnt(end - repeated - (run.repeated if run else 0))
     job.read["season"] = list(model.seasons)
 
@@ -103,9 +110,9 @@ def forecast(
     values = {"mean": np.asarray(ahead.mean)} | {
         f"q{q:g}": b for q, b in zip(levels, bands, strict=True)
     }
-    times = _times_ahead(series, model, count)
+    times = _times_ahead(series, ahead.times)
     frame = dated_frame(pl.Series("ahead", range(1, count + 1)) if times is None else times, values)
-    scores = _scores(run)
+    scores = _scores(run, y[split:end])
 
     def plot() -> Any:
         ax = ahead.plot()
@@ -129,20 +136,21 @@ def forecast(
     )
 
 
-def _times_ahead(series: Series, model: Any, count: int) -> pl.Series | None:
+def _times_ahead(series: Series, times: Any) -> pl.Series | None:
     """None unless the file has times and they follow a calendar."""
-    timeline = model._timeline
     if "first" not in series.job.read:
         return None
-    if (instants := timeline.upcoming(model.n_rows, count)) is None:
+    if times is None:
         series.job.notes.append("The times follow no regular calendar, so each row is one step.")
         return None
-    return times_from(series.times.name, instants, timeline.clock).column()
+    own = series.times
+    return times_from(own.name, read_stamps(times).instants, own.stamps.clock).column()
 
 
-def _scores(run: Any) -> dict[str, Any] | None:
+def _scores(run: Any, outcomes: Floats) -> dict[str, Any] | None:
     """How the forecasts of the latest rows did."""
-    if run is None or (rows := len(run._second_half(1))) < _LEAST_SCORED:
+    scorable = 0 if run is None else int(np.isfinite(outcomes + run.predictions).sum())
+    if (rows := scorable - scorable // 2) < _LEAST_SCORED:
         return None
     return {
         "rows": rows,

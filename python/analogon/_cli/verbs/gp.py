@@ -11,7 +11,7 @@ from analogon._cli import curves
 from analogon._cli.curves import Points
 from analogon._cli.job import Job, Threads
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.state import model_for, saved_model
+from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.words import key, listed
 from analogon._plots import literal
 from analogon._sequential.inputs import Floats
@@ -44,10 +44,13 @@ def gp(
 ) -> Report:
     """Fit a curve with an imprecise Gaussian process, which says where the data cannot tell."""
     saved = saved_model(job, an.ImpreciseGP)
+    target = kept_option(job, "target", target)
+    kernel = kernel or (None if saved else "matern52")
     model = model_for(job, saved, an.ImpreciseGP, **curves.settings(kernel, noise, c, inducing))
     model.n_jobs = n_jobs
     known = list(getattr(saved, "feature_names_in_", ()))
-    data = Points(job, target or (saved and saved._state.target), inputs or known)
+    data = Points(job, target, inputs or known)
+    job.kept.setdefault("target", data.target)
     if saved is not None and list(map(key, data.inputs)) != list(map(key, known)):
         raise ValueError(
             f"{job.state} was made with the inputs {listed(known) or 'unnamed'}; leave out "
@@ -57,6 +60,8 @@ def gp(
     rows = np.flatnonzero(data.placed & ~np.isnan(data.y))
     if not len(rows):
         raise ValueError(f"{job.table.source} has no row with both {data.target!r} and its inputs")
+    if above is not None and not np.isfinite(above):
+        raise ValueError(f"--above is {above}; give a finite number")
     where = _where(data, at, points)
     if saved is not None:
         rows = rows[_are_new(job, saved, data.x[rows], data.y[rows])]
@@ -89,7 +94,7 @@ def gp(
         margin = 0.15 * np.ptp(data.x[data.placed, 0]) or 1.0
         ax = model.plot(level=level, region=(line.min() - margin, line.max() + margin))
         ax.set_ylabel(literal(data.target))
-        return ax
+        return data.with_dates(ax)
 
     return Report(
         text=lambda: paragraphs(model.summary(), tabulated(frame, *alike), legend),
