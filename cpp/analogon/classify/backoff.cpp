@@ -1,7 +1,7 @@
 #include "analogon/classify/backoff.hpp"
 
 #include "analogon/classify/rows.hpp"
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 namespace {
@@ -113,7 +113,7 @@ Index Backoff::leading_depth() const {
 }
 
 void Backoff::serialize(const Archive& archive) {
-  numbers_within(archive, "factors", factors_, kLeastFactor, kLargestFactor);
+  finite_numbers(archive, "factors", factors_, kLeastFactor, kLargestFactor);
   finite_numbers(archive, "visits", visits_, 0);
 }
 

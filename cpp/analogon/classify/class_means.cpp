@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 namespace {
@@ -54,10 +54,10 @@ void ClassMeans::learn(Index label) {
 }
 
 void ClassMeans::serialize(const Archive& archive) {
-  numbers_within(archive, "means", means_.values(), -100, 100);
-  numbers_within(archive, "rows", rows_, 0, kMeanMemory);
-  numbers_within(archive, "variance", {&variance_, 1}, kLeastVariance, 1e6);
-  numbers_within(archive, "lessons", {&lessons_, 1}, 0, kMeanMemory);
+  finite_numbers(archive, "means", means_.values(), -100, 100);
+  finite_numbers(archive, "rows", rows_, 0, kMeanMemory);
+  finite_numbers(archive, "variance", {&variance_, 1}, kLeastVariance, 1e6);
+  finite_numbers(archive, "lessons", {&lessons_, 1}, 0, kMeanMemory);
   for (Index label = 0; label < means_.rows(); ++label) refresh(label);
 }
 

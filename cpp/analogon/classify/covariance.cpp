@@ -1,6 +1,6 @@
 #include "analogon/classify/covariance.hpp"
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 
@@ -52,7 +52,7 @@ void Covariance::absorb(double curvature, double pace) {
 
 void Covariance::serialize(const Archive& archive) {
   archive.value("rows", rows_, 0, kMostSteps);
-  numbers_within(archive, "covariance", blocks_.values(), -2 * prior_, 2 * prior_);
+  finite_numbers(archive, "covariance", blocks_.values(), -2 * prior_, 2 * prior_);
 }
 
 }  // namespace analogon::classify

@@ -1,6 +1,6 @@
 #include "analogon/classify/cycles.hpp"
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 namespace {

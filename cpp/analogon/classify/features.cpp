@@ -1,7 +1,7 @@
 #include "analogon/classify/features.hpp"
 
-#include "analogon/classify/saved.hpp"
 #include "analogon/match/quantizer.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 namespace {
@@ -98,17 +98,17 @@ void Features::advance(const Stream& stream) {
 
 void Features::serialize(const Archive& archive, const Stream& stream) {
   constexpr double kLargest = 100 * Stream::kLargestInput;
-  numbers_within(archive, "labels", labels_, 0, 2);
+  finite_numbers(archive, "labels", labels_, 0, 2);
   for (Index j = 0; j < std::ssize(inputs_); ++j) {
     const Archive part = archive.scope("input", j);
     Input& input = inputs_[j];
-    numbers_within(part, "centre", {&input.centre, 1}, -kLargest, kLargest);
-    numbers_within(part, "spread", {&input.spread, 1}, 0, kLargest);
+    finite_numbers(part, "centre", {&input.centre, 1}, -kLargest, kLargest);
+    finite_numbers(part, "spread", {&input.spread, 1}, 0, kLargest);
     part.check(input.spread == 0 || input.spread > 1 / Stream::kLargestInput, "spread");
     part.value("start", input.start, -1, stream.now() - 1);
     part.value("outside", input.outside, 0, kLongOutside);
-    numbers_within(part, "averages", input.averages, -kLargest, kLargest);
-    numbers_within(part, "sizes", input.sizes, 0, kLargest);
+    finite_numbers(part, "averages", input.averages, -kLargest, kLargest);
+    finite_numbers(part, "sizes", input.sizes, 0, kLargest);
     for (const double average : input.averages) {
       part.check(std::abs(average - input.held(average)) <= input.spread, "averages");
     }

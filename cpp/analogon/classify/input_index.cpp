@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "analogon/classify/saved.hpp"
 #include "analogon/match/quantizer.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 
@@ -75,8 +75,8 @@ void InputIndex::serialize(const Archive& archive, const Stream& stream) {
   const Schedule& schedule = stream.schedule();
   const bool building = stream.now() >= schedule.start(schedule.next_swap(stream.now()));
   std::vector<double> coming = building ? next_.relevance : live_.relevance;
-  numbers_within(archive, "live", live_.relevance, 0, 1);
-  numbers_within(archive, "next", coming, 0, 1);
+  finite_numbers(archive, "live", live_.relevance, 0, 1);
+  finite_numbers(archive, "next", coming, 0, 1);
   if (!archive.loading() || stream.now() == 0) return;
   live_.begin(stream, schedule.last_swap(stream.now()));
   follow(stream, coming);

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 
@@ -53,8 +53,8 @@ void Regression::learn(const double* x, Index width, const double* chances, Inde
 
 void Regression::serialize(const Archive& archive) {
   covariance_.serialize(archive);
-  numbers_within(archive, "weights", weights_.values(), -1e100, 1e100);
-  numbers_within(archive, "curvatures", curvatures_, 0, 1e100);
+  finite_numbers(archive, "weights", weights_.values(), -1e100, 1e100);
+  finite_numbers(archive, "curvatures", curvatures_, 0, 1e100);
 }
 
 LogisticExperts::LogisticExperts(const Stream& stream)

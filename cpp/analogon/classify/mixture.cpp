@@ -1,6 +1,6 @@
 #include "analogon/classify/mixture.hpp"
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 
@@ -76,7 +76,7 @@ void Mixture::learn(Opinions opinions, Index label, double chance) {
 
 void Mixture::serialize(const Archive& archive) {
   if (rule_) return rule_->serialize(archive);
-  numbers_within(archive, "weights", posterior_, 1e-100, 1e6);
+  finite_numbers(archive, "weights", posterior_, 1e-100, 1e6);
 }
 
 }  // namespace analogon::classify

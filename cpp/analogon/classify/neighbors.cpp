@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 namespace {
@@ -181,7 +181,7 @@ Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) c
 
 void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
   features_.serialize(archive, stream);
-  numbers_within(archive, "relevance", relevance_, kLeastRelevance, 1);
+  finite_numbers(archive, "relevance", relevance_, kLeastRelevance, 1);
   archive.value("lessons", lessons_, 0, kMostSteps);
   means_.serialize(archive.scope("means"));
   points_.serialize(archive.scope("points"));

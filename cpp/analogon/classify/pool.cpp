@@ -1,6 +1,6 @@
 #include "analogon/classify/pool.hpp"
 
-#include "analogon/classify/saved.hpp"
+#include "analogon/mix/saved.hpp"
 
 namespace analogon::classify {
 
@@ -36,7 +36,7 @@ void Pool::learn(const double* chances, Index classes, Index label) {
 
 void Pool::serialize(const Archive& archive) {
   covariance_.serialize(archive);
-  numbers_within(archive, "exponents", exponents_.values(), -1e100, 1e100);
+  finite_numbers(archive, "exponents", exponents_.values(), -1e100, 1e100);
 }
 
 }  // namespace analogon::classify

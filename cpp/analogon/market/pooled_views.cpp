@@ -18,8 +18,8 @@ constexpr double kSlopePrior = 400;
 constexpr double kDriftPrior = 2500;
 
 std::uint8_t cell_of(double size) {
-  int rank = 0;
-  for (const double edge : kEdges) rank += static_cast<int>(std::abs(size) > edge);
+  Index rank = 0;
+  for (const double edge : kEdges) rank += static_cast<Index>(std::abs(size) > edge);
   return static_cast<std::uint8_t>(std::ssize(kEdges) + rank * (1 - 2 * std::signbit(size)));
 }
 

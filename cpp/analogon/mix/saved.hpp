@@ -1,4 +1,5 @@
-// Saved numbers that must be finite, since one NaN would spread to every weight.
+// Saved numbers that must be finite, since one NaN would spread to every weight, and within a range
+// where a sum or product of them could overflow.
 #pragma once
 
 #include <algorithm>
@@ -12,9 +13,9 @@ namespace analogon {
 inline constexpr Index kMostSteps = Index{1} << 53;
 
 inline void finite_numbers(const Archive& archive, std::string_view name, std::span<double> numbers,
-                           double least = -1e300) {
+                           double least = -1e300, double most = 1e300) {
   archive.fixed(name, numbers);
-  archive.check(std::ranges::all_of(numbers, [&](double x) { return x >= least && x <= 1e300; }),
+  archive.check(std::ranges::all_of(numbers, [&](double x) { return x >= least && x <= most; }),
                 name);
 }
 

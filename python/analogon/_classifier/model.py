@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from math import isnan
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +22,7 @@ from analogon._sequential.inputs import (
     Data,
     Floats,
     Integers,
+    read_count,
     read_row,
     read_series,
     read_table,
@@ -74,10 +74,9 @@ class Classifier(SequentialModel):
         self._grids = label_grids(experts)
         self.experts = list(experts) if isinstance(experts, list | tuple) else experts
         self.rule = None if rule is None else checked_rule(rule, MLPoly())
-        whole = isinstance(max_history, Integral) and 16 <= max_history <= 1e15
-        if max_history is not None and not whole:
-            raise ValueError(f"max_history is {max_history!r}; give 16 or more rows, or None")
-        self.max_history = max_history and int(max_history)
+        self.max_history = (
+            None if max_history is None else read_count(max_history, "max_history", 16)
+        )
         if self._classes.first_infinite(0) is not None:
             raise ValueError("classes holds an infinity; give finite numbers or other labels")
         if self.rule is not None or self._declared:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from math import isnan
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from analogon._sequential.inputs import (
     Data,
     Floats,
     Integers,
+    read_count,
     read_number,
     read_row,
     read_series,
@@ -72,7 +73,9 @@ class Combiner(SequentialModel):
             raise ValueError(f"quantile is {quantile!r}; give a level, with loss='pinball'")
         level = 0.5 if quantile is None else float(quantile)
         self.quantile = level if self.loss == "pinball" else None
-        self.max_history = None if max_history is None else _count(max_history, "max_history", 1)
+        self.max_history = (
+            None if max_history is None else read_count(max_history, "max_history", 1)
+        )
         self._scoring = Scoring(self.loss, level)
         self.rule.to_core(self.loss, level)  # refuses a pair that does not go together
         self._labels = Labels() if self.loss == "zero_one" else None
@@ -182,7 +185,7 @@ class Combiner(SequentialModel):
         `forecasts` has a column per expert. With `delay=d` each outcome arrives d rows late, as for
         forecasts made d + 1 steps ahead; the last d are learnt when the run ends.
         """
-        delay = _count(delay, "delay", 0)
+        delay = read_count(delay, "delay", 0)
         with self._lock, self._coding(keep=True):
             outcomes = self._coded(read_series(y, "y", labels=self._labels is not None))
             table = self._read(read_table, forecasts)
@@ -328,16 +331,6 @@ class Combiner(SequentialModel):
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         if self._labels:
             self._labels = Labels(facts["labels"])
-
-
-def _count(value: Any, argument: str, least: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= 1e15
-    ):
-        raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} or more")
-    return int(value)
 
 
 def _check(core: Any, outcomes: Data, forecasts: Data) -> None:

@@ -31,10 +31,10 @@ def flag(name: str, given: Any) -> bool:
     raise ValueError(f"{name} is {given!r}; give True or False")
 
 
-def checked_fee(fee: Any) -> float:
+def checked_fee(fee: Any, name: str = "fee") -> float:
     """A proportional fee. At a half, one full trade would cost everything."""
     advice = "a fraction of the amount traded, from 0 to below 0.5: 0.001 is 0.1%"
-    return number("fee", fee, 0, 0.5 - 1e-9, advice)
+    return number(name, fee, 0, 0.5 - 1e-9, advice)
 
 
 def named_quotes(unnamed: Any, *given: Any) -> tuple[int, Any]:

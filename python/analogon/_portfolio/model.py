@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import asdict
 from math import inf, nan
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -30,7 +29,15 @@ from analogon._portfolio.grids import MarketGrid, expert_names, market_grids
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon._sequential.batch import gather
-from analogon._sequential.inputs import Columns, Floats, Integers, read_row, read_table, row_values
+from analogon._sequential.inputs import (
+    Columns,
+    Floats,
+    Integers,
+    read_count,
+    read_row,
+    read_table,
+    row_values,
+)
 from analogon._sequential.stamps import INTEGERS, Stamps
 from analogon.experts import Grid
 from analogon.rules import Exponential, Rule, checked_rule
@@ -86,11 +93,9 @@ class Portfolio(SequentialModel):
         self.rule = None if rule is None else checked_rule(rule, BY_WEALTH)
         self.semi_log = flag("semi_log", semi_log)
         self.max_move = number("max_move", max_move, 1 + 1e-9, inf, "a factor above 1, such as 20")
-        if max_history is not None and not (
-            isinstance(max_history, Integral) and 16 <= max_history <= 2**31 - 1
-        ):
-            raise ValueError(f"max_history is {max_history!r}; give 16 or more periods, or None")
-        self.max_history = None if max_history is None else int(max_history)
+        if max_history is not None:
+            max_history = read_count(max_history, "max_history", 16, 2**31 - 1)
+        self.max_history = max_history
         thread_count(n_jobs)
         self.n_jobs = None if n_jobs is None else int(n_jobs)
         self._style: str | None = None  # of the latest input

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from math import isinf, nan
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -93,6 +93,13 @@ def read_number(value: Any, argument: str) -> float:
     if number is None or isinf(number):
         raise ValueError(f"{argument} is {value!r}; give one finite number, or NaN if missing")
     return number
+
+
+def read_count(value: Any, argument: str, least: int, most: int = 10**15) -> int:
+    """An argument that is a number of rows."""
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} to {most:,}")
 
 
 def _array(given: Any, argument: str, labels: bool = False) -> NDArray[Any]:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import validate_data
 
 from analogon._extras import require
+from analogon._portfolio.arguments import checked_fee
 from analogon._portfolio.model import Portfolio
 
 __all__ = ["PortfolioOptimizer"]
@@ -62,7 +63,8 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
         """Learns simple returns, a row per period and a column per asset. NaN means no quote."""
         shared = ("max_weight", "rule", "semi_log", "max_move", "max_history", "n_jobs")
         settings = {name: getattr(self, name) for name in shared}
-        return self._learn(Portfolio(self.experts, fee=self.transaction_costs, **settings), X)
+        fee = checked_fee(self.transaction_costs, "transaction_costs")
+        return self._learn(Portfolio(self.experts, fee=fee, **settings), X)
 
     def partial_fit(self, X: Any, y: None = None) -> Self:
         """Learns later returns, and goes on from where it was."""
