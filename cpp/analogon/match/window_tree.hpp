@@ -27,9 +27,8 @@ class WindowTree {
 
   // Visits up to `leaves` leaves; all of them, which is exact, if there are no more than that.
   void search(const Point& query, Index leaves);
-  Values distances() const {
-    return {distances_.data(), visited_.size() * kWidth};
-  }  // NaN: no point
+  // NaN where a leaf has no point.
+  Values distances() const { return {distances_.data(), visited_.size() * kWidth}; }
   Index item(Index position) const {
     return nodes_[visited_[position / kWidth]].entries[position % kWidth];
   }

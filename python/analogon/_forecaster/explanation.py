@@ -24,7 +24,8 @@ class ForecastExplanation:
     """The experts behind a prediction, and the past moments behind the weightiest that matches.
 
     Attributes:
-        prediction: the sum over the experts that are awake of weight times forecast.
+        prediction: the sum over the experts that are awake of weight times forecast, or 0
+            if that is negative and the series has shown that 0 is its floor.
         weights: by expert. They sum to 1, and in a long series some may be negative.
         forecasts: by expert; NaN for one that sleeps.
         matcher: the expert whose matches follow, or None if none draws on past moments.

@@ -78,14 +78,16 @@ void Ensemble::forecast(Table inputs, std::span<double> means) {
             ? base(row, h + 1)
             : targets_[h].forecast(past_, {row, {ahead_.data(), h + 1, past_.history.columns()}},
                                    base(row, h + 1));
-    means[h] = std::isnan(mean) ? 0 : mean;
+    means[h] = std::isnan(mean) ? 0 : floor_.hold(mean, past_.now());
   }
 }
 
 void Ensemble::quantiles(Index row, Index ahead, double mean, std::span<double> out) const {
   if (out.empty()) return;
   const Values offsets = trackers_[ahead - 1].offsets(row);
-  for (std::size_t q = 0; q < out.size(); ++q) out[q] = mean + (offsets.empty() ? 0 : offsets[q]);
+  for (std::size_t q = 0; q < out.size(); ++q) {
+    out[q] = floor_.hold(mean + (offsets.empty() ? 0 : offsets[q]), row - ahead + 1);
+  }
 }
 
 void Ensemble::append(double outcome, double expected, Values inputs) {
@@ -162,12 +164,12 @@ void Ensemble::learn(double outcome, Values inputs) {
   const double expected = issued(inputs, 1);
   if (!targets_.empty()) scored(inputs, past_.horizon);
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
-    trackers_[h].learn(past_.now(),
-                       outcome - (targets_.empty() ? base(past_.now(), h + 1) : scored_[h]));
+    trackers_[h].learn(past_.now(), outcome - issued(inputs, h + 1));
   }
   scored_.clear();
 
   append(outcome, expected, inputs);
+  if (guarded_) floor_.learn(outcome, past_.now());
   for (TargetStage& target : targets_) target.learn(past_);
   if (past_.start >= 0) {
     if (origin_) origin_->step(past_);
@@ -201,6 +203,7 @@ void Ensemble::serialize(const Archive& archive) {
   archive.value("observed", observed_, 0, kMostSteps);
   archive.value("gap", gap_, 0, kMostSteps);
   guard_.serialize(archive.scope("guard"));
+  floor_.serialize(archive.scope("floor"));
   for (Index j = 0; j < past_.inputs(); ++j) {
     const Archive part = archive.scope("input", j);
     columns_[j].guard.serialize(part);

@@ -5,6 +5,7 @@
 
 #include "analogon/experts/wild_guard.hpp"
 #include "analogon/mix/quantile_tracker.hpp"
+#include "analogon/sequential/forecast/floor.hpp"
 #include "analogon/sequential/forecast/origin_stage.hpp"
 #include "analogon/sequential/forecast/target_stage.hpp"
 
@@ -24,9 +25,8 @@ class Ensemble {
   // The forecast of the next row made `ahead` rows before it, given that row's inputs. It is 0 if
   // nothing had been observed by then. The work is kept for learn.
   double issued(Values inputs, Index ahead) {
-    if (!targets_.empty()) return scored(inputs, ahead);
-    const double forecast = origin_->forecast(past_.now(), ahead);
-    return std::isnan(forecast) ? 0 : forecast;
+    const double forecast = targets_.empty() ? base(past_.now(), ahead) : scored(inputs, ahead);
+    return std::isnan(forecast) ? 0 : floor_.hold(forecast, past_.now() - ahead + 1);
   }
 
   // Forecasts of the coming rows, one for each row of `inputs`.
@@ -62,6 +62,7 @@ class Ensemble {
   bool guarded_;
   Past past_;
   WildGuard guard_{true};
+  Floor floor_;
   std::vector<InputColumn> columns_;
   Index observed_ = 0;
   Index gap_ = 0;  // rows since the last observed one
@@ -72,8 +73,7 @@ class Ensemble {
 
   std::vector<double> ahead_;  // rows not yet in the history
   std::vector<double> scored_inputs_;
-  std::vector<double>
-      scored_;  // the forecasts for those inputs, as far as they have been asked for
+  std::vector<double> scored_;  // the forecasts for those inputs, as far as asked for
 };
 
 }  // namespace analogon

@@ -32,8 +32,8 @@ class OriginStage {
 
  private:
   struct Lane {
-    Ring issued;  // the experts' forecasts, the two of Blend::Result and the final one, by target
-                  // row
+    // By target row: the experts' forecasts, the two of Blend::Result, and the final one.
+    Ring issued;
     Blend blend;
   };
 
