@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import analogon as an
-from harness import Row, main, seconds
+from harness import Row, main, resident_bytes, seconds
 
 # The name, rows, classes and inputs.
 CASES = [
@@ -37,10 +37,6 @@ def stream(kind: str, rows: int, classes: int, inputs: int) -> tuple[Any, Any]:
         again = np.arange(rows) % 17 if kind == "periodic" else np.minimum(np.arange(rows), 100)
         y, X = y[again], X[again]
     return y, (X.round() if kind == "ties" else X) if inputs else None
-
-
-def resident_bytes() -> int:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096
 
 
 def fitted(experts: str, case: tuple[str, int, int, int]) -> tuple[float, int]:

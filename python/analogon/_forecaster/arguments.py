@@ -6,16 +6,9 @@ from numbers import Integral, Real
 from typing import Any
 
 from analogon import _core
-from analogon._sequential.inputs import Columns
+from analogon._sequential.inputs import Columns, read_count
 
 MAX_QUANTILES = 999
-
-
-def whole(value: Any, argument: str, least: int, most: int) -> int:
-    """A whole number of rows within a range."""
-    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
-        return int(value)
-    raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} to {most:,}")
 
 
 def _several(given: Any, argument: str, most: int) -> list[Any]:
@@ -31,7 +24,9 @@ def _several(given: Any, argument: str, most: int) -> list[Any]:
 def read_seasons(season: Any) -> tuple[int, ...]:
     """Distinct periods in rising order. A period of 1 is no season."""
     given = _several(season, "season", _core.forecast.MAX_SEASONS)
-    return tuple(sorted({whole(s, "season", 1, _core.forecast.MAX_SEASON) for s in given} - {1}))
+    return tuple(
+        sorted({read_count(s, "season", 1, _core.forecast.MAX_SEASON) for s in given} - {1})
+    )
 
 
 def read_levels(quantiles: Any) -> tuple[float, ...]:

@@ -24,6 +24,7 @@ from analogon._sequential.inputs import (
     Data,
     Floats,
     Integers,
+    read_count,
     read_number,
     read_row,
     read_series,
@@ -81,12 +82,12 @@ class Forecaster(SequentialModel):
         self.rule = None if rule is None else checked_rule(rule, MLPoly())
         self._seasons = arguments.read_seasons(season)
         self.season = self._seasons[0] if len(self._seasons) == 1 else self._seasons or None
-        self.horizon = arguments.whole(horizon, "horizon", 1, _core.forecast.MAX_HORIZON)
+        self.horizon = read_count(horizon, "horizon", 1, _core.forecast.MAX_HORIZON)
         self._levels = arguments.read_levels(quantiles)
         self.quantiles = self._levels or None
         self.past_only = arguments.read_past_only(past_only) or None
         self.max_history = (
-            None if max_history is None else arguments.whole(max_history, "max_history", 16, 10**15)
+            None if max_history is None else read_count(max_history, "max_history", 16)
         )
         if isinstance(self.rule, Randomized):
             raise ValueError("rule is Randomized, which is for labels; give another, or none")
@@ -149,9 +150,7 @@ class Forecaster(SequentialModel):
             time: the times of the rows of X, if it does not carry them.
             horizon: fewer rows than the model's horizon.
         """
-        count = arguments.whole(
-            self.horizon if horizon is None else horizon, "horizon", 1, self.horizon
-        )
+        count = read_count(self.horizon if horizon is None else horizon, "horizon", 1, self.horizon)
         with self._lock:
             if self._core is None:
                 columns = Columns(0) if X is None else Columns.after(None, read_table(X, "X"))
@@ -377,7 +376,7 @@ class Forecaster(SequentialModel):
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         self._saved_flags = facts["past_only"]
-        self._dated_rows = arguments.whole(facts["dated_rows"], "dated_rows", 0, _CALENDAR_ROWS)
+        self._dated_rows = read_count(facts["dated_rows"], "dated_rows", 0, _CALENDAR_ROWS)
         self._library = _LIBRARIES[_LIBRARIES.index(facts["library"])]
 
 

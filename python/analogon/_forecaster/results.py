@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._forecaster.arguments import whole
-from analogon._sequential.inputs import Floats
+from analogon._sequential.inputs import Floats, read_count
 from analogon._sequential.outputs import Layout
 from analogon._sequential.stamps import read_stamps
 
@@ -120,7 +119,7 @@ class ForecastRun:
         return self._layout.series(self._means[:, 0].copy(), "prediction")
 
     def _column(self, step: int) -> int:
-        return whole(step, "step", 1, self.horizon) - 1
+        return read_count(step, "step", 1, self.horizon) - 1
 
     def ahead(self, step: int) -> Any:
         """(n,): the forecast of each row made `step` rows earlier; NaN where none was."""
@@ -166,7 +165,7 @@ class ForecastRun:
         if self.times is not None and len(x):
             stamps = read_stamps(self.times)
             x = stamps.clock.array(stamps.walls)
-        column, start = self._column(step), max(len(x) - whole(rows, "rows", 1, 10**15), 0)
+        column, start = self._column(step), max(len(x) - read_count(rows, "rows", 1), 0)
         informed = max(start, step)  # the first forecasts of a new model rest on nothing
         return fan(
             (x[start:], self._outcomes[start:]),
