@@ -1,5 +1,7 @@
 """What odd and bad input gets."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -7,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.exceptions import DataConversionWarning
 
+from analogon.estimators import SieveRegressor
 from support.estimators import EVERY, KINDS, METHODS, SIEVES, answer, make, problem, truth
 
 SOME = [("neighbors", "Regressor"), ("gaussian", "Classifier"), ("polynomial", "Regressor")]
@@ -184,3 +187,13 @@ def test_more_neighbours_than_rows_means_all_rows(kind):
     model = make("neighbors", kind, 50).fit([[0], [1], [2]], [0, 3, 3])
     assert model.n_neighbors_ == 3
     assert model.predict([[0]]) == (2 if kind == "Regressor" else 3)
+
+
+def test_a_sieve_holds_its_basis_once():
+    X = np.random.default_rng(0).normal(size=(10_000, 2))
+    tracemalloc.start()
+    model = SieveRegressor(size=15).fit(X, np.sin(X[:, 0] * X[:, 1]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert model.estimator_[-1].n_features_in_ == 255
+    assert peak < 1.6 * 8 * 255 * len(X)

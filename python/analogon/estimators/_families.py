@@ -78,16 +78,26 @@ def polynomials(problem: Problem) -> Iterator[Ladder]:
 
 def tensor_products(splines: Floats, columns: int, order: int) -> Floats:
     """The products of one spline from each of up to `order` different columns."""
-    rows = len(splines)
-    by_column = splines.reshape(rows, columns, -1)
-    blocks = [splines]
-    for count in range(2, order + 1):
-        for first, *others in combinations(range(columns), count):
-            block = by_column[:, first]
-            for other in others:
+    if order == 1:
+        return splines
+    rows, size = len(splines), splines.shape[1] // columns
+    by_column = splines.reshape(rows, columns, size)
+    products = np.empty((rows, _product_count(columns, size, order)))
+    end = 0
+    for count in range(1, order + 1):
+        for *firsts, last in combinations(range(columns), count):
+            block = np.ones((rows, 1))
+            for other in firsts:
                 block = (block[:, :, None] * by_column[:, other, None, :]).reshape(rows, -1)
-            blocks.append(block)
-    return np.hstack(blocks) if order > 1 else splines
+            # The last factor goes straight into place, so the largest block is never held twice.
+            start, end = end, end + size**count
+            place = products[:, start:end].reshape(rows, -1, size)
+            np.multiply(block[:, :, None], by_column[:, last, None, :], out=place)
+    return products
+
+
+def _product_count(columns: int, size: int, order: int) -> int:
+    return sum(comb(columns, count) * size**count for count in range(1, order + 1))
 
 
 def splines(problem: Problem) -> Iterator[Ladder]:
@@ -101,7 +111,7 @@ def splines(problem: Problem) -> Iterator[Ladder]:
             )
             shape = {"columns": problem.columns, "order": order}
             products = FunctionTransformer(tensor_products, kw_args=shape)
-            terms = sum(comb(problem.columns, j) * size**j for j in range(1, order + 1))
+            terms = _product_count(problem.columns, size, order)
             yield problem.linear(size, terms, basis, products)
 
     return map(ladder, range(1, problem.columns + 1))

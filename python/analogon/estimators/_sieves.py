@@ -121,7 +121,7 @@ class Search:
 
     def loss(self, candidate: Candidate) -> float:
         model, features = candidate.model, self.features
-        if isinstance(model, Pipeline):  # a basis sees no targets, so the folds can share it
+        if isinstance(model, Pipeline) and len(self.folds) > 1:  # they can share the basis
             model, features = model[-1], model[:-1].fit_transform(features)
         total = 0.0
         for held_out in self.folds:
