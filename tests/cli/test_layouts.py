@@ -254,3 +254,10 @@ def test_parquet_columns_of_other_types_are_left_alone_or_named(cli):
     assert cli.json("forecast in.parquet")["read"]["not_used"] == ["tags", "wait"]
     assert "column 'tags'" in cli.error("forecast in.parquet --target tags")
     assert "neither dates nor numbers" in cli.error("forecast in.parquet --time wait")
+
+
+def test_a_parquet_date_is_joined_to_its_time_of_day(cli):
+    hours = pl.Series(pd.date_range("2024-01-01", periods=30, freq="h"))
+    frame = pl.DataFrame({"date": hours.dt.date(), "time": hours.dt.time(), "v": FRAME["año"]})
+    frame.write_parquet("in.parquet")
+    assert cli.json("forecast in.parquet")["time"] == ["2024-01-02T06:00:00"]

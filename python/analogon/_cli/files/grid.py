@@ -16,8 +16,8 @@ class Grid:
     """Rows of any lengths, end to end in one series. Cells are trimmed, and empty ones are null."""
 
     def __init__(self, cells: pl.Series, lengths: NDArray[np.integer]) -> None:
-        trimmed = pl.col(cells.name).str.strip_chars(" \t\n\r\0\xa0\u202f\u3000\u200b\ufeff")
-        self._cells = cells.to_frame().select(pl.when(trimmed != "").then(trimmed)).to_series()
+        trimmed = cells.str.strip_chars(" \t\n\r\0\xa0\u202f\u3000\u200b\ufeff").to_frame()
+        self._cells = trimmed.select(pl.when(pl.first() != "").then(pl.first())).to_series()
         self.lengths: Integers = lengths.astype(np.int64)
         self._starts = np.cumsum(self.lengths) - self.lengths
         # A closing False gives reduceat a place for empty rows at the end.

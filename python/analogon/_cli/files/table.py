@@ -155,9 +155,8 @@ def _parquet_columns(content: bytes, source: str) -> list[Column]:
         lazy = pl.scan_parquet(io.BytesIO(content))
         height, width = lazy.select(pl.len()).collect().item(), len(lazy.collect_schema())
         limits.check_size(height * width, width, source)
-        frame = lazy.with_columns(
-            pl.selectors.categorical().cast(pl.String), pl.selectors.enum().cast(pl.String)
-        ).collect()
+        textual = pl.selectors.categorical() | pl.selectors.enum() | pl.selectors.time()
+        frame = lazy.with_columns(textual.cast(pl.String)).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         reason = str(error).partition("\n")[0]
         raise ValueError(f"{source} is a damaged Parquet file ({reason})") from None
