@@ -1,5 +1,6 @@
 """A changing universe, and quotes that are wrong."""
 
+import copy
 import math
 
 import numpy as np
@@ -304,3 +305,10 @@ def test_a_setting_out_of_range_is_named(settings):
 def test_a_wrong_call_says_what_would_work(prices, call, message):
     with pytest.raises(ValueError, match=message):
         call(prices)
+
+
+def test_a_model_saved_after_its_opening_prices_resumes_exactly():
+    prices = prices_of(bouncing(20))
+    opened = an.Portfolio(cash=True).fit(prices=prices[:1])
+    resumed = copy.copy(opened).run(prices=prices[1:])
+    np.testing.assert_array_equal(resumed.weights, opened.run(prices=prices[1:]).weights)

@@ -159,7 +159,7 @@ void Panel::serialize(const Archive& archive) {
   moves_.serialize(archive.scope("moves"));
   for (Index g = 0; g < std::ssize(grids_); ++g) {
     if (auto* const pooled = std::get_if<PooledViews>(&sources_[g])) {
-      pooled->serialize(archive.scope("pooled", g), moves_);
+      pooled->serialize(archive.scope("pooled", g), moves_, periods_);
     }
   }
   if (!remembers_) return;

@@ -173,7 +173,7 @@ std::vector<Precedent> PooledViews::precedents(Index asset) const {
   return found;
 }
 
-void PooledViews::serialize(const Archive& archive, const MarketMoves& market) {
+void PooledViews::serialize(const Archive& archive, const MarketMoves& market, Index periods) {
   const auto numbers = [&](const char* name, auto& values, double least, double most) {
     archive.fixed(name, values);
     archive.check(std::ranges::all_of(values, [&](auto v) { return least <= v && v <= most; }),
@@ -189,7 +189,7 @@ void PooledViews::serialize(const Archive& archive, const MarketMoves& market) {
   numbers("precedent_rows", precedent_rows_, -1, History::kMostRows);
   numbers("precedent_assets", precedent_assets_, 0, assets_ - 1);
   numbers("precedent_relatives", precedent_relatives_, 0, 1e100);
-  if (!archive.loading()) return;
+  if (!archive.loading() || periods == 0) return;
   describe(market);
   forecast();
 }

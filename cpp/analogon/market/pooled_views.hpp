@@ -34,7 +34,7 @@ class PooledViews {
   std::vector<Precedent> precedents(Index asset) const;
 
   // Call after the market's moves have been loaded.
-  void serialize(const Archive& archive, const MarketMoves& market);
+  void serialize(const Archive& archive, const MarketMoves& market, Index periods);
 
  private:
   Values slice(const std::vector<double>& table, Index row) const {

@@ -257,10 +257,7 @@ def _in_order(data: Data, columns: Columns | None) -> Data:
     faults = [f"lacks the column {name!r}" for name in columns.names if name not in places][:3]
     faults += [f"has the unknown column {name!r}" for name in names if name not in known][:3]
     if faults:
-        raise ValueError(
-            f"{data.argument} {' and '.join(faults)}; give {_listed(columns.names)}, "
-            "with NaN where a value is missing"
-        )
+        raise ValueError(f"{data.argument} {' and '.join(faults)}; give {_listed(columns.names)}")
     values = np.take(data.values, [places[name] for name in columns.names], axis=1)
     return replace(data, values=values, names=columns.names)
 
