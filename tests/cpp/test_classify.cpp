@@ -7,7 +7,7 @@
 
 #include "analogon/sequential/classifier.hpp"
 
-using namespace analogon;
+namespace analogon::classify_tests {
 using namespace analogon::classify;
 
 namespace {
@@ -128,3 +128,5 @@ TEST_CASE("classify: every family gives probabilities, and resumes from any row"
     CHECK_THROWS_AS(unbroken.update(unbroken.classes() + 1, x), std::invalid_argument);
   }
 }
+
+}  // namespace analogon::classify_tests

@@ -8,7 +8,7 @@
 #include "analogon/match/suffix_index.hpp"
 #include "analogon/match/window_scan.hpp"
 
-using namespace analogon;
+namespace analogon::match_tests {
 
 namespace {
 
@@ -207,3 +207,5 @@ TEST_CASE("nested sets equal a stable sort") {
     }
   }
 }
+
+}  // namespace analogon::match_tests

@@ -9,7 +9,7 @@
 #include "analogon/sequential/combiner.hpp"
 #include "analogon/sequential/timeline.hpp"
 
-using namespace analogon;
+namespace analogon::mix_tests {
 
 namespace {
 
@@ -102,3 +102,5 @@ TEST_CASE("a timeline plans a batch as it does single times, out to the ends of 
     }
   }
 }
+
+}  // namespace analogon::mix_tests

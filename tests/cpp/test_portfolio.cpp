@@ -11,7 +11,7 @@
 #include "analogon/sequential/portfolio.hpp"
 #include "analogon/simplex/log_optimal.hpp"
 
-using namespace analogon;
+namespace analogon::portfolio_tests {
 
 namespace {
 
@@ -167,3 +167,5 @@ TEST_CASE("a bad quote late in a batch leaves the portfolio as it was") {
   CHECK_THROWS_AS(Traded(model, {cells.data(), 80, 4}, 2), std::invalid_argument);
   CHECK(model.periods() == 0);
 }
+
+}  // namespace analogon::portfolio_tests

@@ -7,7 +7,7 @@
 #include "analogon/support/buffer.hpp"
 #include "analogon/support/parallel.hpp"
 
-using namespace analogon;
+namespace analogon::support_tests {
 
 TEST_CASE("an archive reads what it wrote, and refuses what does not fit") {
   State state;
@@ -37,3 +37,5 @@ TEST_CASE("parallel_for does each task once and hands back an exception") {
   };
   CHECK_THROWS_AS(parallel_for(100, 3, failing), std::runtime_error);
 }
+
+}  // namespace analogon::support_tests

@@ -53,7 +53,7 @@ class WildGuard {
  private:
   static constexpr Index kOpening = 8;
   static constexpr Index kRecall = 1000;  // values for which a far one is remembered
-  static constexpr Index kEpoch = 4096;  // the range covers between one and two of these
+  static constexpr Index kEpoch = 4096;   // the range covers between one and two of these
 
   struct Range {
     double low = kInfinity;

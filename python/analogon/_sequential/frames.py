@@ -67,8 +67,9 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
         if set(given.dtypes.tolist()) == {_FLOAT}:  # spares 10 us a column
             library, index = sys.modules["pandas"], given.index
             return Data(argument, given.to_numpy(), names, library, index, _date_index(index))
-    elif (polars := sys.modules.get("polars")) and isinstance(given, polars.DataFrame):
-        if set(map(type, given.dtypes)) == {polars.Float64}:  # spares a query
+    elif (polars := sys.modules.get("polars")) and type(given) is polars.DataFrame:
+        floats = set(map(type, given.dtypes)) == {polars.Float64}
+        if floats:  # spares a query
             return Data(argument, given.to_numpy(), tuple(given.columns), polars)
     part = nw.from_native(given, allow_series=True)
     if isinstance(part, nw.LazyFrame):
