@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "analogon/local/copies.hpp"
 #include "analogon/local/estimator.hpp"
 #include "analogon/local/spread.hpp"
 #include "analogon/local/tuning.hpp"
@@ -21,13 +22,32 @@ Estimator create(const std::string& method, bool labelled, double size, Index co
                  const Array& centre, const Array& scale) {
   const auto found = std::ranges::find(kMethods, method);
   require(found != kMethods.end(), "unknown method '", method, "'");
-  const Values centres = values_of(centre), scales = values_of(scale);
-  return {{static_cast<local::Method>(found - kMethods.begin()),
-           labelled,
-           size,
-           {centres.begin(), centres.end()},
-           {scales.begin(), scales.end()}},
-          columns};
+  const Values scales = values_of(scale);
+  local::Settings settings{static_cast<local::Method>(found - kMethods.begin()),
+                           labelled,
+                           size,
+                           {},
+                           {scales.begin(), scales.end()}};
+  require(centre.size() == 3 * scale.size(),
+          "the scaling needs a centre, origin and knee for each scale");
+  for (const double* at = centre.data(); at < centre.data() + centre.size(); at += 3) {
+    settings.centre.push_back(at[0]);
+    settings.bends.push_back({at[1], at[2]});
+  }
+  return {std::move(settings), columns};
+}
+
+// A row for each column: its centre, and the origin and knee of its bend.
+Array centres(const Estimator& model) {
+  const local::Settings& settings = model.settings();
+  Array result({std::ssize(settings.centre), Index{3}});
+  auto out = result.mutable_unchecked<2>();
+  for (Index j = 0; j < out.shape(0); ++j) {
+    out(j, 0) = settings.centre[j];
+    out(j, 1) = settings.bends[j].origin;
+    out(j, 2) = settings.bends[j].knee;
+  }
+  return result;
 }
 
 template <class Work>
@@ -97,6 +117,15 @@ Array spreads(const Array& features) {
   return result;
 }
 
+ArrayOf<Index> originals(const Array& features, const Array& targets) {
+  const Table x = table_of(features);
+  const Values y = values_of(targets);
+  require(x.rows == std::ssize(y) && x.rows <= local::kMostRows, "give one target for each row");
+  const auto found =
+      without_gil(1, py::none(), [&](Job& job) { return local::originals(x, y, job); });
+  return ArrayOf<Index>(std::ssize(found.rows), found.rows.data());
+}
+
 }  // namespace
 
 void bind_local(py::module_ module) {
@@ -105,6 +134,7 @@ void bind_local(py::module_ module) {
   module.attr("LARGEST") = local::kLargest;
   module.attr("TUNING_STEPS") = local::kTuningSteps;
   module.def("spreads", spreads);
+  module.def("originals", originals);
   module.def("first_unusable", [](const Array& values) {
     return local::first_unusable({values.data(), values.data() + values.size()});
   });
@@ -116,8 +146,7 @@ void bind_local(py::module_ module) {
           "method", [](Model model) { return kMethods[static_cast<int>(model.settings().method)]; })
       .def_property_readonly("labelled", [](Model model) { return model.settings().labelled; })
       .def_property_readonly("size", [](Model model) { return model.settings().size; })
-      .def_property_readonly("centre",
-                             [](Model model) { return to_array(model.settings().centre); })
+      .def_property_readonly("centre", centres)
       .def_property_readonly("scale", [](Model model) { return to_array(model.settings().scale); })
       .def_property_readonly("rows", &Estimator::rows)
       .def("parts", parts)

@@ -35,3 +35,10 @@ def weights(method, size, X, queries, leave_one_out=False):
     empty = found.sum(axis=1) == 0
     found[empty] = nearest(distances, 1)[empty]
     return found / found.sum(axis=1, keepdims=True)
+
+
+def measured(X, bend):
+    """The columns after their bends, centred on the median and standardised."""
+    origin, knee = bend.T
+    X = np.where(knee > 0, np.arcsinh((X - origin) / np.where(knee > 0, knee, 1)), X)
+    return (X - np.sort(X, axis=0)[len(X) // 2]) / X.std(axis=0)

@@ -19,9 +19,15 @@ Estimator::Estimator(Settings settings, Index columns)
       "the number of neighbours or the bandwidth is out of range: ", size);
   const Values centre = settings_.centre, scale = settings_.scale;
   require(centre.size() == scale.size() && (scale.empty() || std::ssize(scale) == columns) &&
-              first_unusable(centre) < 0 &&
+              std::ranges::all_of(centre, [](double c) { return std::abs(c) <= 2 * kLargest; }) &&
               std::ranges::all_of(scale, [](double s) { return s >= 0 && s < kInfinity; }),
           "the scaling needs a finite centre and scale for each of ", columns, " columns");
+  const auto usable = [](Bend bend) {
+    return std::abs(bend.origin) <= kLargest &&
+           (bend.knee == 0 || (bend.knee >= kLeastKnee && bend.knee <= 2 * kLargest));
+  };
+  require(settings_.bends.size() == scale.size() && std::ranges::all_of(settings_.bends, usable),
+          "the scaling needs a finite origin and knee for each of ", columns, " columns");
 }
 
 std::vector<const Estimator::Rows*> Estimator::parts() const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analogon/local/aligned.hpp"
+#include "analogon/local/bend.hpp"
 #include "analogon/support/job.hpp"
 
 namespace analogon::local {
@@ -23,8 +24,10 @@ struct Settings {
   Method method = Method::neighbors;
   bool labelled = false;  // the targets are labels 0, 1, ...
   double size = 1;        // k, the bandwidth or a cube's side
-  // Column j is measured as (x - centre[j]) * scale[j]. Both are empty for columns as they are.
+  // Column j is measured as (bends[j](x) - centre[j]) * scale[j]. All three are empty for columns
+  // as they are.
   std::vector<double> centre, scale;
+  std::vector<Bend> bends{};
 };
 
 // Rows as the points between which distances are taken: scaled, and for a partition replaced by

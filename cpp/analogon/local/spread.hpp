@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analogon/local/bend.hpp"
 #include "analogon/support/job.hpp"
 
 namespace analogon::local {
@@ -15,6 +16,7 @@ struct Spread {
   double low, high;
 };
 
-std::vector<Spread> spreads(Table rows, Job& job);
+// Of the columns after their bends, if there are any.
+std::vector<Spread> spreads(Table rows, Job& job, std::span<const Bend> bends = {});
 
 }  // namespace analogon::local

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analogon/local/averager.hpp"
+#include "analogon/local/copies.hpp"
 #include "analogon/local/relevance.hpp"
 #include "analogon/local/spread.hpp"
 
@@ -12,13 +13,20 @@ namespace analogon::local {
 namespace {
 
 // Every row of a small table; else one from each of `most` equal stretches.
+std::vector<Index> evenly_spread(Index n, Index most) {
+  const Index count = std::min(n, most);
+  std::vector<Index> numbers(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index begin = i * n / count, length = (i + 1) * n / count - begin;
+    numbers[i] = begin + (i * i * 2654435761 >> 16) % length;  // out of step with any period
+  }
+  return numbers;
+}
+
 struct Sample {
-  Sample(Table rows, Values all_targets, Index most) : columns(rows.columns) {
-    const Index n = rows.rows, count = std::min(n, most);
-    for (Index i = 0; i < count; ++i) {
-      const Index begin = i * n / count, length = (i + 1) * n / count - begin;
-      const Index row = begin + (i * i * 2654435761 >> 16) % length;  // out of step with any period
-      numbers.push_back(row);
+  Sample(Table rows, Values all_targets, std::vector<Index> chosen)
+      : columns(rows.columns), numbers(std::move(chosen)) {
+    for (const Index row : numbers) {
       targets.push_back(all_targets[row]);
       features.insert(features.end(), rows.row(row).begin(), rows.row(row).end());
     }
@@ -38,6 +46,13 @@ Index rows_held_out(Method method, Table rows) {
 }
 
 constexpr double kFewNeighbors = 64;
+constexpr double kClearGain = 0.98;  // of the loss, for which the columns are measured another way
+
+double most_neighbors(double rows) { return std::floor(std::pow(rows, 0.8)); }
+
+Index varying(const Settings& settings) {
+  return std::ranges::count_if(settings.scale, [](double scale) { return scale > 0; });
+}
 
 class Tuner {
  public:
@@ -47,7 +62,7 @@ class Tuner {
         targets_(targets),
         labels_(labels),
         job_(job),
-        queries_(rows, targets, rows_held_out(settings_.method, rows)) {
+        queries_(rows, targets, evenly_spread(rows.rows, rows_held_out(settings_.method, rows))) {
     for (const Index row : queries_.numbers) held_out_.push_back({row, targets[row]});
   }
 
@@ -55,7 +70,7 @@ class Tuner {
 
   double best_k(double largest = kInfinity) {
     const double n = rows_.rows;
-    const double most = std::min({std::floor(std::pow(n, 0.8)), n - 1, largest});
+    const double most = std::min({most_neighbors(n), n - 1, largest});
     double k = std::max(1.0, std::floor(std::log(n) / 3));
     // One search serves every k up to a limit, which grows while the loss has not turned upwards.
     for (double limit = kFewNeighbors; k <= most; limit *= 4) {
@@ -70,8 +85,7 @@ class Tuner {
 
   double best_bandwidth() {
     const double n = rows_.rows;
-    const double d = std::max<Index>(
-        1, std::ranges::count_if(settings_.scale, [](double scale) { return scale > 0; }));
+    const double d = std::max<Index>(1, varying(settings_));
     const double reach = settings_.method == Method::gaussian ? 1 : 2.5;
     const double least = 0.05 * reach * std::pow(std::log(n) / n, 1 / d);
     const double most = 3 * reach * std::sqrt(d) * std::pow(n, -1 / (d + 4));
@@ -157,54 +171,83 @@ std::vector<double> tamed(Values targets, Job& job) {
   return found;
 }
 
-// The scales, with less relevant columns shrunk as far as that clearly helps the nearest
-// neighbours.
-std::vector<double> weighted_scales(Settings settings, Table rows, Values targets, Index labels,
-                                    Job& job) {
-  std::vector<double> even = settings.scale;
-  if (rows.columns < 2) return even;
-  const Sample sample(rows, targets, 16'384);
-  const std::vector<double> relevance = relevances(sample.table(), sample.targets, labels, job);
-  const double most = std::ranges::max(relevance);
-  if (most == 0) return even;
+// Settings for the nearest neighbours, by which a way to measure the columns is judged.
+Settings standardised(Table rows, std::vector<Bend> bent, Index labels, Job& job) {
+  Settings settings{Method::neighbors, labels > 0, 1, {}, {}, std::move(bent)};
+  for (const Spread& spread : spreads(rows, job, settings.bends)) {
+    settings.centre.push_back(spread.centre);
+    settings.scale.push_back(spread.scale);
+  }
+  return settings;
+}
 
-  settings.method = Method::neighbors;
+// Shrinks less relevant columns as far as that clearly helps, and returns the loss.
+double weigh_columns(Settings& settings, const Sample& sample, Values relevance, Index labels,
+                     Job& job) {
+  Settings trial = settings;
   const auto loss = [&] {
-    Tuner tuner(settings, sample.table(), sample.targets, labels, job);
+    Tuner tuner(trial, sample.table(), sample.targets, labels, job);
     tuner.best_k(kFewNeighbors);
     return tuner.least_loss();
   };
-  std::vector<double> best = even;
+  const std::vector<double> even = settings.scale;
+  const double most = std::ranges::max(relevance);
   double least_loss = loss();
+  if (most == 0) return least_loss;
   for (const double power : {0.25, 0.5, 1.0}) {
-    for (Index j = 0; j < rows.columns; ++j) {
+    for (Index j = 0; j < sample.columns; ++j) {
       const double weight = std::pow(std::max(relevance[j] / most, square(kLeastWeight)), power);
-      settings.scale[j] = even[j] * std::max(weight, kLeastWeight);
+      trial.scale[j] = even[j] * std::max(weight, kLeastWeight);
     }
     const double found = loss();
     if (found > least_loss) break;
-    if (found < 0.98 * least_loss) {
+    if (found < kClearGain * least_loss) {
       least_loss = found;
-      best = settings.scale;
+      settings.scale = trial.scale;
     }
   }
-  return best;
+  return least_loss;
+}
+
+// How to measure the columns: straight, or with the skewed ones bent if that predicts better.
+Settings measure(Table rows, Values targets, Index labels, Job& job) {
+  Settings straight = standardised(rows, std::vector<Bend>(rows.columns), labels, job);
+  if (rows.rows < 2) return straight;
+  const Sample sample(rows, targets, evenly_spread(rows.rows, 16'384));
+  std::vector<Bend> found = bends(sample.table(), job);
+  const bool skewed = std::ranges::any_of(found, [](Bend bend) { return bend.knee > 0; });
+  std::vector<double> relevance{0};  // a lone column needs no weight
+  if (rows.columns > 1) relevance = relevances(sample.table(), sample.targets, labels, job);
+  if (!skewed && std::ranges::max(relevance) == 0) return straight;
+  const double loss = weigh_columns(straight, sample, relevance, labels, job);
+  if (!skewed) return straight;
+  Settings bent = standardised(rows, std::move(found), labels, job);
+  // The neighbours along one column hardly depend on its bend, but a bandwidth does.
+  const double bar = varying(straight) == 1 ? loss / kClearGain : loss * kClearGain;
+  return weigh_columns(bent, sample, relevance, labels, job) < bar ? bent : straight;
+}
+
+Settings tune_on(Method method, Table rows, Values targets, Index labels, Job& job) {
+  const std::vector<double> tame = labels == 0 ? tamed(targets, job) : std::vector<double>();
+  if (labels == 0) targets = tame;
+  Settings settings = measure(rows, targets, labels, job);
+  settings.method = method;
+  if (rows.rows < 2) return settings;
+  Tuner tuner(settings, rows, targets, labels, job);
+  settings.size = method == Method::neighbors ? tuner.best_k() : tuner.best_bandwidth();
+  return settings;
 }
 
 }  // namespace
 
 Settings tune(Method method, Table rows, Values targets, Index labels, Job& job) {
-  Settings settings{method, labels > 0, 1, {}, {}};
-  for (const Spread& spread : spreads(rows, job)) {
-    settings.centre.push_back(spread.centre);
-    settings.scale.push_back(spread.scale);
+  const Originals found = originals(rows, targets, job);
+  if (found.rows.empty()) return tune_on(method, rows, targets, labels, job);
+  const Sample distinct(rows, targets, found.rows);
+  Settings settings = tune_on(method, distinct.table(), distinct.targets, labels, job);
+  if (method == Method::neighbors) {  // each neighbour brings its copies
+    settings.size = std::min(std::round(settings.size * found.repeats), most_neighbors(rows.rows));
   }
-  if (rows.rows < 2) return settings;
-  const std::vector<double> tame = labels == 0 ? tamed(targets, job) : std::vector<double>();
-  if (labels == 0) targets = tame;
-  settings.scale = weighted_scales(settings, rows, targets, labels, job);
-  Tuner tuner(settings, rows, targets, labels, job);
-  settings.size = method == Method::neighbors ? tuner.best_k() : tuner.best_bandwidth();
   return settings;
 }
 

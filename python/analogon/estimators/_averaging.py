@@ -58,10 +58,21 @@ class Averaging(Estimator[Fitted]):
         """What each column is multiplied by before distances are taken.
 
         1 if k or h was given. Otherwise 1 over its standard deviation, or down to a sixteenth of
-        that for a column that says little of y, and 0 for a constant one.
+        that for a column that says little of y, and 0 for a constant one. It applies after `bend_`.
         """
         fitted = self._learnt()
         return fitted.core.scale if fitted.tuned_rows else np.ones(fitted.columns.count)
+
+    @property
+    def bend_(self) -> Floats:
+        """An origin a and a knee w for each column, which is measured as w * asinh((x - a) / w).
+
+        That draws in a long tail. A knee of 0 means that the column is left straight.
+        """
+        fitted = self._learnt()
+        return (
+            fitted.core.centre[:, 1:] if fitted.tuned_rows else np.zeros((fitted.columns.count, 2))
+        )
 
     def fit(self, X: Any, y: Any, *, progress: Progress = None) -> Self:
         """Forgets everything, and learns the rows of X with the targets y."""

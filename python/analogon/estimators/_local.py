@@ -39,7 +39,7 @@ class _Neighbors(Averaging):
 class _Bandwidth(Averaging):
     @property
     def bandwidth_(self) -> float:
-        """The h in use. One that was chosen applies to the columns times `scale_`."""
+        """The h in use. One that was chosen applies after `bend_` and `scale_`."""
         return self._learnt().core.size
 
 

@@ -21,6 +21,7 @@ from sklearn.utils import check_random_state
 
 from analogon._blas import one_thread
 from analogon._core import local
+from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
 from analogon._sequential.inputs import Columns, Floats
 from analogon.estimators._base import (
@@ -74,8 +75,24 @@ class Scaling(NamedTuple):
         return self.apply(features)[:, self.scale > 0] if self.scale.any() else features[:, :1]
 
 
+def _bends(features: Floats, targets: Any, labelled: bool) -> Floats:
+    """Those that help the nearest neighbours, found far sooner than by a second search."""
+    empty = local.Estimator("neighbors", labelled, 1, features.shape[1], np.empty(0), np.empty(0))
+    return empty.tuned(features, targets, thread_count(None), None).centre[:, 1:]
+
+
+def _bent(features: Floats, bends: Floats) -> Floats:
+    origin, knee = bends.T
+    if not knee.any():
+        return features
+    return np.where(
+        knee > 0, knee * np.arcsinh((features - origin) / np.where(knee, knee, 1)), features
+    )
+
+
 class Fitted(NamedTuple):
     columns: Columns
+    bends: Floats
     scaling: Scaling
     chosen: Candidate
     outputs: Any  # the targets' Scaling, or the classes
@@ -183,7 +200,7 @@ class Sieve(Estimator[Fitted]):
 
     @property
     def estimator_(self) -> Any:
-        """The fitted scikit-learn model, which works on scaled columns and targets."""
+        """The fitted scikit-learn model, which works on transformed columns and targets."""
         return self._learnt().chosen.model
 
     def _fit(
@@ -192,17 +209,24 @@ class Sieve(Estimator[Fitted]):
         family = FAMILIES[check_choice("family", self.family, self._families)]
         size = check_count("size", self.size, *family.sizes)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        classes = 0 if isinstance(outputs, Scaling) else len(outputs)
+        bends = np.zeros((columns.count, 2)) if size else _bends(features, targets, classes > 0)
+        features = _bent(features, bends)
         scaling = Scaling.of(features)
         varying = int(np.count_nonzero(scaling.scale))
-        classes = 0 if isinstance(outputs, Scaling) else len(outputs)
         problem = Problem(len(features), varying, classes, seed, size)
+        originals = local.originals(features, targets)  # type: ignore[attr-defined]
         features = scaling.varying(scaling.tamed(features))
-        search = Search(family, problem, features, targets)
+        search = trial = Search(family, problem, features, targets)
+        if len(originals):  # a copy would give away the row that is held out
+            fewer = problem._replace(rows=len(originals))
+            trial = Search(family, fewer, features[originals], targets[originals])
+            trial.most_terms = search.most_terms
         with warnings.catch_warnings(), reporting(progress, STEPS) as watcher:
             # A fit that stops early is judged by validation like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            chosen = search.aside(search.fitted, search.choose(watcher))
-        self._fitted = Fitted(columns, scaling, chosen, outputs)
+            chosen = search.aside(search.fitted, trial.choose(watcher))
+        self._fitted = Fitted(columns, bends, scaling, chosen, outputs)
         return self
 
     def _ask(self, fitted: Fitted, X: Any, method: str, width: int = 1) -> NDArray[Any]:
@@ -211,7 +235,9 @@ class Sieve(Estimator[Fitted]):
             check_size("The result", len(features), width, "ask for fewer rows at a time")
         step = max(1, CHUNK // max(fitted.chosen.terms, fitted.columns.count, width))
         ask = getattr(fitted.chosen.model, method)
-        chunks = (features[i : i + step] for i in range(0, len(features), step))
+        chunks = (
+            _bent(features[i : i + step], fitted.bends) for i in range(0, len(features), step)
+        )
         with _plainly():
             return np.concatenate([ask(fitted.scaling.varying(chunk)) for chunk in chunks])
 
