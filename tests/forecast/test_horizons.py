@@ -109,6 +109,19 @@ def test_counts_get_no_negative_forecast_until_they_go_below_zero():
     assert run.quantiles(3)[303, 0] < 0
 
 
+def test_a_series_that_dies_away_is_not_forecast_below_zero():
+    forecast = an.Forecaster(horizon=12, quantiles=LEVELS).fit(0.8 ** np.arange(15)).forecast()
+    assert min(forecast.mean.min(), forecast.quantiles.min()) >= 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_first_cycle_does_not_blow_up_the_intervals(seed):
+    year = np.array([10, 10, 12, 11, 10, 12, 11, 10, 12, 14, 25, 60])
+    y = np.tile(year, 3) * np.random.default_rng(seed).normal(1, 0.03, 36)
+    forecast = an.Forecaster(season=12, horizon=12, quantiles=LEVELS).fit(y).forecast()
+    assert forecast.quantiles.max() < 80
+
+
 def awkward_noise(kind, n):
     random = np.random.default_rng(1)
     return {

@@ -27,6 +27,46 @@ def test_a_promotion_does_not_blur_the_season(experts):
     assert all(informed.rmse(step) < 1.1 * plain.rmse(step) for step in (1, 7))
 
 
+@pytest.mark.parametrize("effect", [50, 1000, -1e6])
+def test_a_rare_event_is_learnt_from_three_cases(effect):
+    y, flag = seasonal(700, 0), np.isin(np.arange(700), [90, 333, 520])
+    model = an.Forecaster(season=7, horizon=3).fit(y + effect * flag, flag)
+    np.testing.assert_allclose(
+        model.forecast([0, 0, 1]).mean - 10, [0, 0, effect], atol=0.1 * abs(effect) + 4
+    )
+
+
+def test_one_wild_value_on_the_day_of_an_event_is_no_effect():
+    y, flag = seasonal(700, 0), np.arange(700) % 50 == 9
+    y[309:311] = 1e7
+    assert np.abs(an.Forecaster(season=7).run(y, flag).predictions[311:]).max() < 20
+
+
+@pytest.mark.parametrize(("rows", "inputs"), [(30, 1), (60, 5), (120, 10)])
+def test_several_strong_inputs_are_found_on_few_rows(rows, inputs):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(rows + 20, inputs))
+    y = 10 * X.sum(axis=1) + random.normal(size=len(X))
+    assert mse(y, an.Forecaster(horizon=4).run(y, X).ahead(4), rows) < 4  # the inputs' is 100 each
+
+
+def test_rows_with_the_same_labels_in_another_order_are_refused():
+    y, X = driven(30, 0)
+    with pytest.raises(ValueError, match="X has the index of y in another order"):
+        an.Forecaster().fit(pd.Series(y), pd.DataFrame(X)[::-1])
+
+
+def test_a_coming_holiday_is_a_gap_where_the_past_had_some():
+    y, X = driven(65, 0)
+    dates = pd.bdate_range("2022-01-03", periods=65)
+    y, table = pd.Series(y, dates)[:60], pd.DataFrame(X, dates)
+    coming = table[60:].drop(dates[62])
+    with pytest.raises(ValueError, match=r"no row for 2022-03-30.*NaN"):
+        an.Forecaster(horizon=5).fit(y, table[:60]).forecast(coming)
+    model = an.Forecaster(horizon=5).fit(y.drop(dates[20]), table[:60].drop(dates[20]))
+    assert_same(model.forecast(coming).mean, model.forecast(coming.reindex(dates[60:])).mean)
+
+
 def test_a_past_only_input_is_used_up_to_the_origin():
     y, X = driven(1500, 0)
     run = an.Forecaster(season=7, horizon=2, past_only=[1]).run(y, X)

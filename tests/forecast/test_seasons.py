@@ -41,6 +41,7 @@ def test_the_dates_suggest_seasons(unit, rows, seasons):
     y = pd.Series(patterned(rows, 1), pd.date_range("2001-01-01", periods=rows, freq=unit))
     assert an.Forecaster().fit(y).seasons == seasons
     assert an.Forecaster(season=9).fit(y).seasons == (9,)
+    assert an.Forecaster(season=1).fit(y).seasons == ()
 
 
 def test_noise_and_random_walks_rarely_get_a_season():

@@ -54,6 +54,22 @@ def test_a_sensor_that_breaks_and_mends_costs_nothing_after(experts):
 
 
 @presets
+def test_every_horizon_follows_a_new_level_and_its_end(experts):
+    y = seasonal(420, 0)
+    for shift, rows, level in (100, 404, 100), (1e4, 404, 1e4), (1e4, 406, 0):
+        moved = y + shift * np.isin(np.arange(420), range(400, 405))
+        model = an.Forecaster(experts, season=7, horizon=12).fit(moved[:rows])
+        assert np.abs(model.forecast().mean - level - y[rows : rows + 12]).max() < 12
+
+
+@presets
+def test_a_trend_is_picked_up_after_a_long_gap(experts):
+    y = np.arange(132.0) + np.random.default_rng(0).normal(size=132)
+    y[30:130] = np.nan
+    assert predictions(experts, y)[-1] == pytest.approx(131, abs=8)
+
+
+@presets
 def test_a_regular_spike_is_no_outlier(experts):
     y = np.where(np.arange(420) % 14 == 13, 1000.0, 0)
     np.testing.assert_allclose(an.Forecaster(experts).run(y).predictions[-28:], y[-28:], atol=20)

@@ -60,6 +60,19 @@ def test_a_regular_calendar(frequency, zone):
     assert state(stream) == state(model)
 
 
+@pytest.mark.parametrize(
+    "week", ["Sun Mon Tue Wed Thu", "Mon Tue Wed Thu Fri Sat", "Mon Wed Fri", "Tue Sat", "Sat Sun"]
+)
+def test_other_working_weeks(week):
+    times = pd.date_range(
+        "2022-01-01", periods=120, freq=pd.offsets.CustomBusinessDay(weekmask=week)
+    )
+    model = fitted(times[:100].delete(70))
+    assert model.n_rows - fitted(times[:30]).n_rows == 70
+    assert list(upcoming(model, 20)) == list(times[100:])
+    assert model._timeline.seasons()[0] == len(week.split())
+
+
 @pytest.mark.parametrize("day", [15, 29, 30])
 def test_the_same_day_of_each_month(day):
     times = [pd.Timestamp(2019, 1, day) + pd.DateOffset(months=m) for m in range(40)]
@@ -117,6 +130,7 @@ def test_integers_and_year_months():
     assert upcoming(model, 2, None).tolist() == [2025, 2030]
     assert model._timeline.seasons() == ()
     assert fitted([202409, 202410, 202411, 202412, 202501, 202503]).n_rows == 7
+    assert fitted([202411, 202412, *range(202501, 202513)])._timeline.upcoming(14, 1) is None
     assert fitted(range(9)).n_rows == 9
     assert fitted(["2020-10", "2020-11", "2020-12", "2021-01", "2021-03"]).n_rows == 6
 

@@ -15,7 +15,9 @@ struct Lesson {
   double variance = 1;  // of the row's error; raised for a large error, as in Huber's loss
   double emphasis = 0;  // 0 if the row teaches nothing
 
-  double bounded_weight = 0;  // like weight(), but within fixed bounds, for features in other units
+  // Like weight(), but within fixed bounds, for features in other units. A large error lowers it
+  // less, since one such row may be all the evidence for a rare event.
+  double bounded_weight = 0;
 
   double weight() const { return emphasis / variance; }
 };
@@ -48,6 +50,7 @@ class ErrorScale {
     if (recent_ < negligible) recent_ = 0;
     if (slow_ < negligible) slow_ = 0;
     if (seen_ < kOpening) typical = std::max(typical, variance());
+    const double usual = typical;
     typical = std::max(typical, square(error / kHuber));
     if (typical < negligible || slow_ == 0) return {};
 
@@ -57,7 +60,8 @@ class ErrorScale {
     const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
     const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);
     const double emphasis = trust * std::sqrt(std::sqrt(excess));
-    return {typical, emphasis, emphasis / std::max(excess, typical / reference_)};
+    const double softened = usual > 0 ? std::sqrt(usual) * std::sqrt(typical) : typical;
+    return {typical, emphasis, emphasis / std::max(softened / reference_, 1 / kBand)};
   }
 
   void serialize(const Archive& archive) {

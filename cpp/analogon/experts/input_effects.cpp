@@ -20,12 +20,21 @@ std::vector<Index> groups_of(Index features) {
   return groups;
 }
 
+// The constant, the way back from the series' own forecast, and each input's value.
+std::vector<Index> plain_values(Index inputs) {
+  std::vector<Index> features{0, 1};
+  for (Index j = 0; j < inputs; ++j) {
+    features.push_back(InputEffects::kOwnFeatures + j * InputEffects::kFeaturesPerInput);
+  }
+  return features;
+}
+
 }  // namespace
 
 InputEffects::InputEffects(const Past& past, Index ahead)
     : features_(kOwnFeatures + kFeaturesPerInput * past.inputs()),
       regression_(groups_of(std::ssize(features_)), prices(std::ssize(features_), ahead),
-                  kForgetting) {}
+                  plain_values(past.inputs()), kForgetting) {}
 
 std::string InputEffects::name(Index expert) const {
   return expert == 0 ? "inputs, clear effects" : "inputs, likely effects";

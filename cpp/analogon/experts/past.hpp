@@ -32,6 +32,8 @@ struct Past {
   static constexpr Index level(Index j) { return 4 + 4 * j; }
   static constexpr Index cycle(Index j) { return 5 + 4 * j; }
 
+  static constexpr Index kLongGap = 8;  // rows
+
   History history{0, 0};
   Schedule schedule;
   std::vector<Index> seasons;   // ascending
@@ -44,6 +46,7 @@ struct Past {
   double mean = 0;   // of the observed values, with a long memory
   double low = 0;    // and their recent range
   double high = 0;
+  Index gap = 0;  // rows since the last observed one
 
   Index now() const { return history.end(); }  // the next row
   Index age() const { return now() - start; }
@@ -61,10 +64,10 @@ struct Past {
 
   // Where a forecast may lie: near the recent range, and further out the further ahead it looks, as
   // a trend would. This stops a fit that has too few rows from running away.
-  Range plausible(Index ahead) const {
-    const double rows = static_cast<double>(std::min<Index>(age(), 4096));
-    const double margin = (high - low) * (1 + 4 * static_cast<double>(ahead) / rows);
-    return {low - margin, high + margin};
+  Range plausible(Index ahead) const { return {low - margin(ahead), high + margin(ahead)}; }
+  double margin(Index ahead) const {
+    const double rows = static_cast<double>(std::min<Index>(age() - gap, 4096));
+    return (high - low) * (1 + 4 * static_cast<double>(ahead + gap) / rows);
   }
 
   bool observed(Index row) const { return !std::isnan(history.at(kObserved, row)); }

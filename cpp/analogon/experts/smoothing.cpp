@@ -100,9 +100,24 @@ void Smoothing::observe(const Past& past, const Board& board) {
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
     // The least gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
-    simd::loops<simd::SmoothingLoops>().observe(
-        smoothers, {board.tamed, board.lessons[0].weight(), 1 / age, 1.5 / (age + 4),
-                    phases_.data(), in_season ? std::ssize(phases_) : 0});
+    simd::SmoothingStep step{board.tamed,    board.lessons[0].weight(),
+                             1 / age,        1.5 / (age + 4),
+                             phases_.data(), in_season ? std::ssize(phases_) : 0};
+    simd::Smoothers stepped = smoothers;
+    if (missed_ >= Past::kLongGap) {
+      // One step stands for all those missed: the level moves further, and the trend by the row.
+      const auto steps = static_cast<double>(missed_ + 1);
+      for (Index j = 0; j < count_; ++j) {
+        path_[j] = 1 - std::pow(1 - std::max(alpha_[j], step.least_alpha), steps);
+        path_[count_ + j] = beta_[j] / steps;
+      }
+      stepped.alpha = path_.data();
+      stepped.beta = path_.data() + count_;
+      step.outcome = past.filled(row);
+      step.least_beta /= steps;
+    }
+    simd::loops<simd::SmoothingLoops>().observe(stepped, step);
+    if (missed_ >= Past::kLongGap) std::fill_n(smoothers.error, count_, 0);
   } else {
     for (Index j = 0; j < count_; ++j) {
       smoothers.trend[j] *= damping_[j];
@@ -113,6 +128,7 @@ void Smoothing::observe(const Past& past, const Board& board) {
   if (seasonal_ && (past.age() == past.seasons[0] || past.age() == 2 * past.seasons[0])) {
     seed_season(past);
   }
+  missed_ = past.gap;
   if (past.age() % 16 == 0) restart_strays(past);
 }
 
@@ -192,7 +208,8 @@ void Smoothing::step(const Past& past, Board& board) {
   }
 }
 
-void Smoothing::serialize(const Archive& archive, const Past& /*past*/) {
+void Smoothing::serialize(const Archive& archive, const Past& past) {
+  missed_ = past.gap;
   finite_numbers(archive, "state", state_);
   for (Index k = 0; k < std::ssize(indexes_); ++k) {
     finite_numbers(archive.scope("season", k), "indexes", indexes_[k]);

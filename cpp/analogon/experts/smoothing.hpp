@@ -50,6 +50,7 @@ class Smoothing final : public OriginExperts {
   std::vector<double> state_;                 // the five arrays of simd::Smoothers
   std::vector<std::vector<double>> indexes_;  // per season: phases x smoothers
   std::vector<Lane> lanes_;
+  Index missed_ = 0;  // rows without an outcome before the newest
 
   std::vector<simd::SeasonPhase> phases_;
   std::vector<double> path_;

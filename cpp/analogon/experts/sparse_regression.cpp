@@ -5,110 +5,146 @@
 
 namespace analogon {
 
+// Elimination with the pivot chosen at each step. Only the chosen rows are ever formed.
+class SparseRegression::Elimination {
+ public:
+  explicit Elimination(const Moments& moments)
+      : moments_(moments), target_(moments.features()), width_(target_ + 1) {
+    for (Index j = 0; j < width_; ++j) {
+      squares_.push_back(moments.at(j, j));
+      products_.push_back(moments.at(j, target_));
+    }
+  }
+
+  Index size() const { return std::ssize(chosen_); }
+  bool independent(Index j) const { return squares_[j] > kDependent * moments_.at(j, j); }
+  double gain(Index j) const {
+    return independent(j) ? products_[j] / squares_[j] * products_[j] : 0;
+  }
+  // The squared error after a further gain, for each degree of freedom that is left.
+  double variance(double further_gain, Index further_features) const {
+    return std::max(squares_[target_] - further_gain, kDependent * moments_.at(target_, target_)) /
+           (moments_.rows() - static_cast<double>(size() + further_features));
+  }
+
+  void add(Index feature) {
+    const auto& loops = simd::loops<simd::VectorLoops>();
+    const Index k = size();
+    rows_.resize((k + 1) * width_);
+    double* row = &rows_[k * width_];
+    for (Index j = 0; j < width_; ++j) row[j] = moments_.at(feature, j);
+    for (Index i = 0; i < k; ++i) {
+      const double* earlier = &rows_[i * width_];
+      loops.add_scaled(row, -earlier[feature] * inverses_[i], earlier, width_);
+    }
+    chosen_.push_back(feature);
+    inverses_.push_back(1 / squares_[feature]);
+    for (Index j = 0; j < width_; ++j) {
+      squares_[j] -= row[j] * inverses_[k] * row[j];
+      products_[j] -= row[j] * inverses_[k] * row[target_];
+    }
+  }
+
+  Model model() const {
+    const Index count = size();
+    Model fitted{chosen_, std::vector<double>(count)};
+    std::vector<double> triangle(count * count);
+    for (Index i = 0; i < count; ++i) {
+      for (Index j = i; j < count; ++j) triangle[i * count + j] = rows_[i * width_ + chosen_[j]];
+      fitted.coefficients[i] = rows_[i * width_ + target_];
+    }
+    back_substitute(triangle.data(), count, inverses_.data(), fitted.coefficients);
+    return fitted;
+  }
+
+ private:
+  static constexpr double kDependent = 1e-9;
+
+  const Moments& moments_;
+  Index target_;
+  Index width_;
+  // What is left of each column's sum of squares, and of its product with the target.
+  std::vector<double> squares_;
+  std::vector<double> products_;
+  std::vector<double> rows_;
+  std::vector<double> inverses_;
+  std::vector<Index> chosen_;
+};
+
 SparseRegression::SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
-                                   double forgetting)
+                                   std::vector<Index> together, double forgetting)
     : groups_(std::move(groups)),
       prices_(std::move(prices)),
+      together_(std::move(together)),
       moments_(std::ssize(groups_), forgetting),
-      coefficients_(prices_.size()) {}
+      models_(prices_.size()) {}
 
 void SparseRegression::learn(Values features, double target, double weight) {
-  if (weight > 0 && moments_.add(features, target, weight)) solve();
+  if (weight > 0 && moments_.add(features, target, weight)) fit_together(select());
 }
 
 double SparseRegression::predict(Index model, Values features) const {
+  const auto& [chosen, coefficients] = models_[model];
   double sum = 0;
-  for (std::size_t i = 0; i < coefficients_[model].size(); ++i) {
-    sum += coefficients_[model][i] * features[chosen_[i]];
-  }
+  for (std::size_t i = 0; i < chosen.size(); ++i) sum += coefficients[i] * features[chosen[i]];
   return sum;
 }
 
-// Elimination with the pivot chosen at each step. Only the chosen rows are ever formed.
-void SparseRegression::solve() {
-  constexpr double kDependent = 1e-9;
+double SparseRegression::select() {
   constexpr double kRowsPerFeature = 7;
-  const auto& loops = simd::loops<simd::VectorLoops>();
-  const Index target = moments_.features();
-  const Index width = target + 1;
   const auto most =
       static_cast<Index>(std::min<double>(kMostChosen, moments_.rows() / kRowsPerFeature));
+  Elimination fit(moments_);
+  std::vector<bool> admitted(groups_.size());  // by group
+  if (most > 0 && fit.independent(0)) fit.add(0);
+  admitted[groups_[0]] = true;
 
-  // What is left of each column's sum of squares, and of its product with the target.
-  std::vector<double> squares(width);
-  std::vector<double> products(width);
-  for (Index j = 0; j < width; ++j) {
-    squares[j] = moments_.at(j, j);
-    products[j] = moments_.at(j, target);
-  }
-  std::vector<double> rows;
-  std::vector<double> inverses;
-  std::vector<Index> orders(models());
-  std::vector<bool> admitted(target);  // by group
-  chosen_.clear();
-
-  for (Index next = 0, open = 0; std::ssize(chosen_) < most && squares[next] > 0;) {
-    const Index k = std::ssize(chosen_);
-    rows.resize((k + 1) * width);
-    double* row = &rows[k * width];
-    for (Index j = 0; j < width; ++j) row[j] = moments_.at(next, j);
-    for (Index i = 0; i < k; ++i) {
-      loops.add_scaled(row, -rows[i * width + next] * inverses[i], &rows[i * width], width);
-    }
-    chosen_.push_back(next);
-    inverses.push_back(1 / squares[next]);
-    std::fill(orders.begin() + open, orders.end(), k + 1);
-
-    admitted[groups_[next]] = true;
-    for (Index j = 0; j < width; ++j) {
-      squares[j] -= row[j] * inverses[k] * row[j];
-      products[j] -= row[j] * inverses[k] * row[target];
-    }
-    const auto gain = [&](Index j) {
-      return squares[j] > kDependent * moments_.at(j, j) ? products[j] / squares[j] * products[j]
-                                                         : 0;
-    };
-    for (; open < models(); ++open) {
+  for (std::size_t model = 0; model < prices_.size(); ++model) {
+    while (0 < fit.size() && fit.size() < most) {
+      Index best = 0;
       double best_value = 0;
-      for (Index j = 0; j < target; ++j) {
-        const double value =
-            gain(j) / (admitted[groups_[j]] ? prices_[open].further : prices_[open].first);
+      for (Index j = 0; j < moments_.features(); ++j) {
+        const Prices& price = prices_[model];
+        const double value = fit.gain(j) / (admitted[groups_[j]] ? price.further : price.first);
         // A later feature must win clearly, so that rounding does not choose between equals.
         if (value > best_value * (1 + 1e-6)) {
           best_value = value;
-          next = j;
+          best = j;
         }
       }
-      const double left =
-          std::max(squares[target] - gain(next), kDependent * moments_.at(target, target));
-      if (best_value > 0 && best_value * (moments_.rows() - static_cast<double>(k + 2)) > left)
-        break;
+      if (!(best_value > fit.variance(fit.gain(best), 1))) break;
+      fit.add(best);
+      admitted[groups_[best]] = true;
     }
-    if (open == models()) break;
+    models_[model] = fit.model();
   }
+  return fit.variance(0, 0);
+}
 
-  const Index count = std::ssize(chosen_);
-  std::vector<double> triangle(count * count);
-  for (Index i = 0; i < count; ++i) {
-    for (Index j = i; j < count; ++j) triangle[i * count + j] = rows[i * width + chosen_[j]];
+// The margin allows for chance, which is large while few rows are left over.
+void SparseRegression::fit_together(double rival_variance) {
+  constexpr double kSpareRows = 5;
+  const double spare = moments_.rows() - static_cast<double>(together_.size());
+  if (spare < kSpareRows || std::ssize(together_) > kMostChosen) return;
+  Elimination fit(moments_);
+  for (const Index feature : together_) {
+    if (fit.independent(feature)) fit.add(feature);
   }
-  for (Index model = 0; model < models(); ++model) {
-    coefficients_[model].resize(orders[model]);
-    for (Index i = 0; i < orders[model]; ++i) coefficients_[model][i] = rows[i * width + target];
-    back_substitute(triangle.data(), count, inverses.data(), coefficients_[model]);
-  }
+  const double margin = 1.25 * std::exp(prices_[0].first / spare);
+  if (fit.variance(0, 0) * margin < rival_variance) std::ranges::fill(models_, fit.model());
 }
 
 void SparseRegression::serialize(const Archive& archive) {
   moments_.serialize(archive);
-  archive.growing("chosen", chosen_);
-  archive.check(
-      std::ranges::all_of(chosen_, [&](Index j) { return 0 <= j && j < moments_.features(); }),
-      "chosen");
   for (Index model = 0; model < models(); ++model) {
     const Archive part = archive.scope("model", model);
-    part.growing("coefficients", coefficients_[model]);
-    part.check(coefficients_[model].size() <= chosen_.size(), "coefficients");
+    auto& [chosen, coefficients] = models_[model];
+    part.growing("chosen", chosen);
+    part.check(
+        std::ranges::all_of(chosen, [&](Index j) { return 0 <= j && j < moments_.features(); }),
+        "chosen");
+    coefficients.resize(chosen.size());
+    part.fixed("coefficients", coefficients);
   }
 }
 

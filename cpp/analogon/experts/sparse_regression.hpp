@@ -4,6 +4,9 @@
 // its price, for as long as the gain beats that price, in error variances. Features come in groups.
 // The first of a group is dear, so a column of pure noise is rarely chosen. The others are cheap
 // whatever the number of groups, so noise does not make a useful column harder to use.
+//
+// On few rows, effects of like size hide each other from that search. So a given set of features is
+// also tried all at once, and serves for every model while it fits far better.
 #pragma once
 
 #include <vector>
@@ -22,28 +25,34 @@ class SparseRegression {
   };
 
   // groups[j] is feature j's. Feature 0 must be the constant 1. There is a model for each pair of
-  // prices, and these must fall.
-  SparseRegression(std::vector<Index> groups, std::vector<Prices> prices, double forgetting);
+  // prices, which must fall. `together` is the set to try at once.
+  SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
+                   std::vector<Index> together, double forgetting);
 
   void learn(Values features, double target, double weight);
 
-  Index models() const { return std::ssize(prices_); }
+  Index models() const { return std::ssize(models_); }
   // In the order chosen, the constant first. None until there are rows enough.
-  std::span<const Index> chosen(Index model) const {
-    return std::span(chosen_).first(coefficients_[model].size());
-  }
+  std::span<const Index> chosen(Index model) const { return models_[model].chosen; }
   double predict(Index model, Values features) const;
 
   void serialize(const Archive& archive);
 
  private:
-  void solve();
+  struct Model {
+    std::vector<Index> chosen;
+    std::vector<double> coefficients;
+  };
+  class Elimination;
+
+  double select();  // returns the last model's error variance
+  void fit_together(double rival_variance);
 
   std::vector<Index> groups_;
   std::vector<Prices> prices_;
+  std::vector<Index> together_;
   Moments moments_;
-  std::vector<Index> chosen_;
-  std::vector<std::vector<double>> coefficients_;  // per model, for a prefix of chosen_
+  std::vector<Model> models_;
 };
 
 }  // namespace analogon

@@ -10,7 +10,9 @@ namespace analogon {
 double WildGuard::Range::excess(double value) const {
   constexpr double kRanges = 30;
   const double outside = value - std::clamp(value, std::min(low, high), high);
-  return std::abs(outside) > kRanges * (high - low) ? outside : 0;
+  // A constant has no range to go by. It may double or vanish, and a flag may turn from 0 to 1.
+  const double allowed = high != low ? kRanges * (high - low) : value == 1 ? 1 : std::abs(low);
+  return std::abs(outside) > allowed ? outside : 0;
 }
 
 double WildGuard::doubted(double value) {

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "analogon/support/archive.hpp"
@@ -29,6 +30,22 @@ class WildGuard {
   double admit(double value) {
     const bool usual = seen_ >= kOpening && range_.low <= value && value <= range_.high;
     return usual ? accept(value) : judge(value);
+  }
+
+  // Admits it unjudged.
+  double accept(double value) {
+    run_ = 0;
+    range_.add(value);
+    epoch_.add(value);
+    if (++seen_ % kEpoch == 0) range_ = std::exchange(epoch_, {});
+    return value;
+  }
+
+  bool wild(double value) const { return seen_ >= kOpening && range_.excess(value) != 0; }
+  // 1 if it is wild or more than a range above the recent values, -1 if below, and otherwise 0.
+  Index side(double value) const {
+    if (std::isnan(value) || (!wild(value) && held(value) == value)) return 0;
+    return value > range_.high ? 1 : -1;
   }
 
   // Whether it let through an early value that proved wild. Learn the rows again with forewarned().
@@ -68,13 +85,6 @@ class WildGuard {
 
   double judge(double value);
   double doubted(double value);
-  double accept(double value) {
-    run_ = 0;
-    range_.add(value);
-    epoch_.add(value);
-    if (++seen_ % kEpoch == 0) range_ = std::exchange(epoch_, {});
-    return value;
-  }
   void judge_opening();
 
   bool steadfast_ = false;

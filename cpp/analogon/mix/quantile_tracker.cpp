@@ -47,7 +47,7 @@ double QuantileTracker::scaled_quantile(double log_odds) const {
 }
 
 QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scale nearer,
-                                              double widening) {
+                                              double widening, double widest) {
   double shape = 1;
   if (scatter > 0) {
     usual_scatter_ += (scatter - usual_scatter_) *
@@ -68,6 +68,7 @@ QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scal
   const std::size_t count = levels_.size();
   for (std::size_t q = 0; q < count; ++q) {
     row[q] = (1 + doubt / 2) * scale * widening * scaled_quantile(log_odds_[q]);
+    row[q] = std::clamp(row[q], -widest, widest);
   }
   std::ranges::sort(row.first(count));
   row[count] = scale * widening;
@@ -102,7 +103,9 @@ void QuantileTracker::learn(Index target, double error) {
   if (recent_.holds(scaled_ - kKept)) {
     sorted_.erase(std::ranges::lower_bound(sorted_, recent_.at(scaled_ - kKept, 0)));
   }
-  const double scaled = recent_.push(scaled_++)[0] = error / scale;
+  // A scale from few errors can be far too small, and the next one will not be.
+  const double most = 2.5 + 0.1 * static_cast<double>(seen_) / std::sqrt(ahead_);
+  const double scaled = recent_.push(scaled_++)[0] = std::clamp(error / scale, -most, most);
   sorted_.insert(std::ranges::upper_bound(sorted_, scaled), scaled);
 }
 

@@ -25,7 +25,8 @@ class QuantileTracker {
 
   // Fixes the offsets from the mean forecast for the row `target`. `scatter` is 0 if unknown,
   // `nearer` is of the horizon before, and `widening` multiplies the offsets but not the result.
-  Scale issue(Index target, double scatter, Scale nearer, double widening);
+  // No offset is larger than `widest`.
+  Scale issue(Index target, double scatter, Scale nearer, double widening, double widest);
 
   // Empty if none were issued for that row.
   Values offsets(Index target) const {

@@ -1,6 +1,7 @@
 #include "analogon/sequential/cadence.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 
 #include "analogon/support/errors.hpp"
@@ -38,10 +39,11 @@ Index anchored_day(Index month, Index anchor) {
   return std::min(first + anchor - 1, last);
 }
 
-// The time for which the calendar has been open. A weekend counts as the Friday before it.
+// The time for which the calendar has been open. A closed day counts as the open one before it.
 Index Cadence::open_time(Index wall) const {
   const Index day = day_of(wall);
-  const Index days = business ? 5 * week_of(day) + std::min<Index>(weekday_of(day), 4) : day;
+  const Index days =
+      std::popcount(week) * week_of(day) + std::popcount(week & ((2U << weekday_of(day)) - 1)) - 1;
   return days * length + time_of_day(wall) - opening;
 }
 
@@ -57,7 +59,7 @@ Index Cadence::periods(Stamp from, Stamp to) const {
 
 Index Cadence::after(Stamp from, Index count) const {
   const double reach = static_cast<double>(count) * step;
-  require(unit == Unit::months ? reach < 60'000 : reach < (closes() ? 2e6 * length : 4e18),
+  require(unit == Unit::months ? reach < 60'000 : reach < (closes() ? 7e5 * length : 4e18),
           "the time ", count, " periods ahead is past the end of the calendar; ask for fewer");
   if (unit == Unit::months) {
     const Index month = month_of(day_of(from.wall)) + count * step;
@@ -66,7 +68,10 @@ Index Cadence::after(Stamp from, Index count) const {
   if (!closes()) return (on_wall() ? from.wall : from.instant) + count * step;
   const Index time = open_time(from.wall) + count * step;
   const Index days = floor_divide(time, length);
-  const Index day = business ? days + 2 * floor_divide(days, 5) - 3 : days;
+  const Index weeks = floor_divide(days, std::popcount(week));
+  unsigned later = week;
+  for (Index passed = weeks * std::popcount(week); passed < days; ++passed) later &= later - 1;
+  const Index day = 7 * weeks - 3 + std::countr_zero(later);
   return day * kDay + opening + time - days * length;
 }
 
@@ -78,8 +83,8 @@ std::vector<Index> Cadence::seasons() const {
   if (unit == Unit::months) add(12);
   if (unit != Unit::ticks) return found;
   add(length);
-  add((business ? 5 : 7) * length);
-  if (step == kDay) found.push_back(business ? 261 : 365);
+  add(std::popcount(week) * length);
+  if (step == kDay) found.push_back((365 * std::popcount(week) + 3) / 7);
   if (step % (7 * kDay) == 0) add(364 * kDay);
   return found;
 }

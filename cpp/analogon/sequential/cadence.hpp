@@ -36,15 +36,18 @@ inline constexpr Index kFirstBusinessDay = -1;
 inline constexpr Index kLastBusinessDay = -2;
 Index anchored_day(Index month, Index anchor);
 
+inline constexpr unsigned kEveryDay = 0b111'1111;
+inline constexpr unsigned kWeekdays = 0b001'1111;
+
 struct Cadence {
   enum class Unit : std::uint8_t { none, ticks, months };
 
   Unit unit = Unit::none;
   Index step = 1;
-  Index anchor = 1;       // of months
-  bool business = false;  // weekends are no periods
-  Index opening = 0;      // each day has periods from this time of day,
-  Index length = kDay;    // for this long
+  Index anchor = 1;           // of months
+  unsigned week = kEveryDay;  // the days that have periods: a bit each, from Monday
+  Index opening = 0;          // each day has periods from this time of day,
+  Index length = kDay;        // for this long
 
   // 0 if either time is off the calendar.
   Index periods(Stamp from, Stamp to) const;
@@ -59,7 +62,7 @@ struct Cadence {
   std::vector<Index> seasons() const;
 
  private:
-  bool closes() const { return business || length < kDay; }
+  bool closes() const { return week != kEveryDay || length < kDay; }
   Index open_time(Index wall) const;
 };
 

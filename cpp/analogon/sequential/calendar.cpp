@@ -1,6 +1,8 @@
 #include "analogon/sequential/calendar.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <vector>
 
 namespace analogon {
@@ -41,8 +43,7 @@ void Calendar::observe(Stamp stamp) {
   if (dates_) {
     const Index day = day_of(stamp.wall);
     if (empty() || day != day_of(last().wall)) {
-      ++days_;
-      weekend_days_ += is_weekend(day) ? 1 : 0;
+      ++days_[weekday_of(day)];
       weekend_passed_ |= !empty() && week_of(day) != week_of(day_of(last().wall));
     }
     earliest_ = std::min(earliest_, time_of_day(stamp.wall));
@@ -59,6 +60,15 @@ Index Calendar::last_interval() const {
   if (count_ < 2 || recent(0).instant - recent(1).instant == shortest_) return 1;
   if (!dates_ && carries(recent(1).instant, recent(0).instant)) return 1;
   return std::max<Index>(established().periods(recent(1), recent(0)), 1);
+}
+
+// Whole numbers that spell dates, such as 202412, cannot be counted on.
+Cadence Calendar::likely() const {
+  for (Index back = 0; !dates_ && back < intervals(); ++back) {
+    const Index from = recent(back + 1).instant;
+    if (interval(back) > 1 && carries(from, recent(back).instant)) return {};
+  }
+  return infer(1);
 }
 
 bool Calendar::fits(const Cadence& cadence, Index evidence) const {
@@ -96,12 +106,22 @@ Cadence Calendar::monthly() const {
   return best;
 }
 
+unsigned Calendar::open_days() const {
+  const Index most = std::ranges::max(days_);
+  if (most < 3) return weekend_passed_ && days_[5] + days_[6] == 0 ? kWeekdays : kEveryDay;
+  unsigned open = 0;
+  for (std::size_t day = 0; day < days_.size(); ++day)
+    open |= (8 * days_[day] > most ? 1U : 0U) << day;
+  return open;
+}
+
 Cadence Calendar::fixed(Index step) const {
   Cadence cadence{.unit = Cadence::Unit::ticks, .step = step};
   if (!dates_ || kDay % step != 0) return cadence;
-  cadence.business = weekend_passed_ && 20 * weekend_days_ < days_;
+  cadence.week = open_days();
   const Index length = latest_ - earliest_ + step;
-  if (days_ > 1 && length % step == 0 && kDay - length >= std::max(4 * kHour, 3 * step)) {
+  if (std::reduce(days_.begin(), days_.end()) > 1 && length % step == 0 &&
+      kDay - length >= std::max(4 * kHour, 3 * step)) {
     cadence.opening = earliest_;
     cadence.length = length;
   }
@@ -126,6 +146,11 @@ Cadence Calendar::infer(Index evidence) const {
     const Cadence cadence = monthly();
     if (cadence.unit != Cadence::Unit::none && fits(cadence, evidence)) return cadence;
   }
+  // Mondays, Wednesdays and Fridays are mostly two days apart.
+  const int open = std::popcount(open_days());
+  if (usual > kDay && usual % kDay == 0 && usual < 7 * kDay && 1 < open && open < 5 &&
+      fits(fixed(kDay), evidence))
+    return fixed(kDay);
   // Closed nights and weekends can leave the step short of a majority; it is then the least.
   Index least = usual;
   for (Index back = 0; back < intervals(); ++back) least = std::min(least, interval(back));
@@ -153,8 +178,8 @@ void Calendar::serialize(const Archive& archive) {
     observe(stamp);
   }
   archive.value("shortest", shortest_, 1, 2 * kLargestTime);
-  archive.value("days", days_, 0, Index{1} << 53);
-  archive.value("weekend_days", weekend_days_, 0, days_);
+  archive.fixed("days", days_);
+  archive.check(std::ranges::min(days_) >= 0 && std::ranges::max(days_) < Index{1} << 53, "days");
   archive.value("weekend_passed", weekend_passed_);
   archive.value("earliest", earliest_, 0, earliest_);
   archive.value("latest", latest_, latest_, kDay - 1);

@@ -2,8 +2,9 @@
 //
 // A cadence fits when more than half of the last 64 intervals are one period of it. Absent periods
 // are believed only once three such intervals have been seen, so irregular times are left alone.
-// Weekends are closed if a weekend has passed and next to no time has fallen on one; nights are
-// closed if at least four hours of the day have never held a time.
+// Weekends are closed if a weekend has passed and next to no time has fallen on one. After three
+// weeks, so is any day of the week that has next to none. Nights are closed if at least four hours
+// of the day have never held a time.
 #pragma once
 
 #include <array>
@@ -25,7 +26,7 @@ class Calendar {
   // The periods between the last two stamps: 1 unless some are absent.
   Index last_interval() const;
 
-  Cadence likely() const { return infer(1); }
+  Cadence likely() const;
   Cadence established() const { return infer(3); }
 
   bool dates() const { return dates_; }
@@ -45,6 +46,7 @@ class Calendar {
   Cadence infer(Index evidence) const;
   bool fits(const Cadence& cadence, Index evidence) const;
   bool drifts(Index step) const;
+  unsigned open_days() const;
   Cadence monthly() const;
   Cadence fixed(Index step) const;
 
@@ -52,8 +54,7 @@ class Calendar {
   std::array<Stamp, 2 * kRing> ring_{};  // the older half is dropped when it is full
   Index count_ = 0;
   Index shortest_ = 2 * kLargestTime;  // interval ever
-  Index days_ = 0;                     // that held a stamp
-  Index weekend_days_ = 0;
+  std::array<Index, 7> days_{};        // that held a stamp, by day of the week
   bool weekend_passed_ = false;
   Index earliest_ = kDay;  // time of day
   Index latest_ = 0;

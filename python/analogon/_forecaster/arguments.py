@@ -24,9 +24,7 @@ def _several(given: Any, argument: str, most: int) -> list[Any]:
 def read_seasons(season: Any) -> tuple[int, ...]:
     """Distinct periods in rising order. A period of 1 is no season."""
     given = _several(season, "season", _core.forecast.MAX_SEASONS)
-    return tuple(
-        sorted({read_count(s, "season", 1, _core.forecast.MAX_SEASON) for s in given} - {1})
-    )
+    return tuple(sorted({read_count(s, "season", 1, _core.forecast.MAX_SEASON) for s in given}))
 
 
 def read_levels(quantiles: Any) -> tuple[float, ...]:

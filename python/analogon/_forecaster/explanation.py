@@ -25,7 +25,7 @@ class ForecastExplanation:
 
     Attributes:
         prediction: the sum over the experts that are awake of weight times forecast, or 0
-            if that is negative and the series has shown that 0 is its floor.
+            if that is negative and the series has never been.
         weights: by expert. They sum to 1, and in a long series some may be negative.
         forecasts: by expert; NaN for one that sleeps.
         matcher: the expert whose matches follow, or None if none draws on past moments.

@@ -11,6 +11,8 @@ from analogon._sequential.inputs import Columns, Data, Floats, Integers, read_ro
 from analogon._sequential.stamps import Stamps
 from analogon._sequential.timeline import Timeline
 
+_RECENT = 400  # rows, in which a holiday must have fallen
+
 
 def read_ahead(
     given: Any, argument: str, columns: Columns, past_only: Sequence[bool], rows: int | None = None
@@ -40,13 +42,14 @@ def read_ahead(
     return replace(data, values=values, names=columns.names)
 
 
-def rows_for(table: Data, time: Any, count: int, timeline: Timeline | None, end: int) -> Floats:
-    """The inputs of the `count` rows from row `end` on. A dated table may hold other rows too."""
+def rows_for(table: Data, time: Any, count: int, timeline: Timeline | None, kept: range) -> Floats:
+    """The inputs of the `count` rows after those `kept`. A dated table may hold other rows too."""
     batch = gather(table, time=time)
     values: Floats = batch.arrays[0]
     if batch.stamps is not None and timeline is not None:
         timeline.check(batch.stamps.clock)
-        values = values[_places(batch.stamps, count, timeline, end)]
+        places = _places(batch.stamps, count, timeline, kept)
+        values = np.where(places[:, np.newaxis] < 0, np.nan, values[places])
     if len(values) != count:
         raise ValueError(
             f"{table.argument} has {len(values)} rows for a forecast of {count}; give one row for "
@@ -55,17 +58,24 @@ def rows_for(table: Data, time: Any, count: int, timeline: Timeline | None, end:
     return values
 
 
-def _places(stamps: Stamps, count: int, timeline: Timeline, end: int) -> Integers:
-    wanted = timeline.upcoming(end, count)
+def _places(stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Integers:
+    """Of the coming periods among the stamps; -1 for a holiday, in a series that has had some."""
+    wanted = timeline.upcoming(kept.stop, count)
     if wanted is None:  # with no calendar, the next rows are those after the last
         last = timeline.core.instants_of(np.array([timeline.core.end() - 1]))[0]
         return np.flatnonzero(stamps.instants > last)[:count]
     places = np.searchsorted(stamps.instants, wanted).clip(max=len(stamps.instants) - 1)
-    if (lacking := np.flatnonzero(stamps.instants[places] != wanted)).size:
+    absent = stamps.instants[places] != wanted
+    if absent.any() and np.isnan(timeline.array_of(np.array(kept[-_RECENT:], int))).any():
+        holidays = absent & (stamps.instants[0] < wanted) & (wanted < stamps.instants[-1])
+        if 2 * holidays.sum() <= count:
+            places[holidays], absent = -1, absent & ~holidays
+    if (lacking := np.flatnonzero(absent)).size:
         text = timeline.clock.text
         raise ValueError(
             f"the forecast is for {text(wanted[0])} to {text(wanted[-1])}, and X has no row for "
             f"{text(wanted[lacking[0]])}: its times run from {text(stamps.instants[0])} to "
-            f"{text(stamps.instants[-1])}; give inputs for the forecast's periods"
+            f"{text(stamps.instants[-1])}; give inputs for the forecast's periods, with NaN "
+            "where they are unknown"
         )
     return places

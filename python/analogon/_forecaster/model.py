@@ -50,8 +50,9 @@ class Forecaster(SequentialModel):
             and of grids from `analogon.experts`.
         rule: how the experts are mixed; see `analogon.rules`. The default is ML-Poly on errors
             measured in their recent size.
-        season: one period in rows, or several. Left out, it is taken from the dates. The model
-            also looks for seasons in the past data; `seasons` gives those in use.
+        season: one period in rows, or several. Left out, it is taken from the dates; 1 says
+            that they have none. The model also looks for seasons in the past data, and `seasons`
+            gives those in use.
         horizon: how many rows ahead to forecast.
         quantiles: levels between 0 and 1, such as (0.05, 0.95) for a central 90% interval.
         past_only: the names or positions of the columns of X that are not known ahead. They are
@@ -80,8 +81,9 @@ class Forecaster(SequentialModel):
         self._grids = grids_for(experts)
         self.experts = experts if isinstance(experts, str) else list(self._grids)
         self.rule = None if rule is None else checked_rule(rule, MLPoly())
-        self._seasons = arguments.read_seasons(season)
-        self.season = self._seasons[0] if len(self._seasons) == 1 else self._seasons or None
+        self._given_seasons = given = arguments.read_seasons(season)
+        self._seasons = tuple(period for period in given if period > 1)
+        self.season = given[0] if len(given) == 1 else given or None
         self.horizon = read_count(horizon, "horizon", 1, _core.forecast.MAX_HORIZON)
         self._levels = arguments.read_levels(quantiles)
         self.quantiles = self._levels or None
@@ -161,7 +163,9 @@ class Forecaster(SequentialModel):
             self._check(table)
             inputs = table.values
             if X is not None or time is not None:
-                inputs = rows_for(table, time, count, self._timeline, core.rows)
+                inputs = rows_for(
+                    table, time, count, self._timeline, range(core.first_row, core.rows)
+                )
             means, quantiles = core.forecast(inputs)
             shown = np.arange(max(core.first_row, core.rows - _SHOWN_ROWS), core.rows)
             return Forecast(
@@ -233,7 +237,7 @@ class Forecaster(SequentialModel):
         """Once enough rows have dates, tells the core which seasons their calendar suggests."""
         if self._dated_rows < _CALENDAR_ROWS and self._timeline is not None:
             self._dated_rows += rows
-            if self._dated_rows == _CALENDAR_ROWS:
+            if self._dated_rows == _CALENDAR_ROWS and self.season is None:
                 self._timeline.core.commit(self._core.first_row, self._core.rows)
                 self._core.suggest(self._timeline.seasons())
 
@@ -341,7 +345,7 @@ class Forecaster(SequentialModel):
             "preset": self.experts if isinstance(self.experts, str) else None,
             "grids": [grid.settings() for grid in self._grids],
             "rule": self.rule and self.rule.settings(),
-            "season": list(self._seasons),
+            "season": list(self._given_seasons),
             "horizon": self.horizon,
             "quantiles": list(self._levels),
             "labels": list(self.past_only or ()),

@@ -215,7 +215,7 @@ class Sieve(Estimator[Fitted]):
         scaling = Scaling.of(features)
         varying = int(np.count_nonzero(scaling.scale))
         problem = Problem(len(features), varying, classes, seed, size)
-        originals = local.originals(features, targets)  # type: ignore[attr-defined]
+        originals = local.originals(features, targets)
         features = scaling.varying(scaling.tamed(features))
         search = trial = Search(family, problem, features, targets)
         if len(originals):  # a copy would give away the row that is held out

@@ -2,17 +2,6 @@
 
 namespace analogon {
 
-void Ensemble::InputColumn::take(double value, bool guarded, double* columns) {
-  const double held =
-      guarded ? guard.held(value) : value;  // a fitted effect is not trusted further
-  columns[0] = guarded ? guard.admit(value) : value;
-  if (!std::isnan(columns[0])) {
-    if (std::isnan(first)) first = value;
-    carried = held - first;
-  }
-  columns[1] = carried;
-}
-
 Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
                    const Ensemble* earlier)
     : guarded_(!settings.published()),
@@ -93,7 +82,7 @@ void Ensemble::quantiles(Index row, Index ahead, double mean, std::span<double> 
 void Ensemble::append(double outcome, double expected, Values inputs) {
   constexpr Index kLongestMean = 10'000;  // rows
   const bool missing = std::isnan(outcome);
-  gap_ = missing ? gap_ + 1 : 0;
+  past_.gap = missing ? past_.gap + 1 : 0;
   if (!missing) {
     if (past_.start < 0) {
       past_.start = past_.now();
@@ -149,9 +138,9 @@ void Ensemble::issue_quantiles() {
                               ? (past_.high - past_.low) / (4 * trackers_[h].usual_size())
                               : 1;
     const double widening =
-        std::max(1.0, std::min(widest, std::sqrt(1 + static_cast<double>(gap_) / (h + 1))));
-    scale =
-        trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, scale, widening);
+        std::max(1.0, std::min(widest, std::sqrt(1 + static_cast<double>(past_.gap) / (h + 1))));
+    scale = trackers_[h].issue(past_.now() + h, origin_ ? origin_->scatter(h + 1) : 0, scale,
+                               widening, past_.margin(h + 1));
   }
 }
 
@@ -159,8 +148,19 @@ Index Ensemble::first_needed() const {
   return past_.schedule.oldest(std::max<Index>(past_.now() - past_.horizon + 1, 0)) - reach_;
 }
 
+// A far value is believed if an input explains it, or if it is not wild and a trend has had a long
+// gap in which to get there.
+double Ensemble::admitted(double outcome, Values inputs) {
+  const Index side = guard_.side(outcome);
+  bool explained = past_.gap >= Past::kLongGap && !guard_.wild(outcome);
+  for (Index j = 0; j < past_.inputs() && !std::isnan(outcome); ++j) {
+    explained |= columns_[j].explains(inputs[j], side);
+  }
+  return explained && side != 0 ? guard_.accept(outcome) : guard_.admit(outcome);
+}
+
 void Ensemble::learn(double outcome, Values inputs) {
-  if (guarded_) outcome = guard_.admit(outcome);
+  if (guarded_) outcome = admitted(outcome, inputs);
   const double expected = issued(inputs, 1);
   if (!targets_.empty()) scored(inputs, past_.horizon);
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
@@ -169,7 +169,7 @@ void Ensemble::learn(double outcome, Values inputs) {
   scored_.clear();
 
   append(outcome, expected, inputs);
-  if (guarded_) floor_.learn(outcome, past_.now());
+  if (guarded_) floor_.learn(outcome, past_.now(), observed_);
   for (TargetStage& target : targets_) target.learn(past_);
   if (past_.start >= 0) {
     if (origin_) origin_->step(past_);
@@ -201,15 +201,10 @@ void Ensemble::serialize(const Archive& archive) {
   finite_numbers(archive, "numbers", numbers);
   std::tie(past_.first, past_.unit, past_.mean, past_.low, past_.high) = std::tuple_cat(numbers);
   archive.value("observed", observed_, 0, kMostSteps);
-  archive.value("gap", gap_, 0, kMostSteps);
+  archive.value("gap", past_.gap, 0, past_.start < 0 ? past_.now() : past_.age() - 1);
   guard_.serialize(archive.scope("guard"));
   floor_.serialize(archive.scope("floor"));
-  for (Index j = 0; j < past_.inputs(); ++j) {
-    const Archive part = archive.scope("input", j);
-    columns_[j].guard.serialize(part);
-    part.value("first", columns_[j].first);
-    part.value("carried", columns_[j].carried);
-  }
+  for (Index j = 0; j < past_.inputs(); ++j) columns_[j].serialize(archive.scope("input", j));
   if (origin_) origin_->serialize(archive.scope("origin"), past_);
   for (Index h = 0; h < std::ssize(targets_); ++h)
     targets_[h].serialize(archive.scope("target", h), past_);

@@ -6,6 +6,7 @@
 #include "analogon/experts/wild_guard.hpp"
 #include "analogon/mix/quantile_tracker.hpp"
 #include "analogon/sequential/forecast/floor.hpp"
+#include "analogon/sequential/forecast/input_column.hpp"
 #include "analogon/sequential/forecast/origin_stage.hpp"
 #include "analogon/sequential/forecast/target_stage.hpp"
 
@@ -40,19 +41,11 @@ class Ensemble {
   void serialize(const Archive& archive);
 
  private:
-  // Turns one input's values into its first two columns of the history.
-  struct InputColumn {
-    WildGuard guard;
-    double first = kMissing;
-    double carried = kMissing;
-
-    void take(double value, bool guarded, double* columns);
-  };
-
   double scored(Values inputs, Index ahead);
   double base(Index row, Index ahead) const {
     return origin_ ? origin_->forecast(row, ahead) : kMissing;
   }
+  double admitted(double outcome, Values inputs);
   void fill_ahead(Table inputs);
   void append(double outcome, double expected, Values inputs);
   void smooth_columns();
@@ -65,7 +58,6 @@ class Ensemble {
   Floor floor_;
   std::vector<InputColumn> columns_;
   Index observed_ = 0;
-  Index gap_ = 0;  // rows since the last observed one
   std::optional<OriginStage> origin_;
   std::vector<TargetStage> targets_;  // by horizon; none if no expert needs them
   std::vector<QuantileTracker> trackers_;

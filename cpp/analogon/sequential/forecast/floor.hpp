@@ -1,7 +1,7 @@
 // Keeps the forecasts of counts and amounts from going below zero.
 //
-// Zero is taken for a floor once the series has twice come down to exactly 0, until it first goes
-// below. Both moments are kept, since a forecast is judged by what was known at its origin.
+// Zero is taken for a floor after 8 outcomes, until one goes below it. Both moments are kept, since
+// a forecast is judged by what was known at its origin.
 #pragma once
 
 #include "analogon/mix/saved.hpp"
@@ -10,11 +10,11 @@ namespace analogon {
 
 class Floor {
  public:
-  // `rows` counts the outcome's own.
-  void learn(double outcome, Index rows) {
+  // `rows` counts the outcome's own, and `observed` those that had one.
+  void learn(double outcome, Index rows, Index observed) {
+    constexpr Index kEvidence = 8;
     if (outcome < 0) broken_ = std::min(broken_, rows);
-    if (outcome == 0 && above_ && ++returns_ == 2) trusted_ = rows;
-    if (!std::isnan(outcome)) above_ = outcome > 0;
+    if (observed >= kEvidence) trusted_ = std::min(trusted_, rows);
   }
 
   // For a forecast made after `rows` rows.
@@ -25,8 +25,6 @@ class Floor {
   void serialize(const Archive& archive) {
     archive.value("trusted", trusted_, 0, kNever);
     archive.value("broken", broken_, 0, kNever);
-    archive.value("returns", returns_, 0, kMostSteps);
-    archive.value("above", above_);
   }
 
  private:
@@ -34,8 +32,6 @@ class Floor {
 
   Index trusted_ = kNever;
   Index broken_ = kNever;
-  Index returns_ = 0;
-  bool above_ = false;
 };
 
 }  // namespace analogon

@@ -63,7 +63,8 @@ void Forecaster::update(double outcome, Values values) {
 }
 
 Ensemble& Forecaster::issuer(Index ahead) {
-  return other_ && rows() - ahead + 1 < swapped_ ? *other_ : *live_;
+  const Index origin = rows() - ahead + 1;
+  return other_ && served_from_ <= origin && origin < swapped_ ? *other_ : *live_;
 }
 
 // The seasons given or else the calendar's shortest, then those that the past shows, then the
@@ -123,6 +124,8 @@ void Forecaster::replay() {
 
 void Forecaster::take_over() {
   std::swap(live_, other_);
+  served_from_ = dormant_ ? swapped_ : 0;
+  dormant_ = false;
   swapped_ = rows();
 }
 
@@ -148,13 +151,10 @@ void Forecaster::learn(double outcome, Values values) {
   }
   if (!other_ && (rows() >= next_review_ || live_->misled())) review();
   if (other_ && swapped_ < 0) replay();
-  if (other_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) {
-    // Every forecast that it issued has met its target.
-    const bool wakes = dormant_ && other_->wild_run() == 0;
-    if (wakes) take_over();
-    dormant_ = dormant_ && !wakes && rows() - swapped_ < kLongestDormancy;
-    if (!wakes && !dormant_) other_.reset();
-  }
+  if (dormant_ && other_->wild_run() == 0) take_over();
+  if (rows() - swapped_ >= kLongestDormancy) dormant_ = false;
+  // It goes once every forecast that it issued has met its target.
+  if (!dormant_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
   given_.forget_before(schedule_.oldest(rows()));
 }
 
@@ -212,6 +212,8 @@ void Forecaster::serialize(const Archive& archive) {
   bool two = other_ != nullptr;
   archive.value("two", two);
   archive.value("dormant", dormant_);
+  archive.check(!dormant_ || (two && swapped_ >= 0), "dormant");
+  archive.value("served_from", served_from_, 0, rows());
   if (!two) return;
   serialize_ensemble(other_, archive.scope("other"));
   const Index learnt = other_->past().now();

@@ -66,7 +66,8 @@ class Forecaster {
   std::unique_ptr<Ensemble> live_;
   std::unique_ptr<Ensemble> other_;  // catching up, retiring or dormant
   bool dormant_ = false;
-  Index swapped_ = -1;  // the row count when other_ retired; -1 while it catches up
+  Index swapped_ = -1;     // the row count when other_ retired; -1 while it catches up
+  Index served_from_ = 0;  // and when it had gone live, if it stood in for a dormant one
   static constexpr Index kFirstReview = 12;
   Index next_review_ = kFirstReview;
   std::vector<double> row_;

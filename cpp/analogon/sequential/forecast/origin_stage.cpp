@@ -76,7 +76,10 @@ void OriginStage::learn(const Past& past) {
   const double outcome = past.history.at(Past::kObserved, row);
   const double expected = lanes_[0].issued.at(row, size_ + 1);
   const double error = outcome - expected;
-  if (offset_) offset_->learn(error);
+  if (offset_) {
+    offset_->learn(error);
+    shift_.learn(past);
+  }
   const double tamed = lanes_[0].blend.errors().tamed(error);
   board_.tamed = std::isnan(error) || tamed == error ? outcome : expected + tamed;
   for (Index h = 0; h < past.horizon; ++h) {
@@ -112,8 +115,11 @@ void OriginStage::step(const Past& past) {
     const Blend::Result result = lanes_[h].blend.predict(forecasts);
     board_.slots[h][0] = result.mixed;
     board_.slots[h][1] = plausible.hold(result.forecast);
-    board_.slots[h][2] =
-        board_.slots[h][1] + (offset_ ? offset_->share() * offset_->last_error() : 0);
+    double& issued = board_.slots[h][2] = board_.slots[h][1];
+    if (offset_) issued += offset_->share() * offset_->last_error();
+    if (const double share = shift_.share(h + 1); share > 0) {
+      issued = std::lerp(issued, shift_.forecast(past, h + 1), share);
+    }
   }
 }
 
@@ -122,23 +128,31 @@ void OriginStage::explain(const Past& past, double share, ForecastExplanation& e
   const Values forecasts = lanes_[0].issued[past.now()].first(size_);
   lanes_[0].blend.predict(forecasts);
   std::vector<double> weights = lanes_[0].blend.weights(forecasts);
-  const double carried = offset_ ? offset_->share() : 0;
-  for (double& weight : weights) weight *= share * (1 - carried);
+  const double carried = (offset_ ? offset_->share() : 0) * (1 - shift_.share(1));
+  for (double& weight : weights) weight *= share * (1 - carried - shift_.share(1));
   Index first = 0;
   for (const auto& group : groups_) {
     explanation.add(*group, forecasts.data() + first, weights.data() + first,
                     [&](Index expert) { return group->precedents(past, expert); });
     first += group->size();
   }
-  if (carried == 0) return;
-  explanation.names.emplace_back("mixture plus its last error");
-  explanation.forecasts.push_back(lanes_[0].issued.at(past.now(), size_ + 1) +
-                                  offset_->last_error());
-  explanation.weights.push_back(share * carried);
+  const auto add = [&](const char* name, double forecast, double weight) {
+    explanation.names.emplace_back(name);
+    explanation.forecasts.push_back(forecast);
+    explanation.weights.push_back(share * weight);
+  };
+  if (carried > 0) {
+    const double mixture = lanes_[0].issued.at(past.now(), size_ + 1);
+    add("mixture plus its last error", mixture + offset_->last_error(), carried);
+  }
+  if (shift_.share(1) > 0) add("new level", shift_.forecast(past, 1), shift_.share(1));
 }
 
 void OriginStage::serialize(const Archive& archive, const Past& past) {
-  if (offset_) offset_->serialize(archive.scope("offset"));
+  if (offset_) {
+    offset_->serialize(archive.scope("offset"));
+    shift_.serialize(archive.scope("shift"));
+  }
   for (Index g = 0; g < std::ssize(groups_); ++g)
     groups_[g]->serialize(archive.scope("group", g), past);
   for (Index h = 0; h < past.horizon; ++h) {

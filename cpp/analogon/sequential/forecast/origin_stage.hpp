@@ -6,6 +6,7 @@
 
 #include "analogon/sequential/forecast/blend.hpp"
 #include "analogon/sequential/forecast/explanation.hpp"
+#include "analogon/sequential/forecast/level_shift.hpp"
 #include "analogon/sequential/forecast/offset.hpp"
 #include "analogon/sequential/forecast/settings.hpp"
 
@@ -44,6 +45,7 @@ class OriginStage {
   bool published_;
   std::vector<Lane> lanes_;
   std::optional<Offset> offset_;  // none under a rule that the user chose
+  LevelShift shift_;              // unused then
   Board board_;
 };
 

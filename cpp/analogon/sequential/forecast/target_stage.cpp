@@ -38,6 +38,7 @@ TargetStage::TargetStage(const ForecastSettings& settings, const Past& past, Ind
     : ahead_(ahead),
       published_(settings.published()),
       has_base_(settings.has_origin_experts()),
+      has_effects_(has_base_ && !settings.past_only.empty() && !settings.rule),
       live_(make_experts(settings, past, ahead)),
       scored_(live_.blend.size() + (has_base_ ? 1 : 2), kMissing),
       scratch_(scored_),
@@ -51,6 +52,16 @@ Index TargetStage::reach(const Past& past) const {
   Index longest = 0;
   for (const auto& group : live_.groups) longest = std::max(longest, group->reach(past));
   return longest;
+}
+
+// The weights were learnt on ordinary rows, and say little about the day of a rare event. So where
+// the inputs' clear effect is far larger than usual, that expert has this share before the rest.
+double TargetStage::event_share(const Experts& experts, Values record) const {
+  constexpr double kUsualSizes = 3;
+  const double usual =
+      std::max(experts.blend.errors().deviation(), std::sqrt(experts.effect_square));
+  const double excess = std::abs(record[1] - record[0]) / (kUsualSizes * usual) - 1;
+  return has_effects_ && excess > 0 ? std::min(excess, 1.0) : 0;
 }
 
 double TargetStage::predict(Experts& experts, const Past& past, const Target& target,
@@ -75,7 +86,9 @@ double TargetStage::predict(Experts& experts, const Past& past, const Target& ta
                                        : kMissing;
   }
   record.back() = experts.blend.predict(forecasts).forecast;
-  return std::isnan(record.back()) ? experts.mean : plausible.hold(record.back());
+  if (std::isnan(record.back())) return experts.mean;
+  const double share = event_share(experts, record);
+  return plausible.hold(share > 0 ? std::lerp(record.back(), record[1], share) : record.back());
 }
 
 double TargetStage::forecast(const Past& past, const Present& present, double base) {
@@ -99,6 +112,10 @@ void TargetStage::learn_row(Experts& experts, const Past& past, Index row) {
   if (experts.outcomes == 0) experts.seen = {outcome, outcome};
   experts.seen = {std::min(experts.seen.low, outcome), std::max(experts.seen.high, outcome)};
   experts.mean += (outcome - experts.mean) / ++experts.outcomes;
+  if (const double effect = record[1] - record[0]; !std::isnan(effect)) {
+    experts.effect_square +=
+        std::max(0.01, 1.0 / experts.outcomes) * (square(effect) - experts.effect_square);
+  }
 }
 
 void TargetStage::learn(const Past& past) {
@@ -113,7 +130,11 @@ double TargetStage::explain(const Past& past, const Present& present,
                             ForecastExplanation& explanation) {
   const Values forecasts = Values(scored_).subspan(has_base_ ? 0 : 1, live_.blend.size());
   live_.blend.predict(forecasts);
-  const std::vector<double> weights = live_.blend.weights(forecasts);
+  std::vector<double> weights = live_.blend.weights(forecasts);
+  if (const double share = event_share(live_, scored_); share > 0) {
+    for (double& weight : weights) weight *= 1 - share;
+    weights[1] += share;
+  }
   const Target target{present, 1, scored_[0], &bases_};
   Index first = has_base_ ? 1 : 0;
   for (const auto& group : live_.groups) {
@@ -130,6 +151,7 @@ void TargetStage::serialize(const Archive& archive, const Past& past) {
     finite_numbers(part, "mean", {&experts.mean, 1});
     finite_numbers(part, "low", {&experts.seen.low, 1});
     finite_numbers(part, "high", {&experts.seen.high, 1});
+    finite_size(part, "effect_square", experts.effect_square);
     part.value("outcomes", experts.outcomes, 0, kMostSteps);
     for (Index g = 0; g < std::ssize(experts.groups); ++g) {
       experts.groups[g]->serialize(part.scope("group", g), past,

@@ -41,10 +41,12 @@ class TargetStage {
     double mean = 0;  // of all the outcomes learnt
     Past::Range seen = {0, 0};
     Index outcomes = 0;
+    double effect_square = 0;  // running mean, of how far the first expert moves the base
   };
 
   static Experts make_experts(const ForecastSettings& settings, const Past& past, Index ahead);
   Experts& lagging() { return lagging_ ? *lagging_ : live_; }
+  double event_share(const Experts& experts, Values record) const;
   double predict(Experts& experts, const Past& past, const Target& target,
                  std::span<double> record) const;
   void learn_row(Experts& experts, const Past& past, Index row);
@@ -52,6 +54,7 @@ class TargetStage {
   Index ahead_;
   bool published_;
   bool has_base_;
+  bool has_effects_;  // the first expert is the strictest of InputEffects, under the default rule
   Experts live_;
   std::optional<Experts> lagging_;  // one step ahead there is no lag
   // A record holds the base, each expert's forecast, and their mixture.
