@@ -90,7 +90,7 @@ double SparseRegression::predict(Index model, Values features) const {
   return sum;
 }
 
-double SparseRegression::select() {
+SparseRegression::Fit SparseRegression::select() {
   constexpr double kRowsPerFeature = 7;
   const auto most =
       static_cast<Index>(std::min<double>(kMostChosen, moments_.rows() / kRowsPerFeature));
@@ -98,6 +98,7 @@ double SparseRegression::select() {
   std::vector<bool> admitted(groups_.size());  // by group
   if (most > 0 && fit.independent(0)) fit.add(0);
   admitted[groups_[0]] = true;
+  double paid = 0;
 
   for (std::size_t model = 0; model < prices_.size(); ++model) {
     while (0 < fit.size() && fit.size() < most) {
@@ -114,15 +115,16 @@ double SparseRegression::select() {
       }
       if (!(best_value > fit.variance(fit.gain(best), 1))) break;
       fit.add(best);
+      paid += admitted[groups_[best]] ? prices_.back().further : prices_.back().first;
       admitted[groups_[best]] = true;
     }
     models_[model] = fit.model();
   }
-  return fit.variance(0, 0);
+  return {fit.variance(0, 0), paid};
 }
 
-// The margin allows for chance, which is large while few rows are left over.
-void SparseRegression::fit_together(double rival_variance) {
+// The set is priced as one group, and its gain is twice the log likelihood ratio.
+void SparseRegression::fit_together(Fit rival) {
   constexpr double kSpareRows = 5;
   const double spare = moments_.rows() - static_cast<double>(together_.size());
   if (spare < kSpareRows || std::ssize(together_) > kMostChosen) return;
@@ -130,8 +132,10 @@ void SparseRegression::fit_together(double rival_variance) {
   for (const Index feature : together_) {
     if (fit.independent(feature)) fit.add(feature);
   }
-  const double margin = 1.25 * std::exp(prices_[0].first / spare);
-  if (fit.variance(0, 0) * margin < rival_variance) std::ranges::fill(models_, fit.model());
+  const double price = prices_[0].first + prices_.back().further * (fit.size() - 2);
+  if (spare * std::log(rival.variance / fit.variance(0, 0)) > price - rival.paid) {
+    std::ranges::fill(models_, fit.model());
+  }
 }
 
 void SparseRegression::serialize(const Archive& archive) {

@@ -6,7 +6,7 @@
 // whatever the number of groups, so noise does not make a useful column harder to use.
 //
 // On few rows, effects of like size hide each other from that search. So a given set of features is
-// also tried all at once, and serves for every model while it fits far better.
+// also tried all at once, and serves for every model while it fits better for its price.
 #pragma once
 
 #include <vector>
@@ -45,8 +45,13 @@ class SparseRegression {
   };
   class Elimination;
 
-  double select();  // returns the last model's error variance
-  void fit_together(double rival_variance);
+  struct Fit {
+    double variance;
+    double paid;  // the sum of its features' prices
+  };
+
+  Fit select();  // returns the last model's
+  void fit_together(Fit rival);
 
   std::vector<Index> groups_;
   std::vector<Prices> prices_;
