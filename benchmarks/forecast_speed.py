@@ -76,7 +76,7 @@ def million(data: Path) -> Iterator[Row]:
             model.run(piece)
         memory = (resident_bytes() - before) / 985_000
         late = mean_step(model, y[1_000_000:1_005_000])
-        times = step_times(model, y[1_005_000:])  # these pass row 2^20, where arrays double
+        times = step_times(model, y[1_005_000:])
         yield Row(f"{job}, mean step", late, "After 10,000 rows", early, "0.33x; aim 0.67x")
         yield Row(f"{job}, 99th percentile", np.quantile(times, 0.99))
         yield Row(f"{job}, worst step", times.max())

@@ -28,6 +28,13 @@ TEST_CASE("an archive reads what it wrote, and refuses what does not fit") {
   CHECK_THROWS_AS(archive.growing("absent", read), std::invalid_argument);
 }
 
+TEST_CASE("a buffer keeps its values as it grows from the heap into pages of its own") {
+  Buffer<Index> numbers;
+  for (Index size = 1; size < 1'000'000; size *= 3) numbers.resize(size, size);
+  const Buffer<Index> copied = numbers;
+  for (Index size = 1; size < 1'000'000; size *= 3) CHECK(copied[size - 1] == size);
+}
+
 TEST_CASE("parallel_for does each task once and hands back an exception") {
   std::vector<int> done(1000);
   parallel_for(1000, 3, [&](Index task, int) { ++done[task]; });

@@ -1,18 +1,20 @@
 // A growing array of plain values for things as long as the history.
 //
-// It grows by realloc, which moves a large block by remapping its pages. std::vector would copy
-// it, and stall one step of a live loop for milliseconds.
+// A large block grows by remapping its pages. std::vector would copy it, and stall one step of a
+// live loop for milliseconds.
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
-#include <new>
+#include <cstddef>
 #include <type_traits>
 #include <utility>
 
 #include "analogon/support/numbers.hpp"
 
 namespace analogon {
+
+void* grow_block(void* block, std::size_t bytes, std::size_t new_bytes);
+void free_block(void* block, std::size_t bytes);
 
 template <class T>
   requires std::is_trivially_copyable_v<T>
@@ -31,7 +33,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { std::free(data_); }
+  ~Buffer() { free_block(data_, capacity_ * sizeof(T)); }
 
   Index size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -68,9 +70,7 @@ class Buffer {
   void reserve(Index size) {
     if (size <= capacity_) return;
     const Index capacity = std::max<Index>({size, capacity_ + capacity_ / 2, 16});
-    void* moved = std::realloc(data_, capacity * sizeof(T));
-    if (moved == nullptr) throw std::bad_alloc();
-    data_ = static_cast<T*>(moved);
+    data_ = static_cast<T*>(grow_block(data_, capacity_ * sizeof(T), capacity * sizeof(T)));
     capacity_ = capacity;
   }
 
