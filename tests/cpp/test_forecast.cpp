@@ -155,7 +155,7 @@ TEST_CASE("forecast: a sparse regression finds the true features and their coeff
   std::mt19937 random(5);
   std::vector<Index> groups(21);
   std::iota(groups.begin(), groups.end(), 0);
-  SparseRegression regression(groups, {{20, 20}}, {}, 1);
+  SparseRegression regression(groups, {{20, 20}}, {}, 1, 1);
   const auto truth = [](const Vector& x) { return 3 - 2 * x[17] + x[4]; };
   for (Index t = 0; t < 200; ++t) {
     Vector x = normals(21, random);

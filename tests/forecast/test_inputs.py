@@ -27,13 +27,22 @@ def test_a_promotion_does_not_blur_the_season(experts):
     assert all(informed.rmse(step) < 1.1 * plain.rmse(step) for step in (1, 7))
 
 
-@pytest.mark.parametrize("effect", [50, 1000, -1e6])
+@pytest.mark.parametrize("effect", [50, 100, 1000, -1e6])
 def test_a_rare_event_is_learnt_from_three_cases(effect):
     y, flag = seasonal(700, 0), np.isin(np.arange(700), [90, 333, 520])
     model = an.Forecaster(season=7, horizon=3).fit(y + effect * flag, flag)
     np.testing.assert_allclose(
         model.forecast([0, 0, 1]).mean - 10, [0, 0, effect], atol=0.1 * abs(effect) + 4
     )
+
+
+@pytest.mark.parametrize("row", [60, 100])
+def test_a_true_event_does_not_excuse_a_wild_value(row):
+    flag = np.arange(500) % 40 == 20
+    y = seasonal(500, 0) + 15 * flag
+    wild = y.copy()
+    wild[row] *= 1e6
+    assert mse(y, an.Forecaster(season=7).run(wild, flag).predictions, row + 200) < 0.6
 
 
 def test_one_wild_value_on_the_day_of_an_event_is_no_effect():
@@ -54,6 +63,10 @@ def test_rows_with_the_same_labels_in_another_order_are_refused():
     y, X = driven(30, 0)
     with pytest.raises(ValueError, match="X has the index of y in another order"):
         an.Forecaster().fit(pd.Series(y), pd.DataFrame(X)[::-1])
+    with pytest.raises(ValueError, match="X has the index of y in another order"):
+        an.Forecaster().fit(pd.Series(y), {"price": pd.Series(X[:, 0])[::-1]})
+    with pytest.raises(ValueError, match="time has the index of y in another order"):
+        an.Forecaster().fit(pd.Series(y), time=pd.Series(range(30))[::-1])
 
 
 def test_a_coming_holiday_is_a_gap_where_the_past_had_some():

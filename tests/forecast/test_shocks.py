@@ -70,6 +70,13 @@ def test_a_trend_is_picked_up_after_a_long_gap(experts):
 
 
 @presets
+def test_a_wild_value_just_after_a_new_level_is_forgotten(experts):
+    y = seasonal(700, 0) + 1e4 * (np.arange(700) >= 296)
+    wild = np.where(np.arange(700) == 300, 1e10, y)
+    assert mse(y, predictions(experts, wild), 500) < 1.2 * mse(y, predictions(experts, y), 500)
+
+
+@presets
 def test_a_regular_spike_is_no_outlier(experts):
     y = np.where(np.arange(420) % 14 == 13, 1000.0, 0)
     np.testing.assert_allclose(an.Forecaster(experts).run(y).predictions[-28:], y[-28:], atol=20)

@@ -6,12 +6,10 @@ namespace {
 constexpr double kForgetting = 0.9995;
 
 // The best of n features of noise gains about 2 ln n. The price is the same for up to 32 inputs, so
-// that a useless column does not keep out a useful one. Errors several steps ahead overlap, which
-// makes chance gains look larger.
-std::vector<SparseRegression::Prices> prices(Index features, Index ahead) {
-  const double overlap = std::sqrt(static_cast<double>(ahead));
+// that a useless column does not keep out a useful one.
+std::vector<SparseRegression::Prices> prices(Index features) {
   const double chance = 2 * std::log(std::max(static_cast<double>(features), 264.0));
-  return {{(chance + 2) * overlap, 10 * overlap}, {chance * overlap, 3 * overlap}};
+  return {{chance + 2, 10}, {chance, 3}};
 }
 
 std::vector<Index> groups_of(Index features) {
@@ -33,8 +31,8 @@ std::vector<Index> plain_values(Index inputs) {
 
 InputEffects::InputEffects(const Past& past, Index ahead)
     : features_(kOwnFeatures + kFeaturesPerInput * past.inputs()),
-      regression_(groups_of(std::ssize(features_)), prices(std::ssize(features_), ahead),
-                  plain_values(past.inputs()), kForgetting) {}
+      regression_(groups_of(std::ssize(features_)), prices(std::ssize(features_)),
+                  plain_values(past.inputs()), ahead, kForgetting) {}
 
 std::string InputEffects::name(Index expert) const {
   return expert == 0 ? "inputs, clear effects" : "inputs, likely effects";

@@ -7,6 +7,9 @@
 //
 // On few rows, effects of like size hide each other from that search. So a given set of features is
 // also tried all at once, and serves for every model while it fits better for its price.
+//
+// Errors several steps ahead overlap. That makes the chance gains of a slow feature look larger, by
+// up to half the steps, so its price rises with its autocorrelation and the target's.
 #pragma once
 
 #include <vector>
@@ -27,7 +30,7 @@ class SparseRegression {
   // groups[j] is feature j's. Feature 0 must be the constant 1. There is a model for each pair of
   // prices, which must fall. `together` is the set to try at once.
   SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
-                   std::vector<Index> together, double forgetting);
+                   std::vector<Index> together, Index ahead, double forgetting);
 
   void learn(Values features, double target, double weight);
 
@@ -50,13 +53,19 @@ class SparseRegression {
     double paid;  // the sum of its features' prices
   };
 
-  Fit select();  // returns the last model's
-  void fit_together(Fit rival);
+  std::vector<double> markups() const;  // on each feature's price
+  Fit select(Values markups);           // returns the last model's
+  void fit_together(Fit rival, Values markups);
 
   std::vector<Index> groups_;
   std::vector<Prices> prices_;
   std::vector<Index> together_;
+  Index ahead_;
+  double forgetting_;
   Moments moments_;
+  // The last row, and the weighted sums of the squared changes from row to row. The target is last.
+  std::vector<double> last_;
+  std::vector<double> changes_;
   std::vector<Model> models_;
 };
 

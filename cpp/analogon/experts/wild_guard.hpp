@@ -12,7 +12,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <utility>
 
 #include "analogon/support/archive.hpp"
@@ -41,11 +40,9 @@ class WildGuard {
     return value;
   }
 
-  bool wild(double value) const { return seen_ >= kOpening && range_.excess(value) != 0; }
-  // 1 if it is wild or more than a range above the recent values, -1 if below, and otherwise 0.
-  Index side(double value) const {
-    if (std::isnan(value) || (!wild(value) && held(value) == value)) return 0;
-    return value > range_.high ? 1 : -1;
+  // Whether it is wild, or more than a range outside the recent values.
+  bool far(double value) const {
+    return seen_ >= kOpening && (range_.excess(value) != 0 || held(value) != value);
   }
 
   // Whether it let through an early value that proved wild. Learn the rows again with forewarned().

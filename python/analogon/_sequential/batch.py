@@ -3,13 +3,12 @@
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Data, Integers
+from analogon._sequential.inputs import Data, Integers, check_same_order
 from analogon._sequential.outputs import Layout
 from analogon._sequential.stamps import Stamps, read_stamps
 
@@ -77,7 +76,8 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
                 f"{data.argument} has {len(data.values)} rows and {given[0].argument} has {rows}; "
                 "give the same number"
             )
-    _check_labels([data for data in given if data.index is not None and data.times is None])
+    indexes = {data.argument: data.index for data in given if data.times is None}
+    check_same_order({**indexes, "time": getattr(time, "axes", [None])[0]})
     dated = [data for data in given if data.times is not None and time is None]
     times = dated[0].times if dated else time
     stamps, order = None, None
@@ -94,21 +94,12 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
 
     lead = next((data for data in (*dated, *given) if data.library is not None), given[0])
     times = None if times is None else _pick(times, order)
-    index = lead.index if lead.index is None or order is None else lead.index[order]
+    index = lead.index if lead.library is not None else None
+    index = index if index is None or order is None else index[order]
     if index is not None and time is not None:
         index = lead.library.Index(times)
     layout = Layout(lead.library, index, times, lead.time_column if time is None else None)
     return Batch(tuple(None if data is None else ordered(data) for data in inputs), stamps, layout)
-
-
-def _check_labels(indexed: Sequence[Data]) -> None:
-    """pandas would match such rows by label, and we by position."""
-    for first, data in pairwise(indexed):
-        if not data.index.equals(first.index) and data.index.isin(first.index).all():
-            raise ValueError(
-                f"{data.argument} has the index of {first.argument} in another order; put both "
-                "in time order, or give arrays to pair the rows by position"
-            )
 
 
 def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:

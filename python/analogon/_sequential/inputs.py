@@ -10,6 +10,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from math import isinf, nan
 from numbers import Integral, Real
 from typing import Any
@@ -149,6 +150,21 @@ def _library_of_kind(kind: type) -> str | None:
     return None
 
 
+def check_same_order(indexes: Mapping[str, Any]) -> None:
+    """Of pandas indexes, or None, by argument. pandas matches rows by label, and we by place."""
+    present = [(name, index) for name, index in indexes.items() if index is not None]
+    for (first, expected), (name, index) in pairwise(present):
+        if (
+            not index.equals(expected)
+            and len(index) == len(expected)
+            and index.isin(expected).all()
+        ):
+            raise ValueError(
+                f"{name} has the index of {first} in another order; put both in time order, or "
+                "give arrays to pair the rows by position"
+            )
+
+
 def _read(given: Any, argument: str, labels: bool) -> Data:
     if library_of(given):
         from analogon._sequential.frames import read_frame
@@ -164,7 +180,10 @@ def _read(given: Any, argument: str, labels: bool) -> Data:
         if len({column.shape for column in columns}) != 1 or columns[0].ndim != 1:
             raise ValueError(f"{argument} is a mapping; give columns of equal length as its values")
         plain = all(column.dtype.kind in "fiub" for column in columns) and not labels
-        return Data(argument, np.stack(columns, 1, dtype=None if plain else object), tuple(given))
+        indexes = {f"{argument}[{k!r}]": v.index for k, v in given.items() if hasattr(v, "axes")}
+        check_same_order(indexes)
+        values = np.stack(columns, 1, dtype=None if plain else object)
+        return Data(argument, values, tuple(given), index=next(iter(indexes.values()), None))
     return Data(argument, _array(given, argument, labels))
 
 

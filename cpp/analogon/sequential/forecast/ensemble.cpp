@@ -148,15 +148,22 @@ Index Ensemble::first_needed() const {
   return past_.schedule.oldest(std::max<Index>(past_.now() - past_.horizon + 1, 0)) - reach_;
 }
 
-// A far value is believed if an input explains it, or if it is not wild and a trend has had a long
-// gap in which to get there.
+// A far value is believed if an event in the inputs has brought the like before, or if a trend
+// could have reached it during a long gap.
 double Ensemble::admitted(double outcome, Values inputs) {
-  const Index side = guard_.side(outcome);
-  bool explained = past_.gap >= Past::kLongGap && !guard_.wild(outcome);
-  for (Index j = 0; j < past_.inputs() && !std::isnan(outcome); ++j) {
-    explained |= columns_[j].explains(inputs[j], side);
+  using Event = InputColumn::Event;
+  if (std::isnan(outcome)) return outcome;
+  const bool far = guard_.far(outcome);
+  Event event = Event::none;
+  for (Index j = 0; j < past_.inputs(); ++j) {
+    event = std::max(event, columns_[j].watch(inputs[j], far ? outcome - past_.mean : 0));
   }
-  return explained && side != 0 ? guard_.accept(outcome) : guard_.admit(outcome);
+  if (!far) return guard_.admit(outcome);
+  const bool reached = past_.gap >= Past::kLongGap && past_.plausible(1).hold(outcome) == outcome;
+  if (event == Event::repeated || reached) return guard_.accept(outcome);
+  // A value that was cut back would teach that its event has a small effect.
+  const double judged = guard_.admit(outcome);
+  return event == Event::first && judged != outcome ? kMissing : judged;
 }
 
 void Ensemble::learn(double outcome, Values inputs) {

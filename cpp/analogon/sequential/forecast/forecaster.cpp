@@ -152,7 +152,7 @@ void Forecaster::learn(double outcome, Values values) {
   if (!other_ && (rows() >= next_review_ || live_->misled())) review();
   if (other_ && swapped_ < 0) replay();
   if (dormant_ && other_->wild_run() == 0) take_over();
-  if (rows() - swapped_ >= kLongestDormancy) dormant_ = false;
+  if (rows() - swapped_ >= kLongestDormancy || live_->misled()) dormant_ = false;
   // It goes once every forecast that it issued has met its target.
   if (!dormant_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
   given_.forget_before(schedule_.oldest(rows()));

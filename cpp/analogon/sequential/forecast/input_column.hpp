@@ -21,17 +21,22 @@ class InputColumn {
     columns[1] = carried_;
   }
 
-  // Whether the input accounts for an outcome far above (side 1) or below (-1) the usual: it has
-  // just left a value that it had held, as a promotion's flag does, and the outcome went the same
-  // way the last time that it left in this direction.
-  bool explains(double value, Index side) {
+  enum class Event : std::uint8_t { none, first, repeated };
+
+  // An event is a value that ends a stretch of equal ones, as a promotion's flag does. It is
+  // repeated if the last in its direction had a like `surprise`: how far off the outcome was, or 0
+  // for a usual one.
+  Event watch(double value, double surprise) {
     constexpr Index kLeastHeld = 4;  // rows
-    if (std::isnan(value)) return false;
+    constexpr double kSimilar = 10;
+    if (std::isnan(value)) return Event::none;
     const bool onset = value != last_ && held_rows_ >= kLeastHeld;
-    Index& earlier = sides_[value > last_ ? 1 : 0];
+    double& earlier = surprises_[value > last_ ? 1 : 0];
     held_rows_ = value == last_ ? std::min(held_rows_ + 1, kLeastHeld) : 1;
     last_ = value;
-    return onset && std::exchange(earlier, side) == side && side != 0;
+    if (!onset) return Event::none;
+    const double ratio = surprise / std::exchange(earlier, surprise);
+    return 1 / kSimilar < ratio && ratio < kSimilar ? Event::repeated : Event::first;
   }
 
   void serialize(const Archive& archive) {
@@ -40,7 +45,7 @@ class InputColumn {
     archive.value("carried", carried_);
     archive.value("last", last_);
     archive.value("held_rows", held_rows_, 0, kMostSteps);
-    archive.fixed("sides", sides_);
+    finite_numbers(archive, "surprises", surprises_);
   }
 
  private:
@@ -48,7 +53,7 @@ class InputColumn {
   double carried_ = kMissing;
   double last_ = kMissing;
   Index held_rows_ = 0;
-  std::array<Index, 2> sides_{};  // of the outcome at the last fall and the last rise
+  std::array<double, 2> surprises_{};  // at the last fall and the last rise
 };
 
 }  // namespace analogon
