@@ -126,3 +126,23 @@ def test_two_bursts_far_apart_give_no_flat_line(void, others):
     x[100:, 0] += void
     gp = an.ImpreciseGP().fit(x, curve + 0.1 * random.normal(size=200))
     assert np.std(gp.predict(x) - curve) < 0.05
+
+
+@pytest.mark.parametrize("weights", [np.eye(10)[0], np.full(10, 0.5)])
+def test_few_rows_of_many_inputs_keep_their_noise(weights):
+    random, covered = np.random.default_rng(10), []
+    for _ in range(15):
+        x = random.normal(size=(350, 10))
+        y = x @ weights + random.normal(size=350)
+        gp = an.ImpreciseGP().fit(x[:50], y[:50])
+        lower, upper = gp.interval(x[50:], observation=True)
+        covered.append((lower < y[50:]) & (y[50:] < upper))
+        assert gp.noise_ > 0.2
+    assert np.mean(covered) > 0.92
+
+
+def test_few_rows_still_find_the_input_that_matters():
+    random = np.random.default_rng(11)
+    x = random.normal(size=(50, 10))
+    gp = an.ImpreciseGP().fit(x, np.sin(2 * x[:, 0]) + 0.2 * random.normal(size=50))
+    assert min(gp.kernel_.length[1:]) > 3 * gp.kernel_.length[0]

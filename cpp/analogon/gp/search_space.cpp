@@ -6,7 +6,9 @@
 namespace analogon::gp {
 namespace {
 
-constexpr double kTypicalNoise = 0.1;  // as a share of the variance of y
+constexpr double kTypicalNoise = 0.1;   // as a share of the variance of y
+constexpr double kRowsPerLength = 30;   // with fewer, the likelihood alone overfits the lengths
+constexpr double kLengthPrecision = 4;  // of the prior on their logarithms, with no rows
 
 void fill(double& value, double otherwise) {
   if (std::isnan(value)) value = otherwise;
@@ -116,6 +118,9 @@ void SearchSpace::add_factor(Index f, Index first, const Factor& typical) {
     add({distance ? Kind::length : Kind::roughness, f, first + 1 + j, scale, std::log(length)},
         distance ? std::min(scale.gap, scale.spread) / 2 : 1e-2 * length,
         distance ? 1e3 * scale.extent : 1e3 * length, given.lengths[j]);
+  }
+  if (const Index count = std::ssize(given.lengths); count > 1 && !given.hold_lengths) {
+    scarcity_ = std::max(scarcity_, 1 - survey_.rows() / (kRowsPerLength * count));
   }
   if (given.shape == Shape::periodic && !given.hold_period) {
     const InputScale& scale = survey_.input(given.inputs[0]);
@@ -231,6 +236,28 @@ std::vector<double> SearchSpace::without_signal() const {
     if (variables_[v].kind == Kind::noise) at[v] -= std::log(kTypicalNoise);
   }
   return at;
+}
+
+double SearchSpace::length_prior(const std::vector<double>& at, std::span<double> gradient) const {
+  const double precision = kLengthPrecision * scarcity_;
+  double total = 0;
+  for (Index f = 0; precision > 0 && f < std::ssize(base_.kernel.factors); ++f) {
+    std::vector<Index> lengths;
+    double sum = 0;
+    for (Index v = 0; v < size(); ++v) {
+      const Variable& variable = variables_[v];
+      if (variable.factor != f) continue;
+      if (variable.kind != Kind::length && variable.kind != Kind::roughness) continue;
+      lengths.push_back(v);
+      sum += at[v] - variable.typical;
+    }
+    for (const Index v : lengths) {
+      const double apart = at[v] - variables_[v].typical - sum / std::ssize(lengths);
+      total -= precision * square(apart) / 2;
+      if (!gradient.empty()) gradient[v] -= precision * apart;
+    }
+  }
+  return total;
 }
 
 bool SearchSpace::scalable() const {

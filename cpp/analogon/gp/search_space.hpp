@@ -43,6 +43,12 @@ class SearchSpace {
   bool has_given_start() const { return any_given_; }
   std::vector<double> without_signal() const;
 
+  // 1 with no rows, falling to 0 once there are enough of them to choose a length for each input.
+  double scarcity() const { return scarcity_; }
+  // The log density of a prior that draws each factor's lengths together, each against the spread
+  // of its input. It fades with the scarcity. Its gradient is added to `gradient`, unless empty.
+  double length_prior(const std::vector<double>& at, std::span<double> gradient = {}) const;
+
   // Whether all variances can move together, and that move.
   bool scalable() const;
   void rescale(std::vector<double>& at, double factor) const;
@@ -72,6 +78,7 @@ class SearchSpace {
   std::vector<Variable> variables_;
   std::vector<Index> noise_variable_;  // for each sample, or -1
   std::vector<double> lower_, upper_;
+  double scarcity_ = 0;
   bool any_given_ = false;
 };
 

@@ -51,13 +51,15 @@ double noise_floor(const Kernel& kernel, Values point) {
 // With two samples the kernel is for a test, which takes it as known. On few rows the likelihood
 // alone often leaves almost no noise, and equal curves then look different. So there it is
 // multiplied by each noise variance that moves: a flat prior on the variance, not on its logarithm.
+// One sample with few rows for each length has the same fault, and gets the same prior.
 class RestrictedLikelihood final : public Objective {
  public:
   // The job moves a little of the way toward `goal` with each value.
   RestrictedLikelihood(const SearchSpace& space, const Stage& stage, Values point, Job& job,
                        double goal)
       : space_(space), stage_(stage), point_(point), job_(job), goal_(goal) {
-    for (Index s = 0; space.samples() > 1 && s < space.samples(); ++s) {
+    const bool careful = space.samples() > 1 || space.scarcity() > 0;
+    for (Index s = 0; careful && s < space.samples(); ++s) {
       if (space.moves_noise(s)) cautious_.push_back(s);
     }
   }
@@ -70,7 +72,7 @@ class RestrictedLikelihood final : public Objective {
     solvers_.clear();
     likelihoods_.clear();
     const double floor = noise_floor(values_.kernel, point_);
-    double total = 0;
+    double total = space_.length_prior(at);
     for (const Index s : cautious_) total += std::log(values_.noises[s]);
     for (const auto& [sample, owner] : stage_.parts) {
       solvers_.push_back(
@@ -93,7 +95,9 @@ class RestrictedLikelihood final : public Objective {
     for (const Index s : cautious_) noises[s] += 1 / values_.noises[s];
     const Matrix place = values_.kernel.features({point_.data(), 1, std::ssize(point_)}, point_);
     values_.kernel.add_gradient(place, place, {&floor_slope, 1, 1, 1}, kernel);
-    return space_.encode_gradient(kernel, noises, at_);
+    std::vector<double> slopes = space_.encode_gradient(kernel, noises, at_);
+    space_.length_prior(at_, slopes);
+    return slopes;
   }
 
   // Scales all variances by their best common factor, which has a closed form. Returns the value.
