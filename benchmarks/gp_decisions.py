@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import ndtri
 
 import analogon as an
 from harness import Row, main
@@ -24,6 +25,10 @@ def bump(x: np.ndarray) -> np.ndarray:
     return np.exp(-((x - 1.2) ** 2) / 0.32)
 
 
+def skewed(x: np.ndarray) -> np.ndarray:
+    return np.exp(0.8 * ndtri((x + 2) / 4))  # log-normal, from uniform on [-2, 2]
+
+
 def no_errors(random: np.random.Generator, x: np.ndarray) -> np.ndarray:
     return np.zeros_like(x)
 
@@ -38,6 +43,7 @@ class Design:
     first: tuple[float, float] = (-2, 2)
     second: tuple[float, float] = (-2, 2)
     errors: Callable[..., np.ndarray] = lambda random, x: random.normal(size=len(x))
+    warp: Curve = np.positive  # applied to the uniform x
 
     def shares(self, **settings: object) -> tuple[Counter[str], Counter[str]]:
         """Each decision's percentage of the runs, for the imprecise and the precise test."""
@@ -45,6 +51,7 @@ class Design:
         for seed in range(RUNS):
             random = np.random.default_rng([7, seed])
             x1, x2 = map(random.uniform, *zip(self.first, self.second, strict=True), self.sizes)
+            x1, x2 = self.warp(x1), self.warp(x2)
             y1, y2 = (self.curve(x) + 0.2 * self.errors(random, x) for x in (x1, x2))
             found = an.compare_curves(x1, y1, x2, y2 + self.gap(x2), n_jobs=1, **settings)
             imprecise[found.decision] += 100 / RUNS
@@ -77,6 +84,11 @@ def false_positives(data: Path) -> Iterator[Row]:
         (
             "Sine, errors that grow 11-fold along x",
             Design(errors=lambda r, x: r.normal(0, np.exp(0.6 * x))),
+            {},
+        ),
+        (
+            "Line, skewed x, errors in proportion to x",
+            Design(line, sizes=(100, 100), errors=lambda r, x: r.normal(0, x), warp=skewed),
             {},
         ),
         ("A corner, no noise", Design(np.abs, errors=no_errors), {}),

@@ -318,3 +318,48 @@ def test_a_small_gap_without_noise_is_still_found(gap):
     different = [test for test in found if test.decision == DIFFERENT]
     assert len(different) >= 16
     assert "a jump" in different[0].notes[-1]
+
+
+def fanning(seed, sizes=(100, 100), inputs=1):
+    """Two samples of one line, with a skewed x and noise in proportion to it."""
+    random = np.random.default_rng(seed)
+    x = random.lognormal(0, 0.8, (sum(sizes), inputs))
+    y = x[:, 0] * (1 + 0.3 * random.normal(size=len(x)))
+    return x[: sizes[0]], y[: sizes[0]], x[sizes[0] :], y[sizes[0] :]
+
+
+@pytest.mark.parametrize(
+    ("runs", "shape"),
+    [(1000, {}), (200, {"sizes": (30, 200)}), (200, {"sizes": (60, 60), "inputs": 2})],
+)
+def test_noise_that_grows_along_x_is_no_difference(runs, shape):
+    found = [an.compare_curves(*fanning(seed, **shape)) for seed in range(runs)]
+    assert sum(test.decision == DIFFERENT for test in found) <= 0.05 * runs
+    assert sum("uneven noise" in test.sentence for test in found) >= 0.2 * runs
+
+
+def test_a_gap_under_growing_noise_is_still_found():
+    runs = map(fanning, range(20))
+    found = [an.compare_curves(x1, y1, x2, 1.5 * y2) for x1, y1, x2, y2 in runs]
+    assert sum(test.decision == DIFFERENT for test in found) >= 18
+
+
+def test_a_gap_that_cancels_along_each_input_is_found():
+    random = np.random.default_rng(0)
+    x1, x2 = random.uniform(-2, 2, (2, 100, 3))
+    e1, e2 = 0.2 * random.normal(size=(2, 100))
+    assert an.compare_curves(x1, e1, x2, 0.3 * x2[:, 1] * x2[:, 2] + e2).decision == DIFFERENT
+
+
+def test_a_step_without_noise_is_no_difference():
+    found = [an.compare_curves(*exact(seed, np.sign)) for seed in range(60)]
+    assert sum(test.decision == DIFFERENT for test in found) <= 3
+
+
+def test_a_clear_gap_is_found_at_a_level_too_small_to_simulate():
+    assert an.compare_curves(*groups(1, bump=2, rows=300), alpha=1e-12).decision == DIFFERENT
+
+
+def test_a_narrow_gap_among_many_rows_is_found():
+    x1, y1, x2, y2 = groups(2, rows=5000, curve=lambda x: np.sin(20 * x))
+    assert an.compare_curves(x1, y1, x2, y2 + (abs(x2) < 0.02)).decision == DIFFERENT

@@ -21,6 +21,7 @@ from analogon._gp.inputs import (
 from analogon._gp.pooling import interpolates, one_curve_is_likelier
 from analogon._gp.posterior import Bounds, Posterior
 from analogon._gp.priors import Prior
+from analogon._gp.signs import residuals_differ
 from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
@@ -31,6 +32,10 @@ from analogon.kernels import Kernel
 _DECISIONS = ("no difference found", "different", "undecided")  # in the core's order
 _MOST_GRID = 2048
 _POOLED = "the rows have almost no noise, and one curve through all of them is likelier than two"
+_UNEVEN = (
+    "the gap is clear only if the noise is the same all along each curve; uneven noise or a few "
+    "stray rows could explain it"
+)
 
 
 def _read_places(
@@ -124,7 +129,8 @@ def compare_curves(
 
     Each group gets an imprecise Gaussian process, and the two share one kernel. The decision is
     "different" if every pair of priors rejects equality at level `alpha`, "no difference found" if
-    none does, and otherwise "undecided". Rows must be independent given the curve.
+    none does, and otherwise "undecided". Where the noise is learnt, "different" must also pass a
+    check that allows for uneven noise. Rows must be independent given the curve.
 
     Parameters
     ----------
@@ -163,11 +169,11 @@ def compare_curves(
     recipe = Recipe(kernel, optimize, units, solver, inducing, c, length_factors, likelihood_margin)
     threads = thread_count(n_jobs)
     with reporting(progress, 100) as watcher, lapack.one_thread:
-        trained = train(recipe, groups, Prior("constant"), columns, threads, scaled(watcher, 0, 80))
+        trained = train(recipe, groups, Prior("constant"), columns, threads, scaled(watcher, 0, 60))
         trained.warn()
         one, two = trained.models
         decision, precise, doubt, absent, tests = gp.compare(
-            one, two, sides, fixed, alpha, eps, bool(optimize), threads, scaled(watcher, 80, 90)
+            one, two, sides, fixed, alpha, eps, bool(optimize), threads, scaled(watcher, 60, 70)
         )
         best = int(np.argmax(likelihoods(trained.models)))
         test, entry = tests[best], trained.entries[best]
@@ -182,10 +188,17 @@ def compare_curves(
             for group, own in zip(groups, entry.noises, strict=True)
         ]
         suspect = _DECISIONS[decision] == "different" and bool(optimize)
-        suspect = suspect and interpolates(trained, groups, variances, threads)
-        overruled = suspect and one_curve_is_likelier(
-            trained, recipe, groups, columns, threads, scaled(watcher, 90, 100)
-        )
+        exact = suspect and interpolates(trained, groups, variances, threads)
+        learnt = optimize != "kernel" and not all(np.ndim(group.noise) for group in groups)
+        overruled = None
+        if exact and one_curve_is_likelier(
+            trained, recipe, groups, columns, threads, scaled(watcher, 70, 85)
+        ):
+            overruled = _POOLED
+        elif suspect and learnt and not residuals_differ(
+            trained, entry.kernel, groups, sides, alpha, columns, threads, scaled(watcher, 85, 100)
+        ):  # fmt: skip
+            overruled = _UNEVEN
 
     statistic, p_value = (
         Bounds(min(t[key][0] for t in tests), max(t[key][1] for t in tests))
@@ -195,7 +208,7 @@ def compare_curves(
     return Comparison(
         decision="undecided" if overruled else _DECISIONS[decision],
         precise_decision=_DECISIONS[precise],
-        reason=_POOLED if overruled else _reason(doubt, absent, unseen, p_value, names),
+        reason=overruled or _reason(doubt, absent, unseen, p_value, names),
         statistic=statistic,
         p_value=p_value,
         dof=test["dof"],
@@ -208,7 +221,7 @@ def compare_curves(
         unseen=(float(unseen[0]), float(unseen[1])),
         kernel=entry.kernel,
         noise=(variances[0], variances[1]),
-        notes=_notes(trained, tests, grid is None, suspect and not overruled),
+        notes=_notes(trained, tests, grid is None, exact and not overruled),
         names=names,
         input_names=input_names(columns),
         target_name=outputs[0].names[0] if outputs[0].names else "y",
