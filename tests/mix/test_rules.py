@@ -257,6 +257,46 @@ def test_one_wild_value_does_not_poison(rule):
             assert errors[later].mean() < 1.2 * clean[later].mean()
 
 
+def near_1000(n, seed):
+    y = 1000 + 50 * np.sin(np.arange(n) / 4)
+    return y, y[:, None] + np.random.default_rng(seed).normal(size=(n, 4)) * [1, 2, 3, 5]
+
+
+@pytest.mark.parametrize("rule", [MLPoly(), Exponential(), FixedShare(), BOA(), Ridge()], ids=repr)
+@pytest.mark.parametrize("factor", [0, 1000])
+@pytest.mark.parametrize(("start", "delay"), [(0, 0), (0, 24), (5, 0), (300, 0)])
+def test_an_absurd_expert_sleeps_and_costs_little(rule, factor, start, delay, each_instruction_set):
+    for seed in range(3):
+        y, table = near_1000(2000, seed)
+        table[start:, 3] *= factor
+        found, clean = (an.Combiner(rule).run(y, t, delay=delay) for t in (table, table[:, :3]))
+        assert not found.weights[start + delay + 8 :, 3].any()
+        errors = [np.mean((run.predictions - y)[1000:] ** 2) for run in (found, clean)]
+        assert errors[0] < 1.2 * errors[1]
+
+
+def test_a_mended_expert_wakes_and_a_sleeper_alone_is_heard(tmp_path):
+    y, table = near_1000(1000, 0)
+    table[:300, 0] *= 1000
+    whole = an.Combiner().run(y, table)
+    assert whole.weights[-1, 0] > 0.6
+    an.Combiner().fit(y[:200], table[:200]).save(tmp_path / "model")
+    model = an.load(tmp_path / "model")
+    assert model.predict([5.0, np.nan, np.nan, np.nan]) == 5
+    assert (model.run(y[200:], table[200:]).predictions == whole.predictions[200:]).all()
+    assert an.Combiner(BOA(guard=False)).run(y, table).weights[20, 0] > 0
+
+
+def test_an_expert_that_is_far_off_only_in_quiet_spells_stays_awake():
+    """As with solar power: at night the others are nearly exact."""
+    random, day = np.random.default_rng(0), np.arange(2000) % 96 < 48
+    y = 100.0 * day
+    table = y[:, None] + random.normal(size=(2000, 3)) * np.where(day, 10, 1e-3)[:, None]
+    table[:, 0] = y + random.normal(size=2000)
+    guarded, bare = (an.Combiner(MLPoly(guard=g)).run(y, table).weights for g in (True, False))
+    assert (guarded == bare).all()
+
+
 def test_the_guard_is_what_saves_it_and_a_change_of_scale_is_learnt():
     y, table = forecasts(900, 3)
     wild = np.where(np.arange(900) == 100, 1e6 * y, y)

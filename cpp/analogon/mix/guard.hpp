@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <utility>
 
 #include "analogon/mix/saved.hpp"
 
@@ -30,6 +31,22 @@ class Guard {
     return {.row = allowed == size ? 1 : allowed / size};
   }
 
+  // Notes that no expert was under suspicion in the rows so far.
+  void trust() { trusted_ = largest_; }
+
+  // Takes back the sizes since `trust`, if they were much larger, as the doing of an absurd expert.
+  // Returns the factor by which to fade all that has been learnt.
+  double retract() {
+    if (trusted_ == 0) {
+      *this = {};
+      return 0;
+    }
+    if (largest_ <= kTolerated * trusted_) return 1;
+    return trusted_ / std::exchange(largest_, trusted_);
+  }
+
+  void serialize_trust(const Archive& archive) { finite_size(archive, "trusted", trusted_); }
+
   void serialize(const Archive& archive) {
     archive.value("seen", seen_, 0, kOpening);
     finite_size(archive, "largest", largest_);
@@ -41,6 +58,7 @@ class Guard {
   static constexpr double kWild = 30;
   static constexpr double kWildOpening = 300;
   static constexpr double kGrowth = 1.1;
+  static constexpr double kTolerated = 4;
 
   Verdict open(double size) {
     opening_.back() = std::max(opening_.back(), size);
@@ -53,6 +71,7 @@ class Guard {
 
   Index seen_ = 0;
   double largest_ = 0;
+  double trusted_ = 0;
   std::array<double, 4> opening_{};  // the largest sizes, in falling order
 };
 

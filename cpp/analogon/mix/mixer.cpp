@@ -18,11 +18,29 @@ double blend(Values weights, Values values) {
   return simd::loops<simd::MixLoops>().blend(weights.data(), values.data(), std::ssize(values));
 }
 
+// Labels and probabilities have no units to get wrong.
+bool quarantines(const MixSettings& settings) {
+  return settings.guard && settings.bound == 0 && settings.loss.kind != LossKind::zero_one &&
+         settings.loss.kind != LossKind::log;
+}
+
+// The nearest number within the range of the forecasts.
+double among(Values forecasts, double prediction) {
+  double least = kInfinity;
+  double most = -kInfinity;
+  for (const double forecast : forecasts) {
+    least = std::min(least, forecast);
+    most = std::max(most, forecast);
+  }
+  return least <= most ? std::clamp(prediction, least, most) : prediction;
+}
+
 }  // namespace
 
 Mixer::Mixer(const MixSettings& settings, Values prior)
     : settings_(settings),
       learner_(make_learner(settings, prior)),
+      quarantine_(quarantines(settings) ? std::ssize(prior) : 0),
       scratch_(prior.size()),
       losses_(prior.size()) {
   if (settings.bound > 0 || settings.loss.kind == LossKind::zero_one) {
@@ -62,6 +80,7 @@ double Mixer::vote(Values labels, Values weights) const {
 }
 
 double Mixer::predict(Values forecasts, std::span<double> weights, Index step) const {
+  forecasts = quarantine_.screened(forecasts);
   const Rule* rule = std::get_if<Rule>(&learner_);
   if (rule == nullptr) return std::get<OnlineRidge>(learner_).predict(forecasts, weights);
   if (!rule->weigh(forecasts, weights)) return kMissing;
@@ -92,10 +111,26 @@ double Mixer::measure(Rule& rule, Values forecasts, double prediction, double ou
   return rule.measure(losses_, blend(scratch_, losses_), 1);
 }
 
+void Mixer::fade(double factor) {
+  if (factor >= 1) return;
+  if (Rule* rule = std::get_if<Rule>(&learner_)) {
+    rule->fade(factor);
+  } else {
+    std::get<OnlineRidge>(learner_).forget();
+  }
+}
+
 void Mixer::learn(Values forecasts, double prediction, double outcome) {
   check(outcome);
   ++steps_;
   if (std::isnan(settings_.loss(prediction, outcome))) return;
+  if (quarantine_.active()) {
+    if (!quarantine_.suspicious()) guard_.trust();
+    if (quarantine_.judge(forecasts, outcome)) fade(guard_.retract());
+    forecasts = quarantine_.screened(forecasts);
+    // It may have been issued before an expert fell asleep.
+    if (quarantine_.occupied()) prediction = among(forecasts, prediction);
+  }
   const auto judge = [&](double size) {
     return settings_.guard ? guard_.judge(size) : Guard::Verdict{};
   };
@@ -103,18 +138,22 @@ void Mixer::learn(Values forecasts, double prediction, double outcome) {
     const double largest = measure(*rule, forecasts, prediction, outcome);
     const Guard::Verdict verdict = judge(largest);
     rule->learn_regrets(largest, verdict.row);
-    if (verdict.past < 1) rule->fade(verdict.past);
+    fade(verdict.past);
   } else {
     auto& ridge = std::get<OnlineRidge>(learner_);
     const Guard::Verdict verdict = judge(ridge.measure(forecasts, outcome));
     ridge.learn_row(verdict.row);
-    if (verdict.past < 1) ridge.forget();
+    fade(verdict.past);
   }
 }
 
 void Mixer::serialize(const Archive& archive) {
   archive.value("steps", steps_, 0, kMostSteps);
   guard_.serialize(archive.scope("guard"));
+  if (quarantine_.active()) {
+    guard_.serialize_trust(archive.scope("guard"));
+    quarantine_.serialize(archive.scope("quarantine"));
+  }
   std::visit([&](auto& learner) { learner.serialize(archive.scope("rule")); }, learner_);
 }
 

@@ -8,6 +8,7 @@
 
 #include "analogon/mix/guard.hpp"
 #include "analogon/mix/online_ridge.hpp"
+#include "analogon/mix/quarantine.hpp"
 #include "analogon/mix/rule.hpp"
 
 namespace analogon {
@@ -42,10 +43,12 @@ class Mixer {
   Values clipped(Values forecasts) const;
   double vote(Values labels, Values weights) const;
   double measure(Rule& rule, Values forecasts, double prediction, double outcome);
+  void fade(double factor);
 
   MixSettings settings_;
   std::variant<Rule, OnlineRidge> learner_;
   Guard guard_;
+  Quarantine quarantine_;
   Index steps_ = 0;
   mutable std::vector<double> scratch_;
   std::vector<double> losses_;

@@ -189,12 +189,39 @@ void rotate(double* a, double* b, double cosine, double sine, Index n) {
   });
 }
 
+bool error_levels(const double* values, double outcome, double rate, double ratio, double* means,
+                  double* levels, Index n) {
+  constexpr double kLeastMean = 1e-200;  // before it is subnormal, and slow
+  Doubles largest(0.0), least(kInfinity);
+  each(n, [&](auto lanes) {
+    const Doubles error = xsimd::abs(lanes.load(values, kMissing) - outcome);
+    const Doubles known = where_awake(error, xsimd::min(error, Doubles(MixLoops::kLargestRegret)));
+    const Doubles old = lanes.load(means);
+    const Doubles mean =
+        xsimd::select(old > kLeastMean, old + rate * (xsimd::min(known, ratio * old) - old), known);
+    const Doubles level = where_awake(error, xsimd::max(known, mean), kMissing);
+    lanes.store(means, xsimd::select(xsimd::isnan(error), old, mean));
+    lanes.store(levels, level);
+    largest = xsimd::max(largest, known);
+    least = xsimd::min(least, where_awake(error, level, kInfinity));
+  });
+  const double limit = xsimd::reduce_max(largest) / ratio;
+  if (!xsimd::any(least < limit)) return false;
+  Doubles lead(0.0);  // of those below the limit over the others
+  each(n, [&](auto lanes) {
+    const Doubles level = lanes.load(levels, kMissing);
+    lead += where_awake(level, xsimd::select(level < limit, Doubles(1.0), Doubles(-1.0)));
+  });
+  return xsimd::reduce_add(lead) >= 0;
+}
+
 }  // namespace
 
 template <>
 const MixLoops& compiled<MixLoops, kIsa>() {
-  static constexpr MixLoops kLoops{all_within, regrets,    blend, accumulate, accumulate_both,
-                                   softmax,    polynomial, share, bernstein,  rotate};
+  static constexpr MixLoops kLoops{all_within,      regrets, blend,       accumulate,
+                                   accumulate_both, softmax, polynomial,  share,
+                                   bernstein,       rotate,  error_levels};
   return kLoops;
 }
 

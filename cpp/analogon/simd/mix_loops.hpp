@@ -47,6 +47,12 @@ struct MixLoops {
 
   // (a, b) = (cosine a + sine b, cosine b - sine a)
   void (*rotate)(double* a, double* b, double cosine, double sine, Index n);
+
+  // With errors = |values - outcome|: each mean moves by `rate` towards its error, which counts as
+  // at most `ratio` means, and levels = max(errors, means), or NaN for one that sleeps. Returns
+  // whether the largest error is over `ratio` times the lower median of the levels.
+  bool (*error_levels)(const double* values, double outcome, double rate, double ratio,
+                       double* means, double* levels, Index n);
 };
 
 }  // namespace analogon::simd
