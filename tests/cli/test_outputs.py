@@ -254,6 +254,37 @@ def test_a_volume_is_not_traded(cli):
     assert "'Volume' of in.csv looks like no asset" in cli.error("backtest in.csv --prices")
 
 
+@pytest.mark.parametrize(
+    ("verb", "frame", "option"),
+    [
+        ("backtest --prices", sheets.prices(), "assets"),
+        ("combine", sheets.forecasts(), "forecasts"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "part"), [("Year", "year"), ("Weekday", "weekday"), ("m", "month"), ("d", "day")]
+)
+def test_a_part_of_the_date_is_not_used_unasked(cli, verb, frame, option, name, part):
+    write(frame.assign(**{name: getattr(pd.DatetimeIndex(frame.iloc[:, 0]), part)}))
+    assert f"{name!r} of in.csv looks like part of the date" in cli.error(f"{verb} in.csv")
+    chosen = list(frame)[-2:]
+    assert cli.json(f"{verb} in.csv --{option} {','.join(chosen)}")["read"][option] == chosen
+
+
+@pytest.mark.parametrize(
+    "names", [("Open", "Close"), ("Close", "Adj Close"), ("LOW.Open", "LOW.Close"), ("bid", "ask")]
+)
+def test_two_quotes_of_one_asset_are_not_traded_unasked(cli, names):
+    write(sheets.prices().rename(columns=dict(zip("AB", names, strict=True))))
+    assert "look like quotes of one asset" in cli.error("backtest in.csv --prices")
+
+
+@pytest.mark.parametrize("names", [("OPEN", "LOW", "DAY"), ("A close", "B close", "YEAR")])
+def test_assets_with_such_names_are_traded(cli, names):
+    write(sheets.prices().rename(columns=dict(zip("ABC", names, strict=True))).assign(cash=1))
+    assert cli.json("backtest in.csv --prices")["read"]["assets"] == [*names, "cash"]
+
+
 def test_a_long_catch_up_equals_one_run(cli, monkeypatch):
     monkeypatch.setattr("analogon._cli.verbs.forecast._PART_CELLS", 900)
     frame, line = sheets.sales(2800), "forecast in.csv --target sales --experts fast"

@@ -1,20 +1,23 @@
 """`analogon backtest`."""
 
+import re
 from typing import Annotated, Any
 
 import polars as pl
 from typer import Option
 
 import analogon as an
+from analogon._cli.calendar_columns import refuse_calendar_columns
 from analogon._cli.files.kinds import Kind
 from analogon._cli.job import Experts, Explain, Job, Threads, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, explained
 from analogon._cli.state import model_for, saved_model
 from analogon._cli.values import numbers_in, pairs_in
-from analogon._cli.words import counted, key
+from analogon._cli.words import counted, key, listed
 
 _LISTED = 12  # holdings in the summary
+_QUOTE = re.compile(r"\b(open|high|low|(?:adj |adjusted )?close|bid|ask)\b")
 
 
 def backtest(
@@ -66,6 +69,8 @@ def backtest(
     series = Series(job, saved, time, assets)
     names = series.columns("assets", assets, series.remaining(Kind.NUMBER))
     _check_assets(job, names, chosen=bool(assets or saved))
+    if not (assets or saved):
+        refuse_calendar_columns(series, names, "asset")
 
     def by_asset(pairs: str, option: str, example: str) -> dict[Any, float]:
         found = pairs_in(pairs, option, example).items()
@@ -130,6 +135,21 @@ def backtest(
     )
 
 
+def _quotes_of_one_asset(names: list[str]) -> list[str]:
+    """Such as Open and Close, or ABC.Bid and ABC.Ask. OPEN and LOW alone are two stocks."""
+    by_asset: dict[tuple[str, ...], dict[str, str]] = {}
+    for name in names:
+        words = " ".join(re.findall(r"\w+", key(name)))
+        if found := list(_QUOTE.finditer(words)):
+            last = found[-1]
+            asset = words[: last.start()], words[last.end() :]
+            by_asset.setdefault(asset, {})[name] = last[0]
+    for quotes in by_asset.values():
+        if len(quotes) > 1 and any(kind.endswith(("close", "ask")) for kind in quotes.values()):
+            return list(quotes)
+    return []
+
+
 def _check_assets(job: Job, names: list[str], chosen: bool) -> None:
     table = job.table
     if (all(table.kind(name) == Kind.EMPTY for name in names) and job.state is None) or not names:
@@ -138,6 +158,11 @@ def _check_assets(job: Job, names: list[str], chosen: bool) -> None:
         raise ValueError(
             f"{table.source} has the high, low and close of one asset; give a column for each "
             "asset, or choose with --assets"
+        )
+    if not chosen and (quotes := _quotes_of_one_asset(names)):
+        raise ValueError(
+            f"the columns {listed(quotes)} of {table.source} look like quotes of one asset; give a "
+            "column for each asset, or choose with --assets"
         )
     if not chosen and (volumes := [name for name in names if "volume" in key(name).split()]):
         raise ValueError(

@@ -8,6 +8,7 @@ import polars as pl
 from typer import Option
 
 import analogon as an
+from analogon._cli.calendar_columns import refuse_calendar_columns
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Job, Target, Time
@@ -71,6 +72,8 @@ def combine(
         raise ValueError(
             f"{table.source} has no forecasts beside {target!r}; give a column for each"
         )
+    if not (forecasts or saved):
+        refuse_calendar_columns(series, names, "forecast")
 
     def read(name: str) -> pl.Series:
         if labelled:
