@@ -78,6 +78,24 @@ def test_an_input_that_starts_late_or_moves_far_is_used_at_once(experts, before)
 
 
 @pytest.mark.parametrize("experts", PRESETS)
+@pytest.mark.parametrize("factor", [100, 1000, 1e9])
+def test_an_input_whose_units_shrink_is_soon_used_again(experts, factor):
+    X = np.random.default_rng(0).normal(size=(2500, 3))
+    y = X[:, 0] > 0
+    X[:1500, 0] *= factor
+    assert mistakes(y, X, experts=experts)[2000:].mean() < 0.05
+
+
+@pytest.mark.parametrize("experts", PRESETS)
+def test_an_input_that_idles_now_and_then_stays_useful(experts):
+    X = np.random.default_rng(0).normal(size=(6000, 3))
+    busy = np.arange(6000) % 600 < 300
+    y = busy & (X[:, 0] > 0)
+    X[:, 0] *= np.where(busy, 1, 1e-3)
+    assert mistakes(y, X, experts=experts)[2000:].mean() < 0.05
+
+
+@pytest.mark.parametrize("experts", PRESETS)
 def test_missing_values_cost_little(experts):
     y, X = weather(2000, 0)
     random = np.random.default_rng(1)

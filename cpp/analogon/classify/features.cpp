@@ -7,11 +7,14 @@ namespace analogon::classify {
 namespace {
 
 constexpr std::array kAverageRates{1.0, 1.0 / 4, 1.0 / 16, 1.0 / 64};
-constexpr double kWidestLevel = 16;  // spreads from the centre
-constexpr Index kLongOutside = 32;   // rows
-constexpr double kLeastSize = 1e-6;  // spreads
-constexpr double kUsual = 4;         // spreads, or mean distances
-constexpr Index kSizeMemory = 1024;  // rows
+constexpr double kWidestLevel = 16;   // spreads from the centre
+constexpr Index kLongOutside = 32;    // rows
+constexpr double kLeastSize = 1e-6;   // spreads
+constexpr double kUsual = 4;          // spreads, or mean distances
+constexpr Index kSizeMemory = 1024;   // rows
+constexpr double kSliver = 1.0 / 16;  // of the mean step
+constexpr Index kLongInSliver = 128;  // moves
+constexpr Index kMostShrinks = 16;
 
 double usual_part(double value) { return std::min(std::max(value, -kUsual), kUsual); }
 
@@ -23,13 +26,30 @@ double Features::Input::held(double value) const {
   return std::min(std::max(value, centre - kWidestLevel * spread), centre + kWidestLevel * spread);
 }
 
+// Each time takes four times as long, so that an input which idles now and then keeps its scale.
+bool Features::Input::shrunk(double value, Index row) {
+  if (std::isnan(value)) return false;
+  if (std::abs(value - anchor) >= kSliver * sizes[0] * spread) {
+    anchor = value;
+    anchored = row;
+    moves = 0;
+    return false;
+  }
+  if (value == averages[0] || ++moves < kLongInSliver << (2 * shrinks)) return false;
+  shrinks = std::min(shrinks + 1, kMostShrinks);
+  return true;
+}
+
 void Features::Input::rescale(const History& history, Index column) {
   const double value = history.at(column, history.end() - 1);
   if (start < 0 && std::isnan(value)) return;
   if (!std::isnan(value)) outside = held(value) == value ? 0 : outside + 1;
   if (start < 0 || outside >= (spread > 0 ? kLongOutside : 1)) {
     start = history.end() - (start < 0 ? 1 : std::max<Index>(outside, 2));
-    outside = 0;
+    outside = moves = 0;
+  } else if (shrunk(value, history.end() - 1)) {
+    start = anchored;
+    moves = 0;
   } else if (!std::has_single_bit(static_cast<std::uint64_t>(history.end() - start))) {
     return;
   }
@@ -107,6 +127,10 @@ void Features::serialize(const Archive& archive, const Stream& stream) {
     part.check(input.spread == 0 || input.spread > 1 / Stream::kLargestInput, "spread");
     part.value("start", input.start, -1, stream.now() - 1);
     part.value("outside", input.outside, 0, kLongOutside);
+    finite_numbers(part, "anchor", {&input.anchor, 1}, -kLargest, kLargest);
+    part.value("anchored", input.anchored, 0, std::max<Index>(stream.now() - 1, 0));
+    part.value("moves", input.moves, 0, stream.now());
+    part.value("shrinks", input.shrinks, 0, kMostShrinks);
     finite_numbers(part, "averages", input.averages, -kLargest, kLargest);
     finite_numbers(part, "sizes", input.sizes, 0, kLargest);
     for (const double average : input.averages) {

@@ -34,16 +34,22 @@ class Features {
   using Averages = std::array<double, kRates>;
 
   // The centre and spread are renewed each time the rows since `start` double. They start again
-  // when a constant input first moves, or when one has stayed out of range for long.
+  // when a constant input first moves, when one has stayed out of range for long, or when one
+  // has for long moved within a sliver of its usual step.
   struct Input {
     double centre = 0;
     double spread = 0;
     Index start = -1;
-    Index outside = 0;  // rows in a row
+    Index outside = 0;   // rows in a row
+    double anchor = 0;   // the value that it has stayed close to,
+    Index anchored = 0;  // since this row,
+    Index moves = 0;     // while it moved this often
+    Index shrinks = 0;   // fresh starts for that reason
     Averages averages{};
     Averages sizes{};  // mean absolute distances from the averages, in spreads
 
     double held(double value) const;
+    bool shrunk(double value, Index row);
     void rescale(const History& history, Index column);
     void add(double value, Index age);
   };
