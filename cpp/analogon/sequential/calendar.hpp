@@ -2,9 +2,9 @@
 //
 // A cadence fits when more than half of the last 64 intervals are one period of it. Absent periods
 // are believed only once three such intervals have been seen, so irregular times are left alone.
-// Weekends are closed if a weekend has passed and next to no time has fallen on one. After three
-// weeks, so is any day of the week that has next to none. Nights are closed if at least four hours
-// of the day have never held a time.
+// Weekends are closed if a weekend has passed and no time has fallen on one. After three weeks, so
+// is any day of the week that has next to none. Nights are closed if at least four hours of the day
+// have never held a time.
 #pragma once
 
 #include <array>
