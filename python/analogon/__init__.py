@@ -22,7 +22,7 @@ _HOMES: dict[str, str] = {
     "experts": "experts",
     "forecast_panel": "_panel.forecast",
     "kernels": "kernels",
-    "load": "_sequential.base",
+    "load": "_sequential.loading",
     "log_optimal": "_portfolio.solver",
     "rules": "rules",
 }
@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from analogon._portfolio.backtest import Backtest as Backtest
     from analogon._portfolio.model import Portfolio as Portfolio
     from analogon._portfolio.solver import log_optimal as log_optimal
-    from analogon._sequential.base import load as load
+    from analogon._sequential.loading import load as load
 else:
 
     def __getattr__(name: str) -> Any:

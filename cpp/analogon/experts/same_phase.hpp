@@ -14,7 +14,6 @@ class SamePhase final : public OriginExperts {
 
   Index size() const override { return season_ == 0 ? 0 : fit_.experts(); }
   std::string name(Index expert) const override { return "same phase, " + fit_.name(expert); }
-  double prior(Index /*expert*/) const override { return 1; }
   Index reach(const Past& past) const override;
   void step(const Past& past, Board& board) override;
   Precedents precedents(const Past& past, Index expert) override;

@@ -132,9 +132,10 @@ Cadence Calendar::fixed(Index step) const {
 // would soon lead to other dates. One stray time spoils two intervals.
 bool Calendar::drifts(Index step) const {
   if (!dates_ || step < 7 * kDay) return false;
+  const Cadence cadence = fixed(step);
   Index uneven = 0;
   for (Index back = 0; back < intervals(); ++back) {
-    uneven += fixed(step).periods(recent(back + 1), recent(back)) == 0 ? 1 : 0;
+    uneven += cadence.periods(recent(back + 1), recent(back)) == 0 ? 1 : 0;
   }
   return uneven > 2 && 4 * uneven > intervals();
 }

@@ -1,13 +1,12 @@
 """--state: the model that a job goes on from, and the options that the model does not know."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import analogon
 from analogon._cli.job import Job
 from analogon._cli.words import key, option_for
 from analogon._sequential import storage
+from analogon._sequential.loading import load_with_header
 
 _KEPT = "command"  # their place in the header of the saved file
 
@@ -16,13 +15,12 @@ def saved_model(job: Job, model_class: type) -> Any:
     """The model in the state file, or None if there is no such file yet."""
     if job.state is None or not job.state.exists():
         return None
-    model = analogon.load(job.state)
+    model, job.saved_header = load_with_header(job.state)
     if type(model) is not model_class:
         raise ValueError(
             f"{job.state} holds the model of another verb ({type(model).__name__}); give another "
             "--state"
         )
-    job.saved_header = storage.read(job.state)[0]
     kept = job.saved_header.get(_KEPT, {})
     if not isinstance(kept, dict):
         raise ValueError(f"{job.state} was altered; restore it from a copy, or refit")
@@ -32,9 +30,7 @@ def saved_model(job: Job, model_class: type) -> Any:
 
 def save_model(job: Job, model: Any, path: Path) -> None:
     """Writes the model's own file, with the job's options added."""
-    with TemporaryDirectory() as folder:
-        model.save(plain := Path(folder, "model"))
-        header, arrays = storage.read(plain)
+    header, arrays = model._file_content()
     storage.write(path, header | {_KEPT: job.kept}, arrays)
 
 

@@ -160,12 +160,11 @@ class ForecastRun:
     def plot(self, ax: Axes | None = None, *, step: int = 1, rows: int = 300) -> Axes:
         """Draws the last `rows` outcomes beside the forecasts made `step` rows before them."""
         from analogon._plots.forecast import fan
+        from analogon._plots.mix import positions
 
-        x: Any = np.arange(len(self._outcomes))
-        if self.times is not None and len(x):
-            stamps = read_stamps(self.times)
-            x = stamps.clock.array(stamps.walls)
-        column, start = self._column(step), max(len(x) - read_count(rows, "rows", 1), 0)
+        count = len(self._outcomes)
+        x = positions(np.arange(count), self.times if count else None)
+        column, start = self._column(step), max(count - read_count(rows, "rows", 1), 0)
         informed = max(start, step)  # the first forecasts of a new model rest on nothing
         return fan(
             (x[start:], self._outcomes[start:]),

@@ -20,7 +20,6 @@ from analogon._gp.training import SOLVERS, Group, Recipe, approximation, train, 
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
 from analogon._sequential import labels, storage
-from analogon._sequential.base import _with_labels
 from analogon._sequential.inputs import Columns, Data, Floats, read_row
 from analogon._sequential.outputs import Layout
 from analogon.kernels import Kernel
@@ -270,15 +269,18 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     # Saving.
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model to exactly this path, atomically. `analogon.load` reads it back."""
+    def _file_content(self) -> tuple[dict[str, Any], storage.Arrays]:
         header, arrays = self._state.snapshot()
         to_json(self._state.prior.functions)  # refuses code
         header["model"] = self._SAVED_AS
         header["settings"] = {
             name: to_json(value) for name, value in self.get_params(False).items()
         }
-        storage.write(path, _with_labels(header, labels.to_json), arrays)
+        return storage.with_labels(header, labels.to_json), arrays
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model to exactly this path, atomically. `analogon.load` reads it back."""
+        storage.write(path, *self._file_content())
 
     @classmethod
     def _restored(cls, header: Mapping[str, Any], arrays: storage.Arrays) -> Self:

@@ -1,4 +1,4 @@
-"""The base of every sequential model: locking, times, `fit`, saving and loading.
+"""The base of every sequential model: locking, times, `fit` and the state that is saved.
 
 A subclass keeps its numbers in `self._core`, a C++ object that it makes when the first input shows
 the columns. The core has `state()` and `restore(arrays)` (see `def_state`) and two properties:
@@ -55,14 +55,13 @@ serves `predict(time=...)`. `load` finds a class by its name in the package.
 import inspect
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-import analogon
 from analogon._progress import Progress, reporting
 from analogon._sequential import labels, locks, storage
 from analogon._sequential.batch import Batch, Plan, plan_for
@@ -333,10 +332,13 @@ class SequentialModel:
         model._check_restored()
         return model
 
+    def _file_content(self) -> tuple[dict[str, Any], storage.Arrays]:
+        header, arrays = self._snapshot()
+        return storage.with_labels(header, labels.to_json), arrays
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model to exactly this path, atomically. `analogon.load` reads it back."""
-        header, arrays = self._snapshot()
-        storage.write(path, _with_labels(header, labels.to_json), arrays)
+        storage.write(path, *self._file_content())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (type(self), *self._snapshot())
@@ -363,47 +365,7 @@ def _part(prefix: str, arrays: storage.Arrays) -> storage.Arrays:
     return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
-def _with_labels(header: Mapping[str, Any], convert: Callable[[Any], Hashable]) -> dict[str, Any]:
-    """The header with each column name and label converted."""
-
-    def converted(part: Mapping[str, Any], key: str) -> dict[str, Any]:
-        return {**part, key: [convert(v) for v in part[key]]} if part.get(key) else {**part}
-
-    parts = {name: converted(header[name], "labels") for name in ("settings", "facts")}
-    return converted(header, "names") | parts
-
-
 def _unpickle(
     model_class: type[SequentialModel], header: Mapping[str, Any], arrays: storage.Arrays
 ) -> SequentialModel:
     return model_class._restored(header, arrays)
-
-
-def _model_from(header: Mapping[str, Any], arrays: storage.Arrays) -> Any:
-    try:
-        name = header["model"]
-        model_class = getattr(analogon, name) if name in analogon.__all__ else None
-        if not (isinstance(model_class, type) and hasattr(model_class, "_restored")):
-            raise ValueError(f"{name!r} is not a model")
-        return model_class._restored(_with_labels(header, labels.from_json), arrays)
-    except (
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-        ArithmeticError,
-        OSError,
-        RecursionError,
-    ) as error:
-        raise storage.altered(error) from None
-
-
-def load(path: str | os.PathLike[str]) -> Any:
-    """The model that `save` wrote. No code in the file is run.
-
-    A file that is cut short, altered or from a newer format gets a ValueError that says which.
-    """
-    try:
-        return _model_from(*storage.read(path))
-    except ValueError as error:
-        raise ValueError(f"cannot load {os.fspath(path)!r}: {error}") from None

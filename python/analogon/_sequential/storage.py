@@ -10,7 +10,7 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,16 @@ _DIGEST_SIZE = 64
 _ZIP_START = b"PK\x03\x04"
 _ZIP_END = b"PK\x05\x06"
 _END_RECORD_SIZE = 22
+
+
+def with_labels(header: Mapping[str, Any], convert: Callable[[Any], Hashable]) -> dict[str, Any]:
+    """The header with each column name and label converted."""
+
+    def converted(part: Mapping[str, Any], key: str) -> dict[str, Any]:
+        return {**part, key: [convert(v) for v in part[key]]} if part.get(key) else {**part}
+
+    parts = {name: converted(header[name], "labels") for name in ("settings", "facts")}
+    return converted(header, "names") | parts
 
 
 def _write_archive(file: io.BufferedRandom, header: Mapping[str, Any], arrays: Arrays) -> None:
