@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "analogon/sequential/classifier.hpp"
+#include "analogon/classify/classifier.hpp"
 #include "bindings/common.hpp"
 
 namespace analogon::bindings {

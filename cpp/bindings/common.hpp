@@ -4,8 +4,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
-#include "analogon/sequential/driver.hpp"
 #include "analogon/support/archive.hpp"
+#include "analogon/support/driver.hpp"
 #include "analogon/support/numbers.hpp"
 
 namespace analogon::bindings {

@@ -1,8 +1,8 @@
 // The Forecaster.
 #include <pybind11/stl.h>
 
-#include "analogon/sequential/forecast/forecaster.hpp"
-#include "analogon/sequential/forecast/limits.hpp"
+#include "analogon/forecast/forecaster.hpp"
+#include "analogon/forecast/limits.hpp"
 #include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"
 

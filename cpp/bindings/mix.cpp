@@ -1,7 +1,7 @@
 // The settings of a rule and a loss, which every sequential model takes, and the Combiner.
 #include <string>
 
-#include "analogon/sequential/combiner.hpp"
+#include "analogon/combine/combiner.hpp"
 #include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"
 

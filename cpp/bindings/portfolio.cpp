@@ -1,10 +1,10 @@
 // The log-optimal solver, the portfolio model and the figures of a backtest.
-#include "analogon/sequential/portfolio.hpp"
+#include "analogon/portfolio/portfolio.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "analogon/market/yardsticks.hpp"
+#include "analogon/portfolio/yardsticks.hpp"
 #include "analogon/simplex/log_optimal.hpp"
 #include "bindings/common.hpp"
 

@@ -1,5 +1,5 @@
 // The timeline that every sequential model keeps beside its core.
-#include "analogon/sequential/timeline.hpp"
+#include "analogon/time/timeline.hpp"
 
 #include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <vector>
 
-#include "analogon/sequential/combiner.hpp"
+#include "analogon/combine/combiner.hpp"
 
 int main() try {
   std::vector<double> sales(240);

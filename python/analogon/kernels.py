@@ -17,8 +17,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from analogon._core import gp as _core
+from analogon._data.inputs import Columns, Floats
 from analogon._gp.inputs import read_inputs
-from analogon._sequential.inputs import Columns, Floats
 
 __all__ = ["Kernel", "Linear", "Matern", "Periodic", "Product", "SquaredExponential", "Sum"]
 

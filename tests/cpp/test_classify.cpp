@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "analogon/sequential/classifier.hpp"
+#include "analogon/classify/classifier.hpp"
 
 namespace analogon::classify_tests {
 using namespace analogon::classify;

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <random>
 
-#include "analogon/experts/nested_regression.hpp"
-#include "analogon/experts/sparse_regression.hpp"
+#include "analogon/forecast/forecaster.hpp"
+#include "analogon/learn/nested_regression.hpp"
+#include "analogon/learn/sparse_regression.hpp"
 #include "analogon/match/window_tree.hpp"
-#include "analogon/sequential/forecast/forecaster.hpp"
 #include "analogon/simd/fit_loops.hpp"
 #include "analogon/simd/smoothing_loops.hpp"
 

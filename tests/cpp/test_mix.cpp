@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "analogon/sequential/combiner.hpp"
-#include "analogon/sequential/timeline.hpp"
+#include "analogon/combine/combiner.hpp"
+#include "analogon/time/timeline.hpp"
 
 namespace analogon::mix_tests {
 

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "analogon/market/yardsticks.hpp"
-#include "analogon/sequential/portfolio.hpp"
+#include "analogon/portfolio/portfolio.hpp"
+#include "analogon/portfolio/yardsticks.hpp"
 #include "analogon/simplex/log_optimal.hpp"
 
 namespace analogon::portfolio_tests {

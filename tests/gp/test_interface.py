@@ -21,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import analogon as an
-from analogon._sequential import storage
+from analogon._data import storage
 from analogon.kernels import Linear, Matern, Periodic, SquaredExponential
 from support.damage import check_damaged_bytes
 from support.gp_twin import sample

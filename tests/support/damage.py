@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import analogon as an
-from analogon._sequential import storage
+from analogon._data import storage
 from support.subject import days, part
 
 INTEGERS = [0, 1, -1, 2, 63, 1000, 2**31, 2**53, 2**62, 2**63 - 1, -(2**63)]

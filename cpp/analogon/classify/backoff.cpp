@@ -1,7 +1,7 @@
 #include "analogon/classify/backoff.hpp"
 
 #include "analogon/classify/rows.hpp"
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 namespace {

@@ -1,7 +1,7 @@
 #include "analogon/classify/features.hpp"
 
 #include "analogon/match/quantizer.hpp"
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 namespace {

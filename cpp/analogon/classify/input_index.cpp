@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "analogon/match/quantizer.hpp"
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 

@@ -1,6 +1,6 @@
 #include "analogon/classify/mixture.hpp"
 
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 

@@ -12,7 +12,7 @@
 #include <functional>
 #include <utility>
 
-#include "analogon/mix/saved.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon {
 

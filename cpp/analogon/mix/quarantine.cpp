@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analogon/mix/saved.hpp"
 #include "analogon/simd/mix_loops.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {

@@ -1,7 +1,7 @@
 #include "analogon/mix/rule.hpp"
 
-#include "analogon/mix/saved.hpp"
 #include "analogon/simd/mix_loops.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analogon/mix/saved.hpp"
 #include "analogon/simd/mix_loops.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {

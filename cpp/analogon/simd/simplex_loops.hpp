@@ -94,7 +94,7 @@ struct SimplexLoops {
   // window's sum and sum of squares over `cells` values. NaN if either window is constant.
   void (*negative_correlations)(const double* distances, const double* sums, const double* squares,
                                 Index n, double cells, double* out);
-  // See settle() in market/account.hpp.
+  // See settle() in portfolio/account.hpp.
   Settled (*settle)(const double* weights, const double* relatives, Index assets, Index stocks,
                     double* held);
 };

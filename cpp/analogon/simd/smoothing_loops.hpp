@@ -1,4 +1,5 @@
-// A bank of exponential smoothers, one to a lane. See experts/smoothing.hpp for the recursions.
+// A bank of exponential smoothers, one to a lane. See forecast/experts/smoothing.hpp for the
+// recursions.
 #pragma once
 
 #include "analogon/simd/dispatch.hpp"

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from analogon import _core
-from analogon._sequential.inputs import Integers, read_series
-from analogon._sequential.labels import Labels
+from analogon._data.inputs import Integers, read_series
+from analogon._data.labels import Labels
 
 
 def declared_classes(classes: Any) -> tuple[Hashable, ...]:

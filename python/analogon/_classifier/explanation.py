@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon._classifier.classes import Classes
-from analogon._sequential.inputs import Floats
-from analogon._sequential.timeline import Timeline
+from analogon._data.inputs import Floats
+from analogon._data.timeline import Timeline
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

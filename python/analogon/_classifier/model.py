@@ -14,10 +14,8 @@ from analogon._classifier.classes import Classes, declared_classes
 from analogon._classifier.explanation import ClassifierExplanation, explained
 from analogon._classifier.grids import label_grids
 from analogon._classifier.result import ClassifierResult
-from analogon._progress import Progress
-from analogon._sequential.base import SequentialModel
-from analogon._sequential.batch import Plan, gather
-from analogon._sequential.inputs import (
+from analogon._data.batch import Plan, gather
+from analogon._data.inputs import (
     Columns,
     Data,
     Floats,
@@ -28,6 +26,8 @@ from analogon._sequential.inputs import (
     read_table,
     row_values,
 )
+from analogon._progress import Progress
+from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
 from analogon.rules import MLPoly, Rule, checked_rule
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon._classifier.classes import Classes
-from analogon._sequential.inputs import Floats
-from analogon._sequential.outputs import Layout
+from analogon._data.inputs import Floats
+from analogon._data.outputs import Layout
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

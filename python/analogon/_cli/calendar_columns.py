@@ -9,8 +9,8 @@ from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import Times
 from analogon._cli.series import Series
 from analogon._cli.words import key, listed
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.stamps import INTEGERS
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import INTEGERS
 
 _RANGES = {
     "year": (1000, 2999),

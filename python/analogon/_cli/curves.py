@@ -19,9 +19,9 @@ from analogon._cli.files.numbers import Convention, read_numbers
 from analogon._cli.job import Job
 from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import counted, key, listed
+from analogon._data.inputs import Floats
+from analogon._data.stamps import DATES
 from analogon._extras import require
-from analogon._sequential.inputs import Floats
-from analogon._sequential.stamps import DATES
 
 _YEAR = 365.2425 * DAY
 _KERNELS: dict[str, tuple[str, dict[str, float]]] = {

@@ -16,7 +16,7 @@ from typer import Argument, Option
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import Table, read_file
 from analogon._cli.words import option_for
-from analogon._sequential.inputs import Integers
+from analogon._data.inputs import Integers
 
 _PANEL = "Results"
 

@@ -12,8 +12,8 @@ from analogon._atomic import replacing
 from analogon._cli.files.table import STANDARD_INPUT
 from analogon._cli.job import Job
 from analogon._cli.report import Report
+from analogon._data.storage import is_saved_model
 from analogon._extras import require
-from analogon._sequential.storage import is_saved_model
 
 STANDARD_OUTPUT = Path("-")
 _SUFFIXES = {"--output": (".csv", ".tsv", ".parquet"), "--plot": (".png", ".svg", ".pdf")}

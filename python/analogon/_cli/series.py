@@ -13,8 +13,8 @@ from analogon._cli.files.ordering import order_by_time
 from analogon._cli.files.times import Times
 from analogon._cli.job import Job
 from analogon._cli.words import key, listed
-from analogon._sequential.inputs import Floats
-from analogon._sequential.labels import from_json
+from analogon._data.inputs import Floats
+from analogon._data.labels import from_json
 
 TARGET_NAMES = ("y", "target", "actual", "outcome", "observed", "label", "class", "value")
 

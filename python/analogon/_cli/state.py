@@ -5,7 +5,7 @@ from typing import Any
 
 from analogon._cli.job import Job
 from analogon._cli.words import key, option_for
-from analogon._sequential import storage
+from analogon._data import storage
 from analogon._sequential.loading import load_with_header
 
 _KEPT = "command"  # their place in the header of the saved file

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import optimize
 
-from analogon._sequential.inputs import Floats
+from analogon._data.inputs import Floats
 
 
 def best_blend(y: Floats, forecasts: Floats, loss: str, quantile: float) -> Floats:

@@ -13,10 +13,8 @@ import numpy as np
 
 from analogon import _core
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
-from analogon._progress import Progress
-from analogon._sequential.base import SequentialModel
-from analogon._sequential.batch import gather
-from analogon._sequential.inputs import (
+from analogon._data.batch import gather
+from analogon._data.inputs import (
     Columns,
     Data,
     Floats,
@@ -28,9 +26,11 @@ from analogon._sequential.inputs import (
     read_table,
     row_values,
 )
-from analogon._sequential.labels import Labels
-from analogon._sequential.stamps import Stamps, read_stamp
-from analogon._sequential.timeline import TOO_OLD, with_undated
+from analogon._data.labels import Labels
+from analogon._data.stamps import Stamps, read_stamp
+from analogon._data.timeline import TOO_OLD, with_undated
+from analogon._progress import Progress
+from analogon._sequential.base import SequentialModel
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 

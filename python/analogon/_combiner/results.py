@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
-from analogon._sequential.batch import plan_for
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.outputs import Layout, printable
+from analogon._data.batch import plan_for
+from analogon._data.inputs import Floats, Integers
+from analogon._data.outputs import Layout, printable
 from analogon.rules import MLPoly
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from analogon import _core
-from analogon._sequential.inputs import Columns, read_count
+from analogon._data.inputs import Columns, read_count
 
 MAX_QUANTILES = 999
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.outputs import printable
-from analogon._sequential.timeline import Timeline
+from analogon._data.inputs import Floats, Integers
+from analogon._data.outputs import printable
+from analogon._data.timeline import Timeline
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

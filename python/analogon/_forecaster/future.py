@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from analogon._sequential.batch import gather
-from analogon._sequential.inputs import Columns, Data, Floats, Integers, read_row, read_table
-from analogon._sequential.stamps import Stamps
-from analogon._sequential.timeline import Timeline
+from analogon._data.batch import gather
+from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_table
+from analogon._data.stamps import Stamps
+from analogon._data.timeline import Timeline
 
 _RECENT = 400  # rows, in which a holiday must have fallen
 

@@ -11,15 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from analogon import _core
-from analogon._forecaster import arguments
-from analogon._forecaster.explanation import ForecastExplanation, explanation_of
-from analogon._forecaster.future import read_ahead, rows_for
-from analogon._forecaster.grids import grids_for, to_core
-from analogon._forecaster.results import Forecast, ForecastRun
-from analogon._progress import Progress
-from analogon._sequential.base import SequentialModel
-from analogon._sequential.batch import Batch, Plan, gather
-from analogon._sequential.inputs import (
+from analogon._data.batch import Batch, Plan, gather
+from analogon._data.inputs import (
     Columns,
     Data,
     Floats,
@@ -31,7 +24,14 @@ from analogon._sequential.inputs import (
     read_table,
     row_values,
 )
-from analogon._sequential.outputs import Layout
+from analogon._data.outputs import Layout
+from analogon._forecaster import arguments
+from analogon._forecaster.explanation import ForecastExplanation, explanation_of
+from analogon._forecaster.future import read_ahead, rows_for
+from analogon._forecaster.grids import grids_for, to_core
+from analogon._forecaster.results import Forecast, ForecastRun
+from analogon._progress import Progress
+from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Floats, read_count
-from analogon._sequential.outputs import Layout
-from analogon._sequential.stamps import read_stamps
+from analogon._data.inputs import Floats, read_count
+from analogon._data.outputs import Layout
+from analogon._data.stamps import read_stamps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
+from analogon._data import labels, storage
+from analogon._data.inputs import Columns, Data, Floats, read_row
+from analogon._data.outputs import Layout
 from analogon._gp.fitted import Fitted, from_json, to_json
 from analogon._gp.inputs import NONE, read_inputs, read_noise, read_outputs, warn_of_column
 from analogon._gp.posterior import Bounds, Posterior
@@ -19,9 +22,6 @@ from analogon._gp.priors import Prior
 from analogon._gp.training import SOLVERS, Group, Recipe, approximation, train, warn_of_jitter
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
-from analogon._sequential import labels, storage
-from analogon._sequential.inputs import Columns, Data, Floats, read_row
-from analogon._sequential.outputs import Layout
 from analogon.kernels import Kernel
 
 if TYPE_CHECKING:

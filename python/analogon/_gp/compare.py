@@ -6,6 +6,8 @@ from typing import Any, Literal
 import numpy as np
 
 from analogon._core import gp
+from analogon._data.inputs import Columns, Floats
+from analogon._data.outputs import Layout
 from analogon._gp import lapack
 from analogon._gp.comparison import Comparison, Curve
 from analogon._gp.inputs import (
@@ -25,8 +27,6 @@ from analogon._gp.signs import residuals_differ
 from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
-from analogon._sequential.inputs import Columns, Floats
-from analogon._sequential.outputs import Layout
 from analogon.kernels import Kernel
 
 _DECISIONS = ("no difference found", "different", "undecided")  # in the core's order

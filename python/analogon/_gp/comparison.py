@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.inputs import Floats
 from analogon._gp.posterior import Bounds
-from analogon._sequential.inputs import Floats
 from analogon.kernels import Kernel
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 
+from analogon._data.inputs import Floats
 from analogon._gp.base import Process
 from analogon._gp.posterior import Bounds
 from analogon._gp.priors import Function, Prior
 from analogon._gp.training import Recipe
 from analogon._machine import thread_count
-from analogon._sequential.inputs import Floats
 from analogon.kernels import Kernel
 
 Optimize = bool | Literal["kernel"]

@@ -12,12 +12,13 @@ from typing import Any, Self
 import numpy as np
 
 from analogon._core import gp
+from analogon._data import storage
+from analogon._data.inputs import Columns, Floats
 from analogon._gp import lapack
 from analogon._gp.priors import KINDS, Function, Prior
 from analogon._gp.training import SOLVERS, Entry
 from analogon._machine import thread_count
-from analogon._sequential import locks, storage
-from analogon._sequential.inputs import Columns, Floats
+from analogon._sequential import locks
 from analogon.kernels import _KINDS, Kernel
 
 

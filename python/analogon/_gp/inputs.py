@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from analogon._sequential.inputs import Columns, Data, Floats, read_series, read_table
+from analogon._data.inputs import Columns, Data, Floats, read_series, read_table
 
 NONE: Floats = np.empty(0)
 _LARGEST = 1e100

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from analogon._data.inputs import Columns
 from analogon._gp.inputs import NONE, read_noise
 from analogon._gp.priors import Prior
 from analogon._gp.training import Group, Recipe, Trained, Watcher, likelihoods, train
-from analogon._sequential.inputs import Columns
 
 _PROBES = 100  # rows of each group
 

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 from analogon._core import gp
+from analogon._data.inputs import Floats
+from analogon._data.outputs import Layout
 from analogon._gp.inputs import check_number, read_noise, read_values
-from analogon._sequential.inputs import Floats
-from analogon._sequential.outputs import Layout
 
 
 class Bounds(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.inputs import Floats
 from analogon._gp.inputs import read_basis
-from analogon._sequential.inputs import Floats
 
 Function = Callable[[Floats], Any]
 

@@ -11,9 +11,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.inputs import Columns, Floats
 from analogon._gp.priors import Prior
 from analogon._gp.training import SOLVERS, Group, Recipe, Trained, Watcher, scaled, train
-from analogon._sequential.inputs import Columns, Floats
 from analogon.kernels import Kernel
 
 _MOST_DENSE = 1000  # rows that the common curve is fitted to, unless the cost is linear

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from analogon._core import gp
+from analogon._data.inputs import Columns, Floats
 from analogon._gp import lapack
 from analogon._gp.inputs import NONE, check_choice, check_number, is_count, read_inputs, read_noise
 from analogon._gp.priors import KINDS, Prior
-from analogon._sequential.inputs import Columns, Floats
 from analogon.kernels import Kernel, Matern
 
 Watcher = Callable[[int], object] | None

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.inputs import Integers
+from analogon._data.stamps import Stamps
+from analogon._data.timeline import Timeline
 from analogon._forecaster.model import MAX_RESULT_CELLS, Forecaster
 from analogon._panel.long_frame import Frame, Key, LongFrame, Rows, as_frame
 from analogon._panel.roles import Roles, roles_of
 from analogon._panel.table import result_names, result_table
 from analogon._panel.workers import Answer, Task, answers
 from analogon._progress import Progress, reporting
-from analogon._sequential.inputs import Integers
-from analogon._sequential.stamps import Stamps
-from analogon._sequential.timeline import Timeline
 from analogon.rules import Rule
 
 _NAMED = 5  # failed series in one message

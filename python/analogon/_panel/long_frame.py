@@ -8,9 +8,9 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._sequential.frames import read_frame
-from analogon._sequential.inputs import Integers, check_distinct
-from analogon._sequential.stamps import INTEGERS, Clock, Stamps, read_stamp, read_stamps
+from analogon._data.frames import read_frame
+from analogon._data.inputs import Integers, check_distinct
+from analogon._data.stamps import INTEGERS, Clock, Stamps, read_stamp, read_stamps
 
 Key = tuple[Hashable, ...] | None  # a series' values in the id columns; None if one is missing
 Frame = nw.DataFrame[Any]

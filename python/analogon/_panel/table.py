@@ -6,10 +6,10 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
+from analogon._data.inputs import Integers
+from analogon._data.stamps import Clock
 from analogon._panel.long_frame import Frame
 from analogon._panel.workers import Answer
-from analogon._sequential.inputs import Integers
-from analogon._sequential.stamps import Clock
 
 _NO_TIME = np.iinfo(np.int64).min  # NaT
 

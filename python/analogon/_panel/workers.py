@@ -10,10 +10,10 @@ import numpy as np
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 
+from analogon._data.inputs import Floats, Integers, read_series
 from analogon._forecaster.model import Forecaster
 from analogon._machine import thread_count
 from analogon._panel.long_frame import Rows
-from analogon._sequential.inputs import Floats, Integers, read_series
 
 _BATCH_ROWS = 2000  # enough to hide what joblib spends on a job
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.inputs import Floats
 from analogon._plots import axes, literal
-from analogon._sequential.inputs import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.inputs import Columns
 from analogon._gp.inputs import input_names, read_region
 from analogon._plots import axes, literal
-from analogon._sequential.inputs import Columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.cm import ScalarMappable
 
+    from analogon._data.inputs import Floats
     from analogon._gp.base import Process
     from analogon._gp.comparison import Comparison
-    from analogon._sequential.inputs import Floats
 
 _MOST_DOTS = 5000
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.inputs import Floats
+from analogon._data.stamps import INTEGERS, read_stamps
 from analogon._plots import axes, literal
-from analogon._sequential.inputs import Floats
-from analogon._sequential.stamps import INTEGERS, read_stamps
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from analogon._sequential.inputs import Columns, Data, Floats, read_row
-from analogon._sequential.outputs import Layout
+from analogon._data.inputs import Columns, Data, Floats, read_row
+from analogon._data.outputs import Layout
 
 KINDS = ("prices", "relatives", "returns")  # in the core's order
 STYLES = (None, "dict", "pandas", "polars", "pyarrow")

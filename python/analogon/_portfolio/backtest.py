@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.batch import Plan
+from analogon._data.inputs import Floats, Integers
+from analogon._data.outputs import Layout
 from analogon._portfolio.arguments import checked_fee
-from analogon._sequential.batch import Plan
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.outputs import Layout
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

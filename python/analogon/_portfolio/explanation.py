@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.inputs import Floats, Integers
 from analogon._portfolio.arguments import by_name
 from analogon._portfolio.backtest import exp
 from analogon._portfolio.solver import largest_weights
-from analogon._sequential.inputs import Floats, Integers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

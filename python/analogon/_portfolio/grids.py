@@ -23,7 +23,7 @@ _WINDOWS = (1, 2, 3, 4, 5)
 
 @dataclass(frozen=True)
 class MarketGrid:
-    """One grid; see cpp/analogon/market/views.hpp."""
+    """One grid; see cpp/analogon/portfolio/views.hpp."""
 
     family: int
     windows: Sequence[int] = ()

@@ -8,6 +8,17 @@ from typing import Any, Self
 import numpy as np
 
 from analogon import _core
+from analogon._data.batch import gather
+from analogon._data.inputs import (
+    Columns,
+    Floats,
+    Integers,
+    read_count,
+    read_row,
+    read_table,
+    row_values,
+)
+from analogon._data.stamps import INTEGERS, Stamps
 from analogon._machine import thread_count
 from analogon._portfolio.arguments import (
     KINDS,
@@ -28,17 +39,6 @@ from analogon._portfolio.explanation import PortfolioExplanation
 from analogon._portfolio.grids import MarketGrid, expert_names, market_grids
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
-from analogon._sequential.batch import gather
-from analogon._sequential.inputs import (
-    Columns,
-    Floats,
-    Integers,
-    read_count,
-    read_row,
-    read_table,
-    row_values,
-)
-from analogon._sequential.stamps import INTEGERS, Stamps
 from analogon.experts import Grid
 from analogon.rules import Exponential, Rule, checked_rule
 

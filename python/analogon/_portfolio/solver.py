@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon import _core
+from analogon._data.inputs import Columns, Floats, read_table
 from analogon._portfolio.arguments import NO_WEIGHTS, by_name, flag, number, read_weights, style_of
-from analogon._sequential.inputs import Columns, Floats, read_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

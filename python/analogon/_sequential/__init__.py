@@ -1,1 +1,1 @@
-"""What every sequential model shares. Start with `base`, which states the contract."""
+"""What the sequential models share: their base class, locks and loading."""

@@ -62,12 +62,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from analogon._data import labels, storage
+from analogon._data.batch import Batch, Plan, plan_for
+from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
+from analogon._data.stamps import Clock, Stamps, read_stamp
+from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
 from analogon._progress import Progress, reporting
-from analogon._sequential import labels, locks, storage
-from analogon._sequential.batch import Batch, Plan, plan_for
-from analogon._sequential.inputs import Columns, Data, Floats, Integers, is_null
-from analogon._sequential.stamps import Clock, Stamps, read_stamp
-from analogon._sequential.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
+from analogon._sequential import locks
 
 MAX_COLUMNS = 100_000
 MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call

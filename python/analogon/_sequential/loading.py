@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import analogon
-from analogon._sequential import labels, storage
+from analogon._data import labels, storage
 
 
 def _model_from(header: Mapping[str, Any], arrays: storage.Arrays) -> Any:

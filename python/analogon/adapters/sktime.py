@@ -4,11 +4,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import INTEGERS, read_stamps
+from analogon._data.timeline import Timeline
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.stamps import INTEGERS, read_stamps
-from analogon._sequential.timeline import Timeline
 
 __all__ = ["AnalogonForecaster"]
 

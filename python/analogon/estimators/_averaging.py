@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
 
 from analogon._core import local
+from analogon._data.inputs import Columns, Floats
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
-from analogon._sequential.inputs import Columns, Floats
 from analogon.estimators._base import Estimator, check_size, read_targets
 from analogon.estimators._labels import Labels
 

@@ -13,7 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_array, column_or_1d
 
 from analogon._core import local
-from analogon._sequential.inputs import Columns, Data, Floats, read_series, read_table
+from analogon._data.inputs import Columns, Data, Floats, read_series, read_table
 
 MOST_VALUES = 1_000_000_000  # in one table
 

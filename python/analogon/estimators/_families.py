@@ -23,7 +23,7 @@ from sklearn.preprocessing import (
 )
 from sklearn.tree import DecisionTreeClassifier
 
-from analogon._sequential.inputs import Floats
+from analogon._data.inputs import Floats
 
 HIGHEST_DEGREE = 32  # beyond it, double precision cannot tell the monomials apart
 

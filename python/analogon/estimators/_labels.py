@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Floats
+from analogon._data.inputs import Floats
 from analogon.estimators._base import one_column
 
 

@@ -21,9 +21,9 @@ from sklearn.utils import check_random_state
 
 from analogon._blas import one_thread
 from analogon._core import local
+from analogon._data.inputs import Columns, Floats
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
-from analogon._sequential.inputs import Columns, Floats
 from analogon.estimators._base import (
     Estimator,
     check_choice,

@@ -10,8 +10,8 @@ from analogon._cli.files.column import Column
 from analogon._cli.files.dates import read_dates, stamps_of
 from analogon._cli.files.table import Table
 from analogon._cli.words import key
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.stamps import Stamps
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import Stamps
 
 _EXCEL_EPOCH = 25569  # its number for 1970-01-01
 _YEAR, _MONTH = "(?:19|20)[0-9]{2}", "(?:0[1-9]|1[0-2])"

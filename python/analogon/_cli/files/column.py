@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Integers
+from analogon._data.inputs import Integers
 
 
 class CellError(ValueError):

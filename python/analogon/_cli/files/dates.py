@@ -9,8 +9,8 @@ import polars as pl
 
 from analogon._cli.files.column import Column
 from analogon._cli.files.spelling import Spelling
-from analogon._sequential.inputs import Floats, Integers
-from analogon._sequential.stamps import DATES, ZONED, Clock, Stamps
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import DATES, ZONED, Clock, Stamps
 
 DAY = 86_400_000_000  # microseconds
 _EARLIEST, _LATEST = np.array(["0100", "9000"], "M8[us]").view(np.int64)

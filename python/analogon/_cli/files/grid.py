@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from analogon._sequential.inputs import Integers
+from analogon._data.inputs import Integers
 
 _ROWS_AT_ONCE = 500
 

@@ -11,7 +11,7 @@ from analogon._cli.files.grid import Grid
 from analogon._cli.files.kinds import Kind, kinds_of
 from analogon._cli.files.limits import check_size
 from analogon._cli.words import counted
-from analogon._sequential.inputs import Integers
+from analogon._data.inputs import Integers
 
 _EDGE = 300  # rows at either end that may be other than data
 _TOTAL = re.compile(

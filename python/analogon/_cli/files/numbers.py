@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from analogon._cli.files.column import Column
-from analogon._sequential.inputs import Floats
+from analogon._data.inputs import Floats
 
 Mark = Literal["point", "comma"]
 

@@ -19,8 +19,8 @@ from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
 from analogon._cli.files.times import Times
 from analogon._cli.words import key, listed
-from analogon._sequential.inputs import Floats
-from analogon._sequential.stamps import Stamps
+from analogon._data.inputs import Floats
+from analogon._data.stamps import Stamps
 
 _DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|(.* )?datum|fecha|ds|yyyymm(dd)?")
 _MOMENT = re.compile(r"time|zeit|epoch|month|monat|(fiscal )?year|yr|jahr")

@@ -20,7 +20,7 @@ from analogon._cli.files.layout import find_columns
 from analogon._cli.files.numbers import Convention, mark_shown_by, read_numbers
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.words import key, listed
-from analogon._sequential.inputs import Floats, Integers
+from analogon._data.inputs import Floats, Integers
 
 STANDARD_INPUT = Path("-")
 _IDENTIFIER = re.compile(r"id|idnum|index|no\.?|nr\.?|#|row|row ?names|.* id|unnamed: [0-9]+")

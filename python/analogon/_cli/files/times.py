@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from analogon._cli.files.dates import DAY
-from analogon._sequential.inputs import Integers
-from analogon._sequential.stamps import INTEGERS, ZONED, Clock, Stamps
+from analogon._data.inputs import Integers
+from analogon._data.stamps import INTEGERS, ZONED, Clock, Stamps
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from analogon._cli.series import Series, dated_frame, explained, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
+from analogon._data.inputs import Floats
+from analogon._data.stamps import read_stamps
 from analogon._plots import literal
-from analogon._sequential.inputs import Floats
-from analogon._sequential.stamps import read_stamps
 
 _RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
 _LEAST_SCORED = 10

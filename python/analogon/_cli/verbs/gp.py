@@ -13,8 +13,8 @@ from analogon._cli.job import Job, Threads
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.words import key, listed
+from analogon._data.inputs import Floats
 from analogon._plots import literal
-from analogon._sequential.inputs import Floats
 
 
 def gp(

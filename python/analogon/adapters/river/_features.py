@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from analogon._sequential.inputs import Floats, read_row
+from analogon._data.inputs import Floats, read_row
 
 Row = Mapping[Any, Any]
 # Takes the first column of a model's `_recall` and a table of features, and returns a new model.

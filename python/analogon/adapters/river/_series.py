@@ -5,8 +5,8 @@ from functools import partial
 from math import nan
 from typing import Any
 
+from analogon._data.inputs import Floats
 from analogon._forecaster.model import Forecaster
-from analogon._sequential.inputs import Floats
 from analogon.adapters.river._features import Features, Row
 
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from analogon._classifier.model import Classifier as Model
+from analogon._data.inputs import Floats
 from analogon._extras import require
-from analogon._sequential.inputs import Floats
 from analogon.adapters.river._features import Features, Row
 
 _Base: Any = require("river.base", "river").Classifier

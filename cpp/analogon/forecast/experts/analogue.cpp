@@ -1,0 +1,134 @@
+#include "analogon/forecast/experts/analogue.hpp"
+
+namespace analogon {
+namespace {
+
+constexpr double kLevelWeight = 0.3;  // of the level, beside changes and relative windows
+constexpr double kRidge = 0.2;        // in neighbours
+constexpr Index kLevelRows = 12;      // whose mean is a relative window's level
+constexpr Index kLeastLags = 3;       // a row with fewer before it is no precedent
+
+}  // namespace
+
+Analogue::Analogue(const GridSettings& grid, Index window)
+    : window_(window),
+      relative_(grid.relative),
+      leaves_(grid.candidates == 0 ? INT32_MAX : (grid.candidates - 1) / simd::kBlockPoints + 1),
+      stretches_(stretches_of(window, relative_)),
+      live_{WindowTree(std::ssize(stretches_) + (relative_ ? 1 : 0))},
+      next_(live_),
+      fit_(grid.levels, kRidge, 0) {}
+
+std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relative) {
+  const double oldest_weight = relative ? 0.4 : 0.45;
+  const Index count = std::min(window, WindowTree::kMostDimensions - (relative ? 1 : 0));
+  std::vector<Stretch> stretches;
+  for (Index i = 0, lag = 1; i < count; ++i) {
+    // The rest of the window in geometric steps.
+    const double growth = std::pow((window + 1.0) / lag, 1.0 / (count - i));
+    const Index rows =
+        std::clamp<Index>(std::lround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
+    const double age = static_cast<double>(i) / std::max<Index>(count - 1, 1);
+    stretches.push_back({lag, rows, std::pow(oldest_weight, age) * std::pow(rows, 0.25)});
+    lag += rows;
+  }
+  return stretches;
+}
+
+std::string Analogue::name(Index expert) const {
+  return std::string(relative_ ? "relative analogue" : "analogue") + ", window " +
+         std::to_string(window_) + ", " + fit_.name(expert);
+}
+
+WindowTree::Point Analogue::embed(const Past& past, Index row) const {
+  constexpr double kLargest = 1e17;  // squares stay within a float
+  const double scale = past.unit > 0 ? 1 / past.unit : 0;
+  const auto narrow = [&](double value) {
+    const double scaled = value * scale;
+    return static_cast<float>(std::abs(scaled) < kLargest ? scaled
+                                                          : std::copysign(kLargest, scaled));
+  };
+  const double level =
+      relative_ ? past.mean_of(row - std::min<Index>(window_, kLevelRows), row) : past.first;
+  WindowTree::Point point{};
+  std::size_t d = 0;
+  for (const auto& [lag, rows, weight] : stretches_) {
+    const double value =
+        rows == 1 ? past.filled(row - lag) : past.mean_of(row - lag - rows + 1, row - lag + 1);
+    point[d++] = narrow((value - level) * weight);
+  }
+  if (relative_) point[d] = narrow((level - past.first) * kLevelWeight);
+  return point;
+}
+
+void Analogue::extend(Generation& generation, const Past& past, Index origin, Index end) const {
+  if (generation.origin != origin) {
+    generation.tree.clear();
+    generation.origin = origin;
+    generation.end = std::max({origin, past.start + kLeastLags, past.history.first()});
+  }
+  for (; generation.end < end; ++generation.end) {
+    if (!past.observed(generation.end)) continue;
+    generation.tree.insert(embed(past, generation.end), generation.end - origin);
+  }
+}
+
+void Analogue::follow(const Past& past) {
+  const Index oldest = past.schedule.oldest(past.now());
+  if (live_.origin != oldest && next_.origin == oldest) std::swap(live_, next_);
+  extend(live_, past, oldest, past.now());
+  const Index coming = past.schedule.origin(past.schedule.next_swap(past.now()));
+  if (coming != oldest) extend(next_, past, coming, past.schedule.built(past.now()));
+}
+
+void Analogue::match(const Past& past) {
+  const Index changes = std::min(window_, LocalFit::kRegressors) - 1;
+  const Index whole = std::max(past.start, past.history.first()) + LocalFit::kRegressors;
+  const auto regressors_of = [&](Index row) {
+    LocalFit::Regressors regressors{kLevelWeight * (past.filled(row - 1) - past.first)};
+    if (row < whole) {
+      for (Index j = 1; j <= changes; ++j) regressors[j] = past.change(row - j);
+    } else {
+      const double* y = past.history.from(Past::kFilled, row);
+      for (Index j = 1; j < LocalFit::kRegressors; ++j) {
+        regressors[j] = j <= changes ? y[-j] - y[-j - 1] : 0;
+      }
+    }
+    return regressors;
+  };
+  live_.tree.search(embed(past, past.now()), leaves_);
+  fit_.select(live_.tree.distances(), [&](Index position) {
+    const Index row = live_.origin + live_.tree.item(position);
+    __builtin_prefetch(past.history.from(Past::kFilled, row));
+    __builtin_prefetch(
+        past.history.from(Past::kFilled, std::max(row, whole) - LocalFit::kRegressors));
+    return row;
+  });
+  fit_.fit(regressors_of(past.now()), regressors_of);
+}
+
+void Analogue::step(const Past& past, Board& board) {
+  follow(past);
+  match(past);
+  const Index now = past.now();
+  const double* y = past.history.from(Past::kFilled, now);
+  // A relative sequel is moved to the present level, and a plain one half of the way.
+  const double moved = relative_ ? 1 : 0.5;
+  const auto write_changes = [&](Index row, double* changes) {
+    const double* after = y + (row - now);
+    const double start = y[-1] + moved * (after[-1] - y[-1]);
+    const Index known = std::min(now - row, past.horizon);
+    for (Index h = 0; h < known; ++h) changes[h] = after[h] - start;
+    for (Index h = known; h < past.horizon; ++h) changes[h] = board.baseline[h - known] - start;
+  };
+  bases_.assign(past.horizon, y[-1]);
+  fit_.forecast(bases_, write_changes, board.slots);
+  if (board.wants_scatter) fit_.add_scatter(1, board.scatter);
+}
+
+Precedents Analogue::precedents(const Past& past, Index expert) {
+  match(past);
+  return {window_, fit_.matches(expert)};
+}
+
+}  // namespace analogon

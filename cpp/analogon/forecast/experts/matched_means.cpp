@@ -1,0 +1,172 @@
+#include "analogon/forecast/experts/matched_means.hpp"
+
+#include <numeric>
+#include <sstream>
+
+namespace analogon {
+namespace {
+
+std::vector<Index> first_lags(const Past& past, Index ahead) {
+  std::vector<Index> lags(past.columns(), Context::kUnused);
+  lags[Past::kObserved] = ahead;
+  for (Index j = 0; j < past.inputs(); ++j) lags[Past::input(j)] = past.first_lag(j, ahead);
+  return lags;
+}
+
+template <class Given>
+std::vector<Index> or_up_to(const Given& given, Index most) {
+  if (!given.empty()) return {given.begin(), given.end()};
+  std::vector<Index> all(most);
+  std::iota(all.begin(), all.end(), 1);
+  return all;
+}
+
+}  // namespace
+
+PartitionMeans::PartitionMeans(const Past& past, const GridSettings& grid, Index ahead)
+    : windows_(or_up_to(grid.windows, PartitionGrid::kMostWindows)),
+      levels_(or_up_to(grid.levels, PartitionGrid::kMostLevels)),
+      index_({windows_.back(), levels_.back(), grid.windows.empty() && grid.levels.empty()},
+             first_lags(past, ahead), {}, past.schedule, {}) {}
+
+std::string PartitionMeans::name(Index expert) const {
+  return "partition, window " + std::to_string(window_of(expert)) + ", level " +
+         std::to_string(level_of(expert));
+}
+
+double PartitionMeans::prior(Index expert) const {
+  return PartitionGrid::prior(window_of(expert), level_of(expert));
+}
+
+void PartitionMeans::learn(const Past& past, const Target& target, Lesson /*lesson*/) {
+  index_.follow(past.history, target.present.row + 1);
+}
+
+void PartitionMeans::forecast(const Past& past, const Target& target, std::span<double> out) {
+  std::ranges::fill(out, kMissing);
+  index_.match(past.history, target.present, [&](Index level, const Means& means, auto path) {
+    const Index column = std::ranges::find(levels_, level) - levels_.begin();
+    if (column == std::ssize(levels_)) return;
+    for (std::size_t i = 0; i < windows_.size() && windows_[i] < std::ssize(path); ++i) {
+      const Node node = path[windows_[i]];
+      if (node != kNoNode) out[i * levels_.size() + column] = means.nodes[node].mean;
+    }
+  });
+}
+
+Precedents PartitionMeans::precedents(const Past& past, const Target& target, Index expert) {
+  index_.match(past.history, target.present, [](Index, const Means&, auto) {});
+  const auto rows = index_.matched_rows(past.history, window_of(expert), level_of(expert));
+  Precedents found{window_of(expert), {}};
+  for (const Index row : rows) found.matches.push_back({row, 1.0 / std::ssize(rows)});
+  return found;
+}
+
+void PartitionMeans::serialize(const Archive& archive, const Past& past, Index known) {
+  if (archive.loading() && known > 0) index_.follow(past.history, known);
+}
+
+ScannedMeans::ScannedMeans(const Past& past, GridSettings grid, Index ahead)
+    : grid_(std::move(grid)),
+      scan_(grid_.family == Family::correlation ? Metric::negative_correlation
+                                                : Metric::squared_distance,
+            first_lags(past, ahead), grid_.windows, Past::kObserved),
+      limits_(grid_.levels.size()),
+      counts_(grid_.levels.size()) {
+  // Sets must grow with the level, and a lower threshold admits more.
+  if (grid_.family == Family::correlation) std::ranges::reverse(grid_.levels);
+}
+
+std::string ScannedMeans::name(Index expert) const {
+  const Index levels = std::ssize(grid_.levels);
+  const bool kernel = grid_.family == Family::kernel;
+  const bool nearest = grid_.family == Family::nearest;
+  std::ostringstream name;
+  name.precision(3);
+  name << (kernel    ? "kernel"
+           : nearest ? "nearest"
+                     : "correlation")
+       << ", window " << grid_.windows[expert / levels]
+       << (kernel    ? ", radius "
+           : nearest ? ", neighbors "
+                     : ", at least ")
+       << grid_.levels[expert % levels];
+  return name.str();
+}
+
+void ScannedMeans::scan(const Past& past, const Target& target) {
+  const Index known = target.present.row - target.ahead + 1;
+  begin_ = std::max(past.schedule.oldest(known), past.history.first());
+  scales_.follow(past.history, past.schedule, known);
+  if (past.inputs() > 0) {
+    scan_.run(past.history, target.present, scales_.centres, scales_.scales, begin_, known);
+    return;
+  }
+  // A lone column is left in its own units, where equal distances are equal to the bit.
+  const double scale = scales_.scales[Past::kObserved];
+  spread_ = scale > 0 ? 1 / scale : 0;
+  const std::array zeros{0.0, 0.0};
+  const std::array ones{1.0, 1.0};
+  scan_.run(past.history, target.present, zeros, ones, begin_, known);
+}
+
+void ScannedMeans::select(Index window) {
+  const Values distances = scan_.distances(window);
+  const auto taps = static_cast<double>(scan_.context().width(grid_.windows[window]));
+  for (std::size_t l = 0; l < grid_.levels.size(); ++l) {
+    const double level = grid_.levels[l];
+    // Rounded data lands exactly on a limit, and the slack keeps it inside in any units.
+    constexpr double kSlack = 1e-9;
+    if (grid_.family == Family::nearest) {
+      counts_[l] = static_cast<Index>(level < 1 ? level * std::ssize(distances) + kSlack : level);
+    } else {
+      limits_[l] = grid_.family == Family::kernel ? taps * square(level * spread_) * (1 + kSlack)
+                                                  : kSlack - level;
+    }
+  }
+  if (grid_.family == Family::nearest) {
+    sets_.nearest(distances, counts_);
+  } else {
+    sets_.within(distances, limits_);
+  }
+}
+
+// A smooth weight 1 - d / limit is linear in d, so its sums also carry over from level to level.
+void ScannedMeans::forecast(const Past& past, const Target& target, std::span<double> out) {
+  scan(past, target);
+  const double* outcomes = past.history.from(Past::kObserved, begin_);
+  for (Index window = 0; window < std::ssize(grid_.windows); ++window) {
+    select(window);
+    const Values distances = scan_.distances(window);
+    double sum = 0;
+    double distance_sum = 0;
+    double product_sum = 0;
+    for (Index level = 0; level < sets_.levels(); ++level) {
+      for (const Index i : sets_.added(level)) {
+        const double outcome = outcomes[i] - past.first;
+        sum += outcome;
+        distance_sum += distances[i];
+        product_sum += distances[i] * outcome;
+      }
+      const double total = static_cast<double>(sets_.size(level)) - fade(level) * distance_sum;
+      out[window * sets_.levels() + level] =
+          total > 0 ? past.first + (sum - fade(level) * product_sum) / total : kMissing;
+    }
+  }
+}
+
+Precedents ScannedMeans::precedents(const Past& past, const Target& target, Index expert) {
+  const auto [window, level] = std::div(expert, std::ssize(grid_.levels));
+  scan(past, target);
+  select(window);
+  Precedents found{grid_.windows[window], {}};
+  double total = 0;
+  for (const Index i : sets_.members(level)) {
+    found.matches.push_back({begin_ + i, 1 - fade(level) * scan_.distances(window)[i]});
+    total += found.matches.back().weight;
+  }
+  for (Match& match : found.matches) match.weight /= total;
+  return found;
+}
+
+}  // namespace analogon

@@ -1,0 +1,81 @@
+// The experts of Györfi and Lugosi: the mean outcome of the past rows that match the present.
+// There is one for each window and level, in that order. These matchers are exact.
+#pragma once
+
+#include "analogon/forecast/experts/group.hpp"
+#include "analogon/match/suffix_index.hpp"
+#include "analogon/match/window_scan.hpp"
+
+namespace analogon {
+
+class PartitionMeans final : public TargetExperts {
+ public:
+  PartitionMeans(const Past& past, const GridSettings& grid, Index ahead);
+
+  Index size() const override { return std::ssize(windows_) * std::ssize(levels_); }
+  std::string name(Index expert) const override;
+  double prior(Index expert) const override;
+  Index reach(const Past& /*past*/) const override { return 0; }
+  void learn(const Past& past, const Target& target, Lesson lesson) override;
+  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  Precedents precedents(const Past& past, const Target& target, Index expert) override;
+  void serialize(const Archive& archive, const Past& past, Index known) override;
+
+ private:
+  struct Means {
+    struct Entry {
+      double mean, count;
+    };
+    Buffer<Entry> nodes;
+
+    static bool accepts(const History& history, Index row) {
+      return !std::isnan(history.at(Past::kObserved, row));
+    }
+    void add(Node node, const History& history, Index row) {
+      if (node == nodes.size()) nodes.push_back({0, 0});
+      Entry& entry = nodes[node];
+      entry.mean += (history.at(Past::kObserved, row) - entry.mean) / ++entry.count;
+    }
+    void clear() { nodes.clear(); }
+  };
+
+  Index window_of(Index expert) const { return windows_[expert / std::ssize(levels_)]; }
+  Index level_of(Index expert) const { return levels_[expert % std::ssize(levels_)]; }
+
+  std::vector<Index> windows_;
+  std::vector<Index> levels_;
+  SuffixIndex<Means> index_;
+};
+
+// Kernel, nearest and correlation grids.
+class ScannedMeans final : public TargetExperts {
+ public:
+  ScannedMeans(const Past& past, GridSettings grid, Index ahead);
+
+  Index size() const override { return std::ssize(grid_.windows) * std::ssize(grid_.levels); }
+  std::string name(Index expert) const override;
+  Index reach(const Past& /*past*/) const override { return scan_.context().reach(); }
+  void learn(const Past& /*past*/, const Target& /*target*/, Lesson /*lesson*/) override {}
+  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  Precedents precedents(const Past& past, const Target& target, Index expert) override;
+  void serialize(const Archive& /*archive*/, const Past& /*past*/, Index /*known*/) override {}
+
+ private:
+  void scan(const Past& past, const Target& target);
+  void select(Index window);
+  // A match at squared distance d has the weight 1 - fade * d.
+  double fade(Index level) const {
+    return grid_.smooth && std::isnormal(limits_[level]) ? 1 / limits_[level] : 0;
+  }
+
+  GridSettings grid_;
+  WindowScan scan_;
+  ColumnScales scales_;
+  NestedSets sets_;
+  Index begin_ = 0;    // the first row scanned
+  double spread_ = 1;  // the unit of a radius, in those of the scan
+  std::vector<double> limits_;
+  std::vector<Index> counts_;
+};
+
+}  // namespace analogon

@@ -1,0 +1,89 @@
+// The usual size of one horizon's errors, and so how much the next row should teach.
+//
+// Every learner weighs a row by emphasis / variance. That makes it free of units, lets a calm
+// stretch count beside a rough one, and bounds what any one row can do.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "analogon/support/saved.hpp"
+
+namespace analogon {
+
+struct Lesson {
+  double variance = 1;  // of the row's error; raised for a large error, as in Huber's loss
+  double emphasis = 0;  // 0 if the row teaches nothing
+
+  // Like weight(), but within fixed bounds, for features in other units. A large error lowers it
+  // less, since one such row may be all the evidence for a rare event.
+  double bounded_weight = 0;
+
+  double weight() const { return emphasis / variance; }
+};
+
+class ErrorScale {
+ public:
+  double deviation() const { return std::sqrt(slow_); }
+  Index seen() const { return seen_; }
+
+  // An error cut to 10 deviations. Two in a row mean a real change, and the second is believed.
+  double tamed(double error) const {
+    const double limit = 10 * std::sqrt(variance());
+    return surprised_ || seen_ < kOpening || limit == 0 ? error : std::clamp(error, -limit, limit);
+  }
+
+  // `size` is that of the values, whose rounding is no error.
+  Lesson learn(double error, double size) {
+    constexpr double kHuber = 2;
+    constexpr double kBand = 30;
+    const double negligible = std::max(square(1e-14 * size), 1e-280);
+    const double believed = tamed(error);
+    surprised_ = believed != error;
+    double typical = variance();
+
+    const double equal_share = 1.0 / static_cast<double>(++seen_);
+    recent_ += std::max(kRecentRate, equal_share) * (square(believed) - recent_);
+    slow_ += std::max(kSlowRate, equal_share) * (square(believed) - slow_);
+    // A shock long past must not hide today's errors.
+    slow_ = std::min(slow_, 100 * recent_);
+    if (recent_ < negligible) recent_ = 0;
+    if (slow_ < negligible) slow_ = 0;
+    if (seen_ < kOpening) typical = std::max(typical, variance());
+    const double usual = typical;
+    typical = std::max(typical, square(error / kHuber));
+    if (typical < negligible || slow_ == 0) return {};
+
+    // Squared error does care more about rough stretches, so they keep the fourth root of their
+    // excess.
+    reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
+    const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
+    const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);
+    const double emphasis = trust * std::sqrt(std::sqrt(excess));
+    const double softened = usual > 0 ? std::sqrt(usual) * std::sqrt(typical) : typical;
+    return {typical, emphasis, emphasis / std::max(softened / reference_, 1 / kBand)};
+  }
+
+  void serialize(const Archive& archive) {
+    finite_size(archive, "recent", recent_);
+    finite_size(archive, "slow", slow_);
+    finite_size(archive, "reference", reference_);
+    archive.value("seen", seen_, 0, kMostSteps);
+    archive.value("surprised", surprised_);
+  }
+
+ private:
+  static constexpr Index kOpening = 10;
+  static constexpr double kRecentRate = 0.1;
+  static constexpr double kSlowRate = 0.01;
+
+  double variance() const { return 0.65 * recent_ + 0.35 * slow_; }
+
+  double recent_ = 0;
+  double slow_ = 0;
+  double reference_ = 0;
+  Index seen_ = 0;
+  bool surprised_ = false;
+};
+
+}  // namespace analogon

@@ -1,0 +1,72 @@
+// Online regressions that keep only the features that have earned a place.
+//
+// Forward selection on the normal equations adds the feature that lowers the squared error most for
+// its price, for as long as the gain beats that price, in error variances. Features come in groups.
+// The first of a group is dear, so a column of pure noise is rarely chosen. The others are cheap
+// whatever the number of groups, so noise does not make a useful column harder to use.
+//
+// On few rows, effects of like size hide each other from that search. So a given set of features is
+// also tried all at once, and serves for every model while it fits better for its price.
+//
+// Errors several steps ahead overlap. That makes the chance gains of a slow feature look larger, by
+// up to half the steps, so its price rises with its autocorrelation and the target's.
+#pragma once
+
+#include <vector>
+
+#include "analogon/learn/moments.hpp"
+
+namespace analogon {
+
+class SparseRegression {
+ public:
+  static constexpr Index kMostChosen = 96;
+
+  struct Prices {
+    double first;  // of a feature whose group has none yet
+    double further;
+  };
+
+  // groups[j] is feature j's. Feature 0 must be the constant 1. There is a model for each pair of
+  // prices, which must fall. `together` is the set to try at once.
+  SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
+                   std::vector<Index> together, Index ahead, double forgetting);
+
+  void learn(Values features, double target, double weight);
+
+  Index models() const { return std::ssize(models_); }
+  // In the order chosen, the constant first. None until there are rows enough.
+  std::span<const Index> chosen(Index model) const { return models_[model].chosen; }
+  double predict(Index model, Values features) const;
+
+  void serialize(const Archive& archive);
+
+ private:
+  struct Model {
+    std::vector<Index> chosen;
+    std::vector<double> coefficients;
+  };
+  class Elimination;
+
+  struct Fit {
+    double variance;
+    double paid;  // the sum of its features' prices
+  };
+
+  std::vector<double> markups() const;  // on each feature's price
+  Fit select(Values markups);           // returns the last model's
+  void fit_together(Fit rival, Values markups);
+
+  std::vector<Index> groups_;
+  std::vector<Prices> prices_;
+  std::vector<Index> together_;
+  Index ahead_;
+  double forgetting_;
+  Moments moments_;
+  // The last row, and the weighted sums of the squared changes from row to row. The target is last.
+  std::vector<double> last_;
+  std::vector<double> changes_;
+  std::vector<Model> models_;
+};
+
+}  // namespace analogon

@@ -1,0 +1,127 @@
+#include "analogon/time/timeline.hpp"
+
+#include <algorithm>
+
+#include "analogon/support/errors.hpp"
+
+namespace analogon {
+namespace {
+
+constexpr Index kMostRows = Index{1} << 53;
+
+// The absent rows allowed in one gap, and in all the gaps of one plan.
+Index longest_gap(Index times_seen) { return std::max<Index>(20'000, 10 * times_seen); }
+Index most_absent(Index times) { return 2'000'000 + 10 * times; }
+
+}  // namespace
+
+Index Timeline::recall(Index instant, Index first_row) const {
+  const Index* times = instants_.data();
+  const Index at = std::upper_bound(times + forgotten_, times + committed_, instant) - times - 1;
+  if (at < forgotten_ || rows_[at] < first_row) return kTooOld;
+  return times[at] == instant ? rows_[at] : kBetween;
+}
+
+void Timeline::abandon_plan() {
+  instants_.resize(committed_);
+  rows_.resize(committed_);
+  planned_walls_.clear();
+  if (planned_walls_.capacity() > 1024) planned_walls_.shrink_to_fit();
+}
+
+void Timeline::plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
+                    std::span<Index> rows) {
+  abandon_plan();
+  Calendar calendar = calendar_;
+  Index last_row = end() - 1;  // of the latest time
+  Index next_row = kept.end;
+  Index absent = 0;
+  for (Index i = 0; i < std::ssize(instants); ++i) {
+    const Stamp stamp{instants[i], walls[i]};
+    require(calendar.admits(stamp), "time holds a value out of range; give dates within 24,000 ",
+            "years of 1970, or integers of at most 4e18");
+    require(i == 0 || instants[i] > instants[i - 1], "times must rise");
+    if (!calendar.empty() && stamp.instant <= calendar.last().instant) {
+      rows[i] = recall(stamp.instant, kept.first);
+      continue;
+    }
+    // Rows that came without a time stand for the periods after the latest one.
+    if (!calendar.empty() && next_row > last_row + 1) {
+      const Index periods = calendar.established().periods(calendar.last(), stamp);
+      if (periods > 0 && last_row + periods < next_row) {
+        rows[i] = last_row + periods < kept.first ? kTooOld : last_row + periods;
+        continue;
+      }
+    }
+    calendar.observe(stamp);
+    const Index row = gaps_ ? std::max(next_row, last_row + calendar.last_interval()) : next_row;
+    const Index gap = row - next_row;
+    if (gap > longest_gap(seen_ + i) || gap > most_absent(seen_ + i) - absent) {
+      std::fill(rows.begin() + i, rows.end(), kTooFar);
+      return;
+    }
+    absent += gap;
+    rows[i] = last_row = row;
+    next_row = row + 1;
+    instants_.push_back(stamp.instant);
+    rows_.push_back(row);
+    planned_walls_.push_back(stamp.wall);
+  }
+}
+
+void Timeline::commit(KeptRows kept) {
+  const Index unplanned = rows_.size() - std::ssize(planned_walls_);
+  for (; committed_ < rows_.size() && rows_[committed_] < kept.end; ++committed_, ++seen_) {
+    calendar_.observe({instants_[committed_], planned_walls_[committed_ - unplanned]});
+  }
+  while (forgotten_ + 1 < committed_ && rows_[forgotten_] < kept.first) ++forgotten_;
+  if (2 * forgotten_ > rows_.size()) drop_forgotten();
+}
+
+void Timeline::drop_forgotten() {
+  if (forgotten_ == 0) return;
+  instants_.drop_front(forgotten_);
+  rows_.drop_front(forgotten_);
+  committed_ -= forgotten_;
+  forgotten_ = 0;
+}
+
+Index Timeline::instant_of(Index row) const {
+  const Index* last = rows_.data() + committed_;
+  const Index* found = std::lower_bound(rows_.data() + forgotten_, last, row);
+  return found != last && *found == row ? instants_[found - rows_.data()] : kNoTime;
+}
+
+std::vector<Index> Timeline::upcoming(Index end_row, Index count) const {
+  const Cadence cadence = calendar_.likely();
+  std::vector<Index> times;
+  for (Index ahead = 1; cadence.unit != Cadence::Unit::none && ahead <= count; ++ahead) {
+    times.push_back(cadence.after(calendar_.last(), end_row - end() + ahead));
+  }
+  return times;
+}
+
+void Timeline::serialize(const Archive& archive) {
+  calendar_.serialize(archive.scope("calendar"));
+  archive.value("seen", seen_, 0, kMostRows);
+  if (!archive.loading()) {
+    std::span instants(instants_.data() + forgotten_, committed_ - forgotten_);
+    std::span rows(rows_.data() + forgotten_, committed_ - forgotten_);
+    archive.fixed("instants", instants);
+    archive.fixed("rows", rows);
+    return;
+  }
+  archive.growing("instants", instants_);
+  committed_ = instants_.size();
+  rows_.resize(committed_);
+  archive.fixed("rows", rows_);
+  const auto rising = [](const Buffer<Index>& values) {
+    return std::ranges::adjacent_find(values, std::greater_equal{}) == values.end();
+  };
+  archive.check(rising(instants_) && calendar_.empty() == (committed_ == 0), "instants");
+  if (committed_ == 0) return;
+  archive.check(instants_[committed_ - 1] == calendar_.last().instant, "instants");
+  archive.check(rising(rows_) && rows_[0] >= 0 && rows_[committed_ - 1] < kMostRows, "rows");
+}
+
+}  // namespace analogon

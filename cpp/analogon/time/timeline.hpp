@@ -1,0 +1,66 @@
+// Which row of a model each time belongs to.
+//
+// A model counts rows; some have a time. Times are first planned, which changes nothing lasting,
+// and then committed as far as the model got, so the two agree even after an interrupted run.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analogon/support/buffer.hpp"
+#include "analogon/time/calendar.hpp"
+
+namespace analogon {
+
+// The rows that a model still holds. `end` is the number that it has ever learnt.
+struct KeptRows {
+  Index first = 0;
+  Index end = 0;
+};
+
+class Timeline {
+ public:
+  // What plan gives in place of a row.
+  static constexpr Index kTooOld = -1;   // older than the rows kept
+  static constexpr Index kBetween = -2;  // among the rows kept, but not the time of one
+  static constexpr Index kTooFar = -3;   // after an absurd gap; later times are not planned
+  static constexpr Index kNoTime = std::numeric_limits<Index>::min();
+
+  // Without `gaps`, an absent period is nothing, and new times always take consecutive rows.
+  Timeline(bool dates, bool gaps) : calendar_(dates), gaps_(gaps) {}
+
+  // Gives each of the strictly rising times its row. A row below kept.end was seen before; rows
+  // skipped above it are absent periods. One gap may be 20,000 rows or ten times the times seen.
+  void plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
+            std::span<Index> rows);
+
+  // Keeps the planned times whose rows the model has learnt, and forgets those that it has dropped.
+  void commit(KeptRows kept);
+  void abandon_plan();
+
+  // The instant of a kept row, or kNoTime.
+  Index instant_of(Index row) const;
+
+  // The times of the `count` rows from `end` on, as Cadence::after gives them. None if irregular.
+  std::vector<Index> upcoming(Index end, Index count) const;
+
+  const Calendar& calendar() const { return calendar_; }
+  Index end() const { return committed_ == 0 ? 0 : rows_[committed_ - 1] + 1; }
+
+  void serialize(const Archive& archive);
+
+ private:
+  Index recall(Index instant, Index first_row) const;
+  void drop_forgotten();
+
+  Calendar calendar_;
+  bool gaps_;
+  Buffer<Index> instants_;  // the committed, then the planned
+  Buffer<Index> rows_;
+  std::vector<Index> planned_walls_;
+  Index committed_ = 0;
+  Index forgotten_ = 0;  // committed times of rows no longer kept; never the last
+  Index seen_ = 0;       // times ever committed
+};
+
+}  // namespace analogon

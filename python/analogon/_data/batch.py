@@ -1,0 +1,151 @@
+"""The inputs of one run: checked against each other, put in time order, and matched to rows."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon._data.inputs import Data, Integers, check_same_order
+from analogon._data.outputs import Layout
+from analogon._data.stamps import Stamps, read_stamps
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Inputs of equal length, in time order."""
+
+    arrays: tuple[Any, ...]  # one per input; None where the input was None
+    stamps: Stamps | None
+    layout: Layout
+
+    def __len__(self) -> int:
+        return len(self.arrays[0])
+
+
+def _pick(times: Any, order: Integers | None) -> Any:
+    """A copy of the times, or an index, in the given order."""
+    if isinstance(times, Stamps):
+        return times if order is None else times[order]
+    library = type(times).__module__.partition(".")[0]
+    if library == "pandas":
+        index = (
+            times
+            if hasattr(times, "inferred_type")
+            else sys.modules["pandas"].Index(times, copy=True)
+        )
+        return index if order is None else index[order]
+    if library in ("polars", "pyarrow"):
+        from analogon._data.frames import take
+
+        return times if order is None else take(times, order)
+    return np.array(times) if order is None else np.asarray(times)[order]
+
+
+def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Stamps, Integers | None]:
+    ordered = hasattr(times, "__len__") and hasattr(times, "__getitem__")
+    if not ordered or isinstance(times, str | Mapping) or getattr(times, "ndim", 1) == 0:
+        raise ValueError(f"{argument} is {times!r}; give one time per row")
+    if len(times) != rows:
+        raise ValueError(f"{argument} has {len(times)} values for {rows} rows; give one per row")
+    stamps, order = read_stamps(times, argument), None
+    if not (stamps.instants[1:] > stamps.instants[:-1]).all():
+        order = np.argsort(stamps.instants, kind="stable")
+        stamps = stamps[order]
+        if (repeats := np.flatnonzero(stamps.instants[1:] == stamps.instants[:-1])).size:
+            at = repeats[0]
+            raise ValueError(
+                f"{argument} has {stamps.clock.text(stamps.instants[at])} twice, in rows "
+                f"{order[at]} and {order[at + 1]}; give each time once"
+            )
+    return stamps, order
+
+
+def gather(*inputs: Data | None, time: Any = None) -> Batch:
+    """Joins inputs, the first of which is present. `time` overrides the dates that they carry.
+
+    Inputs that each carry dates are matched by date, and the others by position.
+    """
+    given = [data for data in inputs if data is not None]
+    rows = len(given[0].values)
+    for data in given:
+        if len(data.values) != rows:
+            raise ValueError(
+                f"{data.argument} has {len(data.values)} rows and {given[0].argument} has {rows}; "
+                "give the same number"
+            )
+    indexes = {data.argument: data.index for data in given if data.times is None}
+    check_same_order({**indexes, "time": getattr(time, "axes", [None])[0]})
+    dated = [data for data in given if data.times is not None and time is None]
+    times = dated[0].times if dated else time
+    stamps, order = None, None
+    if times is not None and rows:
+        where = f"the time of {dated[0].argument}" if dated else "time"
+        stamps, order = _in_time_order(times, where, rows)
+    orders = {id(data): order for data in given}
+    for data in dated[1:] if stamps else ():
+        if data.times is not times:
+            orders[id(data)] = _order_like(data, dated[0], stamps)
+
+    def ordered(data: Data) -> NDArray[Any]:
+        return data.values if orders[id(data)] is None else data.values[orders[id(data)]]
+
+    lead = next((data for data in (*dated, *given) if data.library is not None), given[0])
+    times = None if times is None else _pick(times, order)
+    index = lead.index if lead.library is not None else None
+    index = index if index is None or order is None else index[order]
+    if index is not None and time is not None:
+        index = lead.library.Index(times)
+    layout = Layout(lead.library, index, times, lead.time_column if time is None else None)
+    return Batch(tuple(None if data is None else ordered(data) for data in inputs), stamps, layout)
+
+
+def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:
+    own, order = _in_time_order(data.times, f"the time of {data.argument}", len(data.values))
+    if own.clock.kind != stamps.clock.kind:
+        raise ValueError(
+            f"{data.argument} has {own.clock.kind} and {lead.argument} has {stamps.clock.kind}; "
+            "give both the same kind"
+        )
+    if (differ := np.flatnonzero(own.instants != stamps.instants)).size:
+        raise ValueError(
+            f"{data.argument} has a row for {own.clock.text(own.instants[differ[0]])} where "
+            f"{lead.argument} has {stamps.clock.text(stamps.instants[differ[0]])}; give both the "
+            "same times"
+        )
+    return order
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the core is to run for a batch."""
+
+    arrays: Sequence[Any]  # without periods sent again, and with a NaN row for each absent period
+    repeated: int = 0  # the batch's first rows that the model had seen
+    places: Integers | None = None  # of the other rows in `arrays`; None if there are no gaps
+    watcher: Callable[[int], object] | None = None  # for the binding's `progress`
+
+    def pick(self, results: NDArray[Any], fill: Any = np.nan) -> NDArray[Any]:
+        """From a row per row run to a row per input row. A period sent again gets `fill`."""
+        picked = results if self.places is None else results[self.places]
+        if not self.repeated:
+            return picked
+        return np.concatenate(
+            [np.full((self.repeated, *picked.shape[1:]), fill, picked.dtype), picked]
+        )
+
+
+def plan_for(arrays: Sequence[Any], repeated: int, places: Integers | None) -> Plan:
+    """Drops the first `repeated` rows and spreads the others to `places`."""
+    fresh = [None if array is None else array[repeated:] for array in arrays]
+    if places is None or not len(places) or places[-1] == len(places) - 1:
+        return Plan(fresh, repeated)
+
+    def spread(array: NDArray[Any]) -> NDArray[Any]:
+        full = np.full((places[-1] + 1, *array.shape[1:]), np.nan)
+        full[places] = array
+        return full
+
+    return Plan([None if a is None else spread(a) for a in fresh], repeated, places)

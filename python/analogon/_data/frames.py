@@ -1,0 +1,203 @@
+"""pandas, polars and Arrow objects, in and out through narwhals."""
+
+import datetime as dt
+import re
+import sys
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon._data.inputs import Data, check_distinct, library_of
+
+_FLOAT = np.dtype(np.float64)
+_DATE_SHAPE = re.compile(
+    r"\d{4}-(0[1-9]|1[0-2])$"
+    r"|(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T]|$)"
+)
+
+
+def _is_date(cell: Any) -> bool:
+    """Text counts if it is shaped like a date: an error is better than rows in the wrong order."""
+    if isinstance(cell, str):
+        return _DATE_SHAPE.match(cell) is not None
+    return isinstance(cell, dt.date) or type(cell).__name__ == "Period"
+
+
+def _date_index(index: Any) -> Any:
+    if index is None or index.dtype.kind in "iuf":
+        return None
+    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
+    return index if dated or (len(index) and _is_date(index[0])) else None
+
+
+def _holds_dates(frame: Any, name: str, dtype: Any, labels: bool) -> bool:
+    if dtype.is_numeric() or dtype in (nw.Date, nw.Datetime):
+        return not dtype.is_numeric()
+    return not labels and any(map(_is_date, frame.get_column(name)[:1].to_list()))
+
+
+def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
+    """The cells of a frame or series: floats where all are numbers, and objects otherwise."""
+    native = part.to_native()
+    numeric = not labels and all(dtype.is_numeric() or dtype == nw.Boolean for dtype in dtypes)
+    values: NDArray[Any]
+    if part.implementation.is_pandas_like():
+        values = (
+            native.to_numpy(np.float64, na_value=np.nan) if numeric else native.to_numpy(object)
+        )
+    elif isinstance(part, nw.Series):
+        values = (
+            part.cast(nw.Float64).to_numpy() if numeric else np.fromiter(part.to_list(), object)
+        )
+    elif numeric:
+        values = part.select(nw.all().cast(nw.Float64)).to_numpy()
+    else:
+        values = np.stack([_values(c, [c.dtype], True) for c in part.iter_columns()], 1)
+    return values
+
+
+def read_frame(given: Any, argument: str, labels: bool) -> Data:
+    """A frame or series. A date index, or else a frame's one column of dates, gives its times."""
+    if hasattr(given, "axes") and given.ndim == 2:  # only pandas allows a name twice
+        check_distinct(names := tuple(given.columns.tolist()), argument)
+        if set(given.dtypes.tolist()) == {_FLOAT}:  # spares 10 us a column
+            library, index = sys.modules["pandas"], given.index
+            return Data(argument, given.to_numpy(), names, library, index, _date_index(index))
+    elif (polars := sys.modules.get("polars")) and type(given) is polars.DataFrame:
+        floats = set(map(type, given.dtypes)) == {polars.Float64}
+        if floats:  # spares a query
+            return Data(argument, given.to_numpy(), tuple(given.columns), polars)
+    part = nw.from_native(given, allow_series=True)
+    if isinstance(part, nw.LazyFrame):
+        part = part.collect()
+    library, index = part.__native_namespace__(), nw.maybe_get_index(part)
+    times = _date_index(index)
+    if isinstance(part, nw.Series):
+        name = None if part.name in (None, "") else (part.name,)
+        return Data(argument, _values(part, [part.dtype], labels), name, library, index, times)
+
+    schema = dict(part.schema)
+    dated = [name for name, dtype in schema.items() if _holds_dates(part, name, dtype, labels)]
+    time_column = dated[0] if times is None and len(dated) == 1 else None
+    if time_column is not None:
+        times = part.get_column(time_column).to_native()
+        part = part.drop([time_column])
+        del schema[time_column]
+    values = _values(part, list(schema.values()), labels) if schema else np.empty((len(given), 0))
+    return Data(argument, values, tuple(schema), library, index, times, time_column)
+
+
+def joined(columns: Mapping[Any, Any], argument: str) -> Any:
+    """pandas series that all carry dates, as one frame matched by date; or else None."""
+    if not all(part.ndim == 1 and _date_index(part.index) is not None for part in columns.values()):
+        return None
+    try:
+        return sys.modules["pandas"].DataFrame(dict(columns))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"{argument} holds series whose dates cannot be matched ({error}); give each date "
+            "once, and all of one kind"
+        ) from None
+
+
+def read_frame_row(given: Any, argument: str, labels: bool) -> Data:
+    """A one-row frame, or a series taken as a row: a pandas one is named by its index."""
+    library = library_of(given)
+    if library == "pandas" and given.ndim == 1:
+        return _pandas_row(given, argument, labels)
+    if library == "polars" and not labels and (row := _polars_row(given, argument)):
+        return row
+    data = read_frame(given, argument, labels)
+    if data.values.ndim == 1:
+        return replace(data, values=data.values[np.newaxis], names=None)
+    if data.times is None or len(data.values) != 1:
+        return data
+    if data.times is data.index:
+        return replace(data, times=[data.times[0]])
+    return replace(data, times=[nw.from_native(data.times, series_only=True).to_list()[0]])
+
+
+def _pandas_row(series: Any, argument: str, labels: bool) -> Data:
+    pandas, index, name = sys.modules["pandas"], series.index, series.name
+    plain = series.dtype == _FLOAT and not labels
+    values = series.to_numpy() if plain else read_frame(series, argument, labels).values
+    numbered = isinstance(index, pandas.RangeIndex) and (index.start, index.step) == (0, 1)
+    names = None if numbered else tuple(index.tolist())
+    times = [name] if _is_date(name) else None
+    if names and not times and values.dtype == object and not labels:
+        places = [place for place, cell in enumerate(values) if _is_date(cell)]
+        if len(places) == 1:  # a row of a frame that has a column of dates
+            times, values = [values[places[0]]], np.delete(values, places)
+            names = names[: places[0]] + names[places[0] + 1 :]
+    return Data(argument, values[np.newaxis], names, pandas, None, times)
+
+
+def _polars_row(frame: Any, argument: str) -> Data | None:
+    """One row of plain numbers and at most one date, without the cost of a query; or else None."""
+    polars = sys.modules["polars"]
+    if not isinstance(frame, polars.DataFrame) or frame.height != 1:
+        return None
+    names, cells = frame.columns, list(frame.row(0))
+    dtypes: list[Any] = list(map(type, frame.dtypes))
+    time_column, times = None, None
+    for kind in polars.Date, polars.Datetime:
+        if times is None and kind in dtypes:
+            place = dtypes.index(kind)
+            time_column, times = names.pop(place), [cells.pop(place)]
+            del dtypes[place]
+    if not all(kind.is_numeric() or kind is polars.Boolean for kind in set(dtypes)):
+        return None
+    values = np.array([cells], np.float64)
+    return Data(argument, values, tuple(names), polars, None, times, time_column)
+
+
+def local_and_universal(times: Any) -> tuple[NDArray[Any], NDArray[Any] | None, str | None]:
+    """The local readings of a series of times; in a time zone also UTC and the zone's name."""
+    series = nw.from_native(times, series_only=True)
+    zone = getattr(series.dtype, "time_zone", None)
+    if zone is None:
+        return series.to_numpy(), None, None
+    universal = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    return series.dt.replace_time_zone(None).to_numpy(), universal.to_numpy(), zone
+
+
+def take(series: Any, rows: NDArray[Any]) -> Any:
+    """Those rows of a series."""
+    return nw.from_native(series, series_only=True)[rows].to_native()
+
+
+def new_series(library: Any, values: Any, name: Hashable, index: Any) -> Any:
+    """A series of the user's library."""
+    if nw.Implementation.from_native_namespace(library).is_pandas_like():
+        return library.Series(values, index=index, name=name, copy=False)
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        values = values.tolist()
+        if len({type(value) for value in values} - {type(None)}) > 1 and hasattr(library, "Object"):
+            return library.Series(str(name), values, dtype=library.Object)
+    return nw.new_series(str(name), values, backend=library).to_native()
+
+
+def new_table(
+    library: Any,
+    values: NDArray[Any],
+    names: Sequence[Hashable],
+    index: Any,
+    dates: tuple[Hashable, Any] | None,
+) -> Any:
+    """A frame of the user's library, led by a named column of dates if there is one."""
+    if nw.Implementation.from_native_namespace(library).is_pandas_like():
+        table = library.DataFrame(values, index=index, columns=list(names), copy=False)
+        if dates is not None:
+            table.insert(0, dates[0], library.array(dates[1]))
+        return table
+    titles, lead = list(map(str, names)), {} if dates is None else {str(dates[0]): dates[1]}
+    if len({*lead, *titles}) < len(lead) + len(titles):  # such as 1 and "1"
+        titles = list(map(repr, names))
+    if library.__name__ == "polars" and not lead and len(values) == 1:  # a live step
+        return library.DataFrame([dict(zip(titles, values[0].tolist(), strict=True))])
+    columns = lead | dict(zip(titles, values.T, strict=True))
+    return nw.from_dict(columns, backend=library).to_native()

@@ -1,0 +1,205 @@
+"""Users' times as the integers that the timeline works on, and back.
+
+A date is two counts of microseconds since 1970: the instant, and the reading of the local clock.
+They differ only in a time zone.
+"""
+
+import datetime as dt
+import sys
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon._data.inputs import Integers, is_null
+
+_EPOCH = dt.datetime(1970, 1, 1)
+_EPOCH_DAY = _EPOCH.toordinal()
+_MICROSECOND = dt.timedelta(microseconds=1)
+_LARGEST = 4 * 10**18
+_ADVICE = "give dates, ISO 8601 strings such as '2024-03-31', or whole numbers"
+
+
+class Clock(NamedTuple):
+    """What kind of time a model was given."""
+
+    kind: str  # "integers", "dates" or "dates with a time zone"
+    zone: str | int | None = None  # a name, or seconds east of Greenwich
+    period: str | None = None  # the frequency of a pandas period
+
+    def tzinfo(self) -> dt.tzinfo | None:
+        """The time zone, if there is one."""
+        if isinstance(self.zone, str):
+            return ZoneInfo(self.zone)
+        return None if self.zone is None else dt.timezone(dt.timedelta(seconds=self.zone))
+
+    def array(self, instants: Integers) -> NDArray[Any]:
+        """Integers as they are, and dates as datetime64: in UTC if they have a time zone."""
+        return instants if self.kind == "integers" else instants.view("M8[us]")
+
+    def value(self, instant: int) -> Any:
+        """One time as an int or a datetime, or a datetime64 outside the years 1 to 9999."""
+        if self.kind == "integers":
+            return instant
+        moment = np.datetime64(instant, "us")
+        if not isinstance(plain := moment.item(), dt.datetime):
+            return moment
+        zone = self.tzinfo()
+        return plain if zone is None else plain.replace(tzinfo=dt.UTC).astimezone(zone)
+
+    def text(self, instant: int) -> str:
+        """One time, for a message."""
+        return str(self.value(int(instant))).removesuffix(" 00:00:00")
+
+    def instants(self, walls: Integers) -> Integers:
+        """The instants at which the local clock has these readings."""
+        if (zone := self.tzinfo()) is None:
+            return walls
+        moments = [(_EPOCH + wall * _MICROSECOND).replace(tzinfo=zone) for wall in walls.tolist()]
+        return np.array([read_stamp(moment)[0] for moment in moments], np.int64)
+
+    def in_kind(self, instants: Integers, library: Any) -> Any:
+        """Times as an array, a pandas index or a series of another library."""
+        times = self.array(instants)
+        if library is None:
+            return times
+        if hasattr(library, "Index"):
+            index = library.Index(times)
+            if self.zone is not None:
+                return index.tz_localize("UTC").tz_convert(self.tzinfo())
+            return (
+                index.to_period(library.Period("2000", self.period).freq) if self.period else index
+            )
+        import narwhals as nw
+
+        series = nw.new_series("time", times, backend=library)
+        if self.zone is not None:
+            zone = self.zone if isinstance(self.zone, str) else "UTC"
+            series = series.dt.replace_time_zone("UTC").dt.convert_time_zone(zone)
+        return series.to_native()
+
+
+INTEGERS = Clock("integers")
+DATES = Clock("dates")
+ZONED = "dates with a time zone"
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """Many times."""
+
+    instants: Integers
+    walls: Integers
+    clock: Clock
+
+    def __len__(self) -> int:
+        return len(self.instants)
+
+    def __getitem__(self, rows: Any) -> "Stamps":
+        return Stamps(self.instants[rows], self.walls[rows], self.clock)
+
+
+def read_stamp(time: Any, place: str = "time") -> tuple[int, int, Clock]:
+    """One time as its instant, its local reading and its kind."""
+    if isinstance(time, dt.datetime) and time == time:
+        days = time.toordinal() - _EPOCH_DAY
+        wall = (days * 86400 + time.hour * 3600 + time.minute * 60 + time.second) * 1_000_000
+        wall += time.microsecond
+        if time.tzinfo is None or (offset := time.utcoffset()) is None:
+            return wall, wall, DATES
+        zone = getattr(time.tzinfo, "key", None) or getattr(time.tzinfo, "zone", None)
+        clock = Clock(ZONED, zone or int(offset.total_seconds()))
+        return wall - offset // _MICROSECOND, wall, clock
+    if type(time) is int and abs(time) <= _LARGEST:
+        return time, time, INTEGERS
+    if isinstance(time, np.datetime64 | str):
+        return _read_spelled(time, place)
+    if isinstance(time, dt.date) and time == time:
+        wall = (time.toordinal() - _EPOCH_DAY) * 86_400_000_000
+        return wall, wall, DATES
+    if type(time).__name__ == "Period":
+        wall = read_stamp(time.start_time, place)[0]
+        return wall, wall, Clock("dates", period=time.freqstr)
+    number: Any = time
+    whole = isinstance(time, Integral) or (isinstance(time, float) and time.is_integer())
+    if whole and not isinstance(time, bool | np.timedelta64) and abs(int(number)) <= _LARGEST:
+        return int(number), int(number), INTEGERS
+    raise ValueError(f"{place} is {time!r}; {_ADVICE}")
+
+
+def _read_spelled(time: np.datetime64 | str, place: str) -> tuple[int, int, Clock]:
+    try:
+        if isinstance(time, str) and not (len(time) == 7 and time[4] == "-"):
+            return read_stamp(dt.datetime.fromisoformat(time.strip()))
+        given = np.datetime64(time)
+        moment = given.astype("M8[us]")
+        wall = int(moment.view(np.int64))
+        if abs(wall) <= _LARGEST and (
+            given.dtype >= moment.dtype or moment.astype(given.dtype) == given
+        ):
+            return wall, wall, DATES
+    except (ValueError, OverflowError):
+        pass
+    raise ValueError(f"{place} is {time!r}; {_ADVICE}")
+
+
+def _microseconds(times: NDArray[Any], argument: str) -> Integers:
+    ticks = times.astype(np.int64, copy=False) if times.dtype.kind == "i" else times
+    if times.dtype.kind == "M":
+        # The extremes are read singly, which refuses NaT and whatever would overflow.
+        for row in (np.argmin(times), np.argmax(times)):
+            read_stamp(times[row], f"{argument}, row {row},")
+        ticks = times.astype("M8[us]", copy=False).view(np.int64)
+    return ticks
+
+
+def read_stamps(times: Any, argument: str = "time") -> Stamps:
+    """An array, list, index or series of at least one time."""
+    if isinstance(times, Stamps):
+        return times
+    library = type(times).__module__.partition(".")[0]
+    period, universal = None, None
+    if library == "pandas":
+        index = sys.modules["pandas"].Index(times)
+        if index.inferred_type == "period" and hasattr(index, "freqstr"):
+            period, index = index.freqstr, index.to_timestamp()
+        if getattr(index, "tz", None) is not None:
+            universal = index.tz_convert(None).to_numpy()
+            zone = None if is_null(index[-1]) else read_stamp(index[-1])[2].zone
+            index = index.tz_localize(None)
+        array = index.to_numpy()
+    elif library in ("polars", "pyarrow"):
+        from analogon._data.frames import local_and_universal
+
+        array, universal, zone = local_and_universal(times)
+        if isinstance(zone, str) and zone[0] in "+-":
+            zone = read_stamp(f"2000-01-01T00:00{zone}")[2].zone
+    else:
+        array = np.asarray(times) if hasattr(times, "dtype") else np.array(times, object)
+    if array.ndim != 1:
+        raise ValueError(f"{argument} has shape {array.shape}; give one time per row")
+    if array.dtype.kind not in "iM":
+        return _read_singly(list(array) if array.dtype.kind == "m" else array.tolist(), argument)
+    walls = _microseconds(array, argument)
+    if universal is not None:
+        return Stamps(_microseconds(universal, argument), walls, Clock(ZONED, zone))
+    return Stamps(
+        walls, walls, INTEGERS if array.dtype.kind == "i" else Clock("dates", None, period)
+    )
+
+
+def _read_singly(times: list[Any], argument: str) -> Stamps:
+    stamps: list[tuple[int, int, Clock]] = []
+    try:
+        for time in times:
+            stamps.append(read_stamp(time))
+    except ValueError:
+        read_stamp(times[len(stamps)], f"{argument}, row {len(stamps)},")
+    instants, walls, clocks = zip(*stamps, strict=True)
+    if len(kinds := {clock.kind for clock in clocks}) > 1:
+        raise ValueError(f"{argument} mixes {' and '.join(sorted(kinds))}; give one kind")
+    latest = clocks[instants.index(max(instants))]
+    return Stamps(np.array(instants, np.int64), np.array(walls, np.int64), latest)

@@ -1,0 +1,110 @@
+"""The times of a model's rows. The calendar itself is inferred in the core."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analogon import _core
+from analogon._data.inputs import Integers
+from analogon._data.outputs import Layout
+from analogon._data.stamps import DATES, INTEGERS, ZONED, Clock, Stamps
+
+TOO_OLD = _core.timeline.TOO_OLD
+BETWEEN = _core.timeline.BETWEEN
+TOO_FAR = _core.timeline.TOO_FAR
+_NO_TIME = np.iinfo(np.int64).min
+
+
+def with_undated(rows: Integers) -> Integers:
+    """Gives the BETWEEN times between two known rows the rows there, if they are as many.
+
+    Those rows are gaps, or were learnt without a time.
+    """
+    known, between = np.flatnonzero(rows >= 0), np.flatnonzero(rows == BETWEEN)
+    later = np.searchsorted(known, between)
+    inside = (later > 0) & (later < len(known))
+    between, shifts, later = between[inside], rows[known] - known, later[inside]
+    placed = rows.copy()
+    placed[between] = np.where(shifts[later - 1] == shifts[later], between + shifts[later], BETWEEN)
+    return placed
+
+
+class Timeline:
+    """The core's timeline and the kind of time that it counts."""
+
+    def __init__(self, clock: Clock, gaps: bool) -> None:
+        self.clock = clock
+        self.core = _core.timeline.Timeline(clock.kind != INTEGERS.kind, gaps)
+
+    def check(self, clock: Clock) -> None:
+        """Refuses another kind of time."""
+        if clock.kind != self.clock.kind:
+            raise ValueError(
+                f"time holds {clock.kind}, but this model has had {self.clock.kind}; "
+                "give the same kind, or refit"
+            )
+
+    def too_far(self, instant: int) -> ValueError:
+        """The error for an absurd gap."""
+        return ValueError(
+            f"time {self.clock.text(instant)} comes after a gap of too many periods (over 20,000, "
+            "and over ten times the rows seen); correct it, or refit on the later rows"
+        )
+
+    def plan(self, stamps: Stamps, first: int, end: int) -> Integers:
+        """The row of each time, or TOO_OLD or BETWEEN. It changes nothing until a commit."""
+        self.check(stamps.clock)
+        rows = self.core.plan(stamps.instants, stamps.walls, first, end)
+        if rows[-1] == TOO_FAR:
+            self.core.close(first, end)
+            raise self.too_far(stamps.instants[np.argmax(rows == TOO_FAR)])
+        return rows
+
+    def times_of(self, rows: Any) -> list[Any]:
+        """The time of each row as an int or a datetime; None where it has none or is not kept."""
+        instants = self.core.instants_of(np.asarray(rows, np.int64).ravel()).tolist()
+        return [None if instant == _NO_TIME else self.clock.value(instant) for instant in instants]
+
+    def array_of(self, rows: Integers) -> NDArray[Any]:
+        """The time of each row as in `Clock.array`; NaT or NaN where it has none."""
+        instants = self.core.instants_of(rows)
+        if self.clock.kind == INTEGERS.kind:
+            return np.where(instants == _NO_TIME, np.nan, instants)
+        return self.clock.array(instants)
+
+    def upcoming(self, end: int, count: int) -> Integers | None:
+        """The instants of `count` rows from row `end` on; None without a regular calendar."""
+        times, on_wall = self.core.upcoming(end, count)
+        if len(times) < count:
+            return None
+        return self.clock.instants(times) if on_wall else times
+
+    def layout(self, instants: Integers, library: Any) -> Layout:
+        """The rows of a forecast for these instants, in the kind of `library`."""
+        times = self.clock.in_kind(instants, library)
+        return Layout(library, times if hasattr(library, "Index") else None, times)
+
+    def seasons(self) -> tuple[int, ...]:
+        """The seasons that the calendar suggests, such as (24, 168) for hours. Shortest first."""
+        return tuple(self.core.seasons().tolist())
+
+    @staticmethod
+    def following(stamps: Stamps, count: int) -> Integers | None:
+        """The `count` instants after these rising ones; None without a regular calendar."""
+        timeline = Timeline(stamps.clock, gaps=False)
+        timeline.plan(stamps, 0, 0)
+        timeline.core.close(0, len(stamps))
+        return timeline.upcoming(len(stamps), count)
+
+    @staticmethod
+    def restored(clock: Any, arrays: Mapping[str, NDArray[Any]], gaps: bool) -> "Timeline":
+        """The timeline with this saved clock and these saved arrays."""
+        timeline = Timeline(Clock(*clock), gaps)
+        kind, zone, period = timeline.clock
+        known = kind in (INTEGERS.kind, DATES.kind, ZONED) and isinstance(period, str | None)
+        if not known or (kind == ZONED) != (timeline.clock.tzinfo() is not None):
+            raise ValueError(f"its times are of the unknown kind {kind!r} in the zone {zone!r}")
+        timeline.core.restore(dict(arrays))
+        return timeline
