@@ -109,9 +109,6 @@ void bind_classify(py::module_ module) {
   module.attr("MAX_CLASSES") = Classifier::kMostClasses;
   py::class_<Classifier> classifier(module, "Classifier");
   classifier.def(py::init(&make_classifier))
-      .def_property_readonly("rows", &Classifier::rows)
-      .def_property_readonly("first_row",
-                             [](const Classifier& model) { return model.history().first(); })
       .def_property_readonly("classes", &Classifier::classes)
       .def_property_readonly("most_classes", &Classifier::most_classes)
       .def("predict",
@@ -134,7 +131,7 @@ void bind_classify(py::module_ module) {
       .def("run", &run_classifier)
       .def("recall", &recall_labelled)
       .def("explain", &explain_label);
-  def_state(classifier);
+  def_sequential(classifier);
 }
 
 }  // namespace analogon::bindings

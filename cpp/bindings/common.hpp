@@ -34,10 +34,14 @@ Watcher watcher_for(const py::object& progress);
 py::dict to_dict(const State& state);
 State to_state(const py::dict& arrays);
 
-// Gives a class with `serialize(Archive)` the methods `state()` and `restore(arrays)`. Restore
-// into a new object only, and discard it if that throws.
-template <class Model, class... Options>
-void def_state(py::class_<Model, Options...>& model_class) {
+// What the base of the sequential models in Python asks of a core. Call `restore` on a new object
+// only, and discard it if that throws.
+template <class Model>
+void def_sequential(py::class_<Model>& model_class) {
+  model_class.def_property_readonly("rows", [](const Model& model) { return model.kept().end; });
+  model_class.def_property_readonly("first_row",
+                                    [](const Model& model) { return model.kept().first; });
+  model_class.def_property_readonly("timeline", &Model::timeline);
   model_class.def("state", [](Model& model) {
     State state;
     model.serialize(Archive::writing(state));

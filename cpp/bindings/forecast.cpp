@@ -89,18 +89,14 @@ void bind_forecast(py::module_ module) {
   forecaster
       .def(py::init([](std::vector<GridSettings> grids, std::optional<MixSettings> rule,
                        std::vector<Index> seasons, Index horizon, std::vector<double> quantiles,
-                       std::vector<bool> past_only, Index max_history) {
-        return std::make_unique<Forecaster>(
-            ForecastSettings{std::move(grids), rule, std::move(seasons), horizon,
-                             std::move(quantiles), std::move(past_only), max_history});
+                       std::vector<bool> past_only, Index max_history, bool calendar_seasons) {
+        return std::make_unique<Forecaster>(ForecastSettings{
+            std::move(grids), rule, std::move(seasons), horizon, std::move(quantiles),
+            std::move(past_only), max_history, calendar_seasons});
       }))
-      .def_property_readonly("rows", &Forecaster::rows)
-      .def_property_readonly("first_row",
-                             [](const Forecaster& model) { return model.given().first(); })
       .def_property_readonly("past_only",
                              [](const Forecaster& model) { return model.settings().past_only; })
       .def("seasons", &Forecaster::seasons)
-      .def("suggest", &Forecaster::suggest)
       .def("predict_plain", [](Forecaster& model) { return model.predict(); })
       .def("predict",
            [](Forecaster& model, const Array& inputs) { return model.predict(values_of(inputs)); })
@@ -114,7 +110,7 @@ void bind_forecast(py::module_ module) {
            py::arg())
       .def("recall", &recall)
       .def("explain", &explain);
-  def_state(forecaster);
+  def_sequential(forecaster);
 }
 
 }  // namespace analogon::bindings

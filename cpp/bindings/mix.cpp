@@ -86,8 +86,6 @@ void bind_combiner(const py::module_& module) {
       .def(py::init([](const MixSettings& settings, const Array& prior, Index max_history) {
         return Combiner(settings, values_of(prior), max_history);
       }))
-      .def_property_readonly("rows", &Combiner::rows)
-      .def_property_readonly("first_row", &Combiner::first_row)
       .def("first_fault", &first_fault)
       .def("predict",
            [](const Combiner& model, const Array& row) { return model.predict(values_of(row)); })
@@ -102,7 +100,7 @@ void bind_combiner(const py::module_& module) {
            [](Combiner& model, Index row, Index instant, double outcome, const Array& forecasts) {
              model.settle(row, instant, outcome, values_of(forecasts));
            });
-  def_state(combiner);
+  def_sequential(combiner);
 }
 
 }  // namespace

@@ -104,8 +104,6 @@ void bind_model(py::module_& module) {
         for (const py::handle grid : grids) settings.grids.push_back(grid_of(grid));
         return std::make_unique<Portfolio>(settings, stocks);
       }))
-      .def_property_readonly("rows", [](const Portfolio& p) { return p.log().end(); })
-      .def_property_readonly("first_row", [](const Portfolio& p) { return p.log().first(); })
       .def_property_readonly("log_wealth", &Portfolio::log_wealth)
       .def("held", [](const Portfolio& p) { return to_array(p.held()); })
       .def("halted",
@@ -130,7 +128,7 @@ void bind_model(py::module_& module) {
       .def("run", backtest)
       .def("recall", recall_quotes)
       .def("precedents", precedents);
-  def_state(model);
+  def_sequential(model);
 }
 
 Periods periods_of(const Array& relatives, const Codes& standings, Index stocks) {

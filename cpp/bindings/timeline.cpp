@@ -1,4 +1,4 @@
-// The timeline that every sequential model keeps beside its core.
+// The timeline that every sequential model owns.
 #include "analogon/time/timeline.hpp"
 
 #include "analogon/support/errors.hpp"
@@ -20,8 +20,9 @@ void bind_timeline(py::module_ module) {
   module.attr("BETWEEN") = Timeline::kBetween;
   module.attr("TOO_FAR") = Timeline::kTooFar;
 
-  py::class_<Timeline> timeline(module, "Timeline");
-  timeline.def(py::init<bool, bool>())
+  py::class_<Timeline>(module, "Timeline")
+      .def(py::init<bool>())
+      .def("expect", &Timeline::expect)
       .def("plan",
            [](Timeline& self, const Integers& instants, const Integers& walls, Index first,
               Index end) {
@@ -37,7 +38,6 @@ void bind_timeline(py::module_ module) {
              self.plan({&instant, 1}, {&wall, 1}, {first, end}, {&row, 1});
              return row;
            })
-      .def("commit", [](Timeline& self, Index first, Index end) { self.commit({first, end}); })
       .def("close",
            [](Timeline& self, Index first, Index end) {
              self.commit({first, end});
@@ -57,11 +57,7 @@ void bind_timeline(py::module_ module) {
              return py::make_tuple(to_array(self.upcoming(end, count)),
                                    self.calendar().likely().on_wall());
            })
-      .def("seasons", [](const Timeline& self) {
-        const Calendar& calendar = self.calendar();
-        return to_array(calendar.dates() ? calendar.likely().seasons() : std::vector<Index>{});
-      });
-  def_state(timeline);
+      .def("seasons", [](const Timeline& self) { return to_array(self.seasons()); });
 }
 
 }  // namespace analogon::bindings

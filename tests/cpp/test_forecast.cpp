@@ -262,5 +262,26 @@ TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and
   }
 }
 
+TEST_CASE("a forecaster keeps each planned time as it learns the row, and saves it") {
+  const ForecastSettings settings{{{Family::smoothing, {}, {}}}};
+  Forecaster model(settings);
+  std::vector<Index> days, rows(40);
+  for (Index day = 0; day < 40; ++day) days.push_back(day * kDay);
+  model.timeline().expect(true);
+  model.timeline().plan(days, days, model.kept(), rows);
+  for (Index row = 0; row < 30; ++row) {
+    CHECK(model.timeline().seen() == row);
+    model.update(1);
+  }
+  CHECK(model.seasons() == std::vector<Index>{7});
+
+  State state;
+  model.serialize(Archive::writing(state));
+  Forecaster copy(settings);
+  copy.serialize(Archive::reading(state));
+  CHECK(copy.timeline().instant_of(29) == 29 * kDay);
+  CHECK(copy.timeline().end() == 30);
+}
+
 }  // namespace
 }  // namespace analogon::forecast_tests

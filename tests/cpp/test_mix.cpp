@@ -14,10 +14,10 @@ namespace analogon::mix_tests {
 namespace {
 
 template <class Model>
-Model reloaded(Model& model, Model fresh) {
+Model reloaded(Model& model, Model fresh, auto... more) {
   State state;
-  model.serialize(Archive::writing(state));
-  fresh.serialize(Archive::reading(state));
+  model.serialize(Archive::writing(state), more...);
+  fresh.serialize(Archive::reading(state), more...);
   return fresh;
 }
 
@@ -70,7 +70,7 @@ TEST_CASE("a combiner keeps its latest rows and strays") {
   CHECK(combiner.recall(3, 0)[0] == 5);
   CHECK(combiner.recall(-1, 77)[0] == 2);
   for (int t = 0; t < 20; ++t) combiner.update(t, row);
-  CHECK(combiner.first_row() == combiner.rows() - 3);
+  CHECK(combiner.kept().first == combiner.rows() - 3);
   CHECK(combiner.recall(-1, 77).empty());
   CHECK_THROWS_AS(combiner.update(kInfinity, row), std::invalid_argument);
 }
@@ -83,7 +83,8 @@ TEST_CASE("a timeline plans a batch as it does single times, out to the ends of 
       for (Index t = 300; t >= 0; --t) {
         if (t % 50 != 25) times.push_back(limit - t * step);
       }
-      const Timeline fresh(dates, true);
+      Timeline fresh(/*gaps=*/true);
+      fresh.expect(dates);
       Timeline batch = fresh, stream = fresh;
       std::vector<Index> rows(times.size());
       batch.plan(times, times, {}, rows);
@@ -93,8 +94,9 @@ TEST_CASE("a timeline plans a batch as it does single times, out to the ends of 
         const Index end = stream.end();
         stream.plan({&times[i], 1}, {&times[i], 1}, {std::max<Index>(end - 9, 0), end}, {&row, 1});
         REQUIRE(row == rows[i]);
-        stream.commit({std::max<Index>(row - 8, 0), row + 1});
-        if (i % 40 == 0) stream = reloaded(stream, fresh);
+        const KeptRows kept{std::max<Index>(row - 8, 0), row + 1};
+        stream.commit(kept);
+        if (i % 40 == 0) stream = reloaded(stream, fresh, kept);
       }
       CHECK(stream.instant_of(301) == limit);
       CHECK(stream.instant_of(5) == Timeline::kNoTime);

@@ -188,6 +188,7 @@ void Classifier::serialize(const Archive& archive) {
   archive.value("classes", known, classes(), most_classes_);
   while (classes() < known) add_class();
   stream_.serialize(archive.scope("history"));
+  timeline_.serialize(archive.scope("time"), kept());
   ensemble_.serialize(archive, stream_);
 }
 

@@ -9,6 +9,7 @@
 
 #include "analogon/classify/ensemble.hpp"
 #include "analogon/support/driver.hpp"
+#include "analogon/time/timeline.hpp"
 
 namespace analogon {
 
@@ -37,6 +38,8 @@ class Classifier {
   explicit Classifier(const ClassifierSettings& settings);
 
   Index rows() const { return stream_.now(); }
+  KeptRows kept() const { return {history().first(), rows()}; }
+  Timeline& timeline() { return timeline_; }
   Index classes() const { return stream_.classes(); }
   Index most_classes() const { return most_classes_; }  // fewer with many inputs or experts
   const History& history() const { return stream_.history(); }
@@ -64,6 +67,7 @@ class Classifier {
   void learn(double label, Values inputs);
 
   classify::Stream stream_;
+  Timeline timeline_{/*gaps=*/true};
   classify::Ensemble ensemble_;
   Index most_classes_;
   bool current_ = false;  // whether the ensemble has predicted the stream's present row

@@ -139,6 +139,7 @@ void Combiner::settle(Index row, Index instant, double outcome, Values forecasts
 void Combiner::serialize(const Archive& archive) {
   mixer_.serialize(archive.scope("mixer"));
   log_.serialize(archive.scope("log"));
+  timeline_.serialize(archive.scope("time"), kept());
 }
 
 }  // namespace analogon

@@ -9,6 +9,7 @@
 #include "analogon/combine/forecast_log.hpp"
 #include "analogon/mix/mixer.hpp"
 #include "analogon/support/driver.hpp"
+#include "analogon/time/timeline.hpp"
 
 namespace analogon {
 
@@ -31,7 +32,8 @@ class Combiner {
 
   Index experts() const { return mixer_.size(); }
   Index rows() const { return log_.end(); }
-  Index first_row() const { return log_.first(); }
+  KeptRows kept() const { return {log_.first(), rows()}; }
+  Timeline& timeline() { return timeline_; }
 
   std::optional<Fault> fault(double outcome, Values forecasts) const;
 
@@ -54,7 +56,7 @@ class Combiner {
   // period that is not in the log is logged with `forecasts` and scored as if predicted now.
   void settle(Index row, Index instant, double outcome, Values forecasts);
 
-  // A combiner that would predict the same, without the log.
+  // A combiner that would predict the same, without the log and the times.
   Combiner without_log() const { return {mixer_, 0}; }
 
   void serialize(const Archive& archive);
@@ -69,6 +71,7 @@ class Combiner {
 
   Mixer mixer_;
   ForecastLog log_;
+  Timeline timeline_{/*gaps=*/true};
   mutable std::vector<double> weights_;
 };
 

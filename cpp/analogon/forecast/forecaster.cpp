@@ -13,10 +13,12 @@ Forecaster::Forecaster(ForecastSettings settings)
       live_(std::make_unique<Ensemble>(settings_, settings_.seasons, 0, nullptr)),
       row_(1 + inputs()) {}
 
-void Forecaster::suggest(std::vector<Index> seasons) {
-  std::erase_if(seasons, [](Index season) { return season < 2 || season > kLongestSeason; });
-  require(valid_seasons(seasons), "suggested seasons must ascend, and be at most ", kMostSeasons);
-  suggested_ = std::move(seasons);
+void Forecaster::consult_calendar() {
+  if (!settings_.calendar_seasons) return;
+  suggested_ = timeline_.seasons();
+  std::erase_if(suggested_, [](Index season) { return season > kLongestSeason; });
+  // With one open day a week, the day and the week are the same season.
+  suggested_.erase(std::ranges::unique(suggested_).begin(), suggested_.end());
 }
 
 void Forecaster::check_inputs(Values values) const {
@@ -142,6 +144,8 @@ void Forecaster::learn(double outcome, Values values) {
   row_[0] = outcome;
   std::ranges::copy(values, row_.begin() + 1);
   given_.append(row_);
+  const Index dated_before = timeline_.seen();
+  if (timeline_.has_plan()) timeline_.commit(kept());
   live_->learn(outcome, values);
   const bool retiring = other_ && swapped_ >= 0;
   if (retiring) other_->learn(outcome, values);
@@ -156,6 +160,7 @@ void Forecaster::learn(double outcome, Values values) {
   // It goes once every forecast that it issued has met its target.
   if (!dormant_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
   given_.forget_before(schedule_.oldest(rows()));
+  if (dated_before < kCalendarRows && timeline_.seen() >= kCalendarRows) consult_calendar();
 }
 
 struct Forecaster::Batch {
@@ -193,6 +198,7 @@ void Forecaster::run(Values outcomes, Table values, TableView<double> means,
 void Forecaster::serialize(const Archive& archive) {
   given_.serialize(archive.scope("given"));
   archive.check(given_.first() == schedule_.oldest(rows()), "given.first");
+  timeline_.serialize(archive.scope("time"), kept());
   archive.growing("suggested", suggested_);
   archive.check(valid_seasons(suggested_), "suggested");
   archive.value("next_review", next_review_, 0, 2 * kMostSteps);

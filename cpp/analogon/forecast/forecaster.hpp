@@ -14,6 +14,7 @@
 
 #include "analogon/forecast/ensemble.hpp"
 #include "analogon/support/driver.hpp"
+#include "analogon/time/timeline.hpp"
 
 namespace analogon {
 
@@ -24,11 +25,12 @@ class Forecaster {
   const ForecastSettings& settings() const { return settings_; }
   Index inputs() const { return std::ssize(settings_.past_only); }
   Index rows() const { return given_.end(); }
+  KeptRows kept() const { return {given_.first(), rows()}; }
   const History& given() const { return given_; }  // as they came: the outcome, then the inputs
   const std::vector<Index>& seasons() const { return live_->past().seasons; }
 
-  // Seasons that the dates suggest, used if none were given.
-  void suggest(std::vector<Index> seasons);
+  // Plan the times of rows here before learning them. Each is committed as its row is learnt.
+  Timeline& timeline() { return timeline_; }
 
   // None of these changes what the model will do.
   double predict(Values inputs = {});
@@ -52,6 +54,7 @@ class Forecaster {
 
   void check_inputs(Values inputs) const;
   void learn(double outcome, Values inputs);
+  void consult_calendar();
   Ensemble& issuer(Index ahead);
   std::vector<Index> reviewed_seasons() const;
   void review();
@@ -62,6 +65,8 @@ class Forecaster {
   ForecastSettings settings_;
   Schedule schedule_;
   History given_;
+  Timeline timeline_{/*gaps=*/true};
+  static constexpr Index kCalendarRows = 16;  // dated rows that it takes to trust its seasons
   std::vector<Index> suggested_;
   std::unique_ptr<Ensemble> live_;
   std::unique_ptr<Ensemble> other_;  // catching up, retiring or dormant

@@ -17,6 +17,7 @@ struct ForecastSettings {
   std::vector<double> quantiles = {};  // ascending
   std::vector<bool> past_only = {};    // one for each input
   Index max_history = 0;
+  bool calendar_seasons = true;  // whether the dates may suggest seasons, if none are given
 
   // The published construction: no value is held back, and every expert answers every time.
   bool published() const { return rule && rule->bound > 0; }

@@ -302,6 +302,7 @@ void Portfolio::run(const QuoteBatch& batch, PortfolioRows& rows, int threads,
 void Portfolio::serialize(const Archive& archive) {
   quotes_.serialize(archive.scope("quotes"));
   log_.serialize(archive.scope("log"));
+  timeline_.serialize(archive.scope("time"), kept());
   panel_.serialize(archive.scope("panel"));
   rule_.serialize(archive.scope("rule"));
   archive.fixed("held", held_);

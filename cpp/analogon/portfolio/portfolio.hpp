@@ -9,6 +9,7 @@
 #include "analogon/portfolio/quote_log.hpp"
 #include "analogon/simplex/trade.hpp"
 #include "analogon/support/driver.hpp"
+#include "analogon/time/timeline.hpp"
 
 namespace analogon {
 
@@ -49,6 +50,8 @@ class Portfolio {
   Index stocks() const { return quotes_.stocks(); }
   Index experts() const { return std::ssize(experts_); }
   Index periods() const { return panel_.periods(); }
+  KeptRows kept() const { return {log_.first(), log_.end()}; }  // of quotes
+  Timeline& timeline() { return timeline_; }
   const QuoteLog& log() const { return log_; }
   const History& history() const { return panel_.history(); }
   Standings standings() const { return quotes_.standings(); }
@@ -101,6 +104,7 @@ class Portfolio {
   Rule rule_;
   Quotes quotes_;
   QuoteLog log_;
+  Timeline timeline_{/*gaps=*/false};  // an absent date is a holiday
   Panel panel_;
   Trader trader_;
   std::vector<Expert> experts_;

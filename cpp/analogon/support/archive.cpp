@@ -14,6 +14,12 @@ Archive Archive::scope(std::string_view name, Index number) const {
   return scope(std::string(name) + std::to_string(number));
 }
 
+bool Archive::vacant() const {
+  if (!loading()) return false;
+  const auto entry = source_->lower_bound(prefix_);
+  return entry == source_->end() || !entry->first.starts_with(prefix_);
+}
+
 void Archive::check(bool valid, std::string_view name) const {
   require(valid || !loading(), "the saved model was altered: its entry '", prefix_, name,
           "' does not fit the rest");

@@ -31,6 +31,9 @@ class Archive {
   Archive scope(std::string_view name) const;
   Archive scope(std::string_view name, Index number) const;
 
+  // Whether it is loading, and the state has no entry in this scope.
+  bool vacant() const;
+
   // Refuses the state unless `valid` holds of the entry `name`.
   void check(bool valid, std::string_view name) const;
 

@@ -15,6 +15,11 @@ Index most_absent(Index times) { return 2'000'000 + 10 * times; }
 
 }  // namespace
 
+void Timeline::expect(bool dates) {
+  if (empty()) calendar_ = Calendar(dates);
+  require(dates == calendar_.dates(), "times must be all dates or all integers");
+}
+
 Index Timeline::recall(Index instant, Index first_row) const {
   const Index* times = instants_.data();
   const Index at = std::upper_bound(times + forgotten_, times + committed_, instant) - times - 1;
@@ -101,7 +106,16 @@ std::vector<Index> Timeline::upcoming(Index end_row, Index count) const {
   return times;
 }
 
-void Timeline::serialize(const Archive& archive) {
+std::vector<Index> Timeline::seasons() const {
+  return calendar_.dates() ? calendar_.likely().seasons() : std::vector<Index>{};
+}
+
+void Timeline::serialize(const Archive& archive, KeptRows kept) {
+  if (!archive.loading()) commit(kept);
+  if (archive.loading() ? archive.vacant() : empty()) return;
+  bool dates = calendar_.dates();
+  archive.value("dates", dates);
+  expect(dates);
   calendar_.serialize(archive.scope("calendar"));
   archive.value("seen", seen_, 0, kMostRows);
   if (!archive.loading()) {
@@ -121,7 +135,7 @@ void Timeline::serialize(const Archive& archive) {
   archive.check(rising(instants_) && calendar_.empty() == (committed_ == 0), "instants");
   if (committed_ == 0) return;
   archive.check(instants_[committed_ - 1] == calendar_.last().instant, "instants");
-  archive.check(rising(rows_) && rows_[0] >= 0 && rows_[committed_ - 1] < kMostRows, "rows");
+  archive.check(rising(rows_) && rows_[0] >= 0 && rows_[committed_ - 1] < kept.end, "rows");
 }
 
 }  // namespace analogon

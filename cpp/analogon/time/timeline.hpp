@@ -2,6 +2,7 @@
 //
 // A model counts rows; some have a time. Times are first planned, which changes nothing lasting,
 // and then committed as far as the model got, so the two agree even after an interrupted run.
+// Each sequential model owns one as `timeline()`. It is empty until a time arrives.
 #pragma once
 
 #include <span>
@@ -27,7 +28,10 @@ class Timeline {
   static constexpr Index kNoTime = std::numeric_limits<Index>::min();
 
   // Without `gaps`, an absent period is nothing, and new times always take consecutive rows.
-  Timeline(bool dates, bool gaps) : calendar_(dates), gaps_(gaps) {}
+  explicit Timeline(bool gaps) : gaps_(gaps) {}
+
+  // Says whether the times are dates or plain integers. That is fixed once one has been committed.
+  void expect(bool dates);
 
   // Gives each of the strictly rising times its row. A row below kept.end was seen before; rows
   // skipped above it are absent periods. One gap may be 20,000 rows or ten times the times seen.
@@ -37,6 +41,7 @@ class Timeline {
   // Keeps the planned times whose rows the model has learnt, and forgets those that it has dropped.
   void commit(KeptRows kept);
   void abandon_plan();
+  bool has_plan() const { return committed_ < rows_.size(); }
 
   // The instant of a kept row, or kNoTime.
   Index instant_of(Index row) const;
@@ -44,16 +49,22 @@ class Timeline {
   // The times of the `count` rows from `end` on, as Cadence::after gives them. None if irregular.
   std::vector<Index> upcoming(Index end, Index count) const;
 
-  const Calendar& calendar() const { return calendar_; }
-  Index end() const { return committed_ == 0 ? 0 : rows_[committed_ - 1] + 1; }
+  // The seasons that the calendar suggests, shortest first. None for plain integers.
+  std::vector<Index> seasons() const;
 
-  void serialize(const Archive& archive);
+  const Calendar& calendar() const { return calendar_; }
+  bool empty() const { return committed_ == 0; }
+  Index end() const { return empty() ? 0 : rows_[committed_ - 1] + 1; }
+  Index seen() const { return seen_; }
+
+  // Writing commits first, since a model may be saved during a run. An empty one has no entries.
+  void serialize(const Archive& archive, KeptRows kept);
 
  private:
   Index recall(Index instant, Index first_row) const;
   void drop_forgotten();
 
-  Calendar calendar_;
+  Calendar calendar_{false};
   bool gaps_;
   Buffer<Index> instants_;  // the committed, then the planned
   Buffer<Index> rows_;

@@ -97,7 +97,7 @@ class Combiner(SequentialModel):
         """
         with self._lock:
             if time is not None:
-                self._timeline_for(read_stamp(time)[2])
+                self._check_clock(read_stamp(time)[2])
             if self._core is not None and self._labels is None:
                 try:
                     prediction = self._core.predict(

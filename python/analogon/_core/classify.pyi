@@ -1,9 +1,9 @@
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._sequential import Sequential
 from .mix import MixSettings
 
 _Floats = NDArray[np.float64]
@@ -12,7 +12,7 @@ _Integers = NDArray[np.int64]
 LARGEST_INPUT: float
 MAX_CLASSES: int
 
-class Classifier:
+class Classifier(Sequential):
     def __init__(
         self,
         grids: Sequence[tuple[int, Sequence[int], Sequence[float], bool, bool, int]],
@@ -22,10 +22,6 @@ class Classifier:
         max_history: int,
         /,
     ) -> None: ...
-    @property
-    def rows(self) -> int: ...
-    @property
-    def first_row(self) -> int: ...
     @property
     def classes(self) -> int: ...
     @property
@@ -41,5 +37,3 @@ class Classifier:
     def explain(
         self, x: _Floats, /
     ) -> tuple[list[str], _Floats, _Floats, list[str], list[float], int, int, _Integers]: ...
-    def state(self) -> dict[str, NDArray[Any]]: ...
-    def restore(self, arrays: dict[str, NDArray[Any]], /) -> None: ...

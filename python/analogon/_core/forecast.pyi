@@ -1,10 +1,11 @@
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analogon._core.mix import MixSettings
+
+from ._sequential import Sequential
 
 _Floats = NDArray[np.float64]
 _Integers = NDArray[np.int64]
@@ -27,7 +28,7 @@ class Grid:
         /,
     ) -> None: ...
 
-class Forecaster:
+class Forecaster(Sequential):
     def __init__(
         self,
         grids: Sequence[Grid],
@@ -37,16 +38,12 @@ class Forecaster:
         quantiles: Sequence[float],
         past_only: Sequence[bool],
         max_history: int,
+        calendar_seasons: bool,
         /,
     ) -> None: ...
     @property
-    def rows(self) -> int: ...
-    @property
-    def first_row(self) -> int: ...
-    @property
     def past_only(self) -> list[bool]: ...
     def seasons(self) -> list[int]: ...
-    def suggest(self, seasons: Sequence[int], /) -> None: ...
     def predict_plain(self) -> float: ...
     def predict(self, inputs: _Floats, /) -> float: ...
     def update_plain(self, outcome: float, /) -> None: ...
@@ -66,5 +63,3 @@ class Forecaster:
     def explain(
         self, inputs: _Floats, /
     ) -> tuple[float, list[str], _Floats, _Floats, int, int, _Integers, _Floats]: ...
-    def state(self) -> dict[str, NDArray[Any]]: ...
-    def restore(self, arrays: dict[str, NDArray[Any]], /) -> None: ...

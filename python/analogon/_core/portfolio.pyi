@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 
 from analogon._core.mix import MixSettings
 
+from ._sequential import Sequential
+
 _Floats = NDArray[np.float64]
 _Codes = NDArray[np.uint8]
 
-class Portfolio:
+class Portfolio(Sequential):
     def __init__(
         self,
         grids: list[dict[str, Any]],
@@ -23,10 +25,6 @@ class Portfolio:
         stocks: int,
         /,
     ) -> None: ...
-    @property
-    def rows(self) -> int: ...
-    @property
-    def first_row(self) -> int: ...
     @property
     def log_wealth(self) -> float: ...
     def held(self) -> _Floats: ...
@@ -48,8 +46,6 @@ class Portfolio:
     ) -> tuple[int, _Floats, _Floats, _Codes, _Floats, _Floats]: ...
     def recall(self, rows: NDArray[np.int64], /) -> _Floats: ...
     def precedents(self, expert: int, /) -> tuple[NDArray[np.int64], _Floats]: ...
-    def state(self) -> dict[str, NDArray[Any]]: ...
-    def restore(self, arrays: dict[str, NDArray[Any]], /) -> None: ...
 
 def log_optimal(
     relatives: _Floats, semi_log: bool, tolerance: float, start: _Floats, /

@@ -30,6 +30,11 @@ class Clock(NamedTuple):
     zone: str | int | None = None  # a name, or seconds east of Greenwich
     period: str | None = None  # the frequency of a pandas period
 
+    @property
+    def dates(self) -> bool:
+        """Whether the times are dates, and not plain integers."""
+        return self.kind != "integers"
+
     def tzinfo(self) -> dt.tzinfo | None:
         """The time zone, if there is one."""
         if isinstance(self.zone, str):
@@ -38,11 +43,11 @@ class Clock(NamedTuple):
 
     def array(self, instants: Integers) -> NDArray[Any]:
         """Integers as they are, and dates as datetime64: in UTC if they have a time zone."""
-        return instants if self.kind == "integers" else instants.view("M8[us]")
+        return instants.view("M8[us]") if self.dates else instants
 
     def value(self, instant: int) -> Any:
         """One time as an int or a datetime, or a datetime64 outside the years 1 to 9999."""
-        if self.kind == "integers":
+        if not self.dates:
             return instant
         moment = np.datetime64(instant, "us")
         if not isinstance(plain := moment.item(), dt.datetime):
@@ -85,6 +90,15 @@ class Clock(NamedTuple):
 INTEGERS = Clock("integers")
 DATES = Clock("dates")
 ZONED = "dates with a time zone"
+
+
+def restored_clock(saved: Any) -> Clock:
+    """The clock with these untrusted fields."""
+    kind, zone, period = clock = Clock(*saved)
+    known = kind in (INTEGERS.kind, DATES.kind, ZONED) and isinstance(period, str | None)
+    if not known or (kind == ZONED) != (clock.tzinfo() is not None):
+        raise ValueError(f"its times are of the unknown kind {kind!r} in the zone {zone!r}")
+    return clock
 
 
 @dataclass(frozen=True)

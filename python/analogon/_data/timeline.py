@@ -1,6 +1,5 @@
 """The times of a model's rows. The calendar itself is inferred in the core."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from analogon import _core
 from analogon._data.inputs import Integers
 from analogon._data.outputs import Layout
-from analogon._data.stamps import DATES, INTEGERS, ZONED, Clock, Stamps
+from analogon._data.stamps import Clock, Stamps
 
 TOO_OLD = _core.timeline.TOO_OLD
 BETWEEN = _core.timeline.BETWEEN
@@ -32,11 +31,11 @@ def with_undated(rows: Integers) -> Integers:
 
 
 class Timeline:
-    """The core's timeline and the kind of time that it counts."""
+    """A model's timeline, which its core owns, and the kind of time that it counts."""
 
-    def __init__(self, clock: Clock, gaps: bool) -> None:
-        self.clock = clock
-        self.core = _core.timeline.Timeline(clock.kind != INTEGERS.kind, gaps)
+    def __init__(self, clock: Clock, core: "_core.timeline.Timeline") -> None:
+        core.expect(clock.dates)
+        self.clock, self.core = clock, core
 
     def check(self, clock: Clock) -> None:
         """Refuses another kind of time."""
@@ -70,7 +69,7 @@ class Timeline:
     def array_of(self, rows: Integers) -> NDArray[Any]:
         """The time of each row as in `Clock.array`; NaT or NaN where it has none."""
         instants = self.core.instants_of(rows)
-        if self.clock.kind == INTEGERS.kind:
+        if not self.clock.dates:
             return np.where(instants == _NO_TIME, np.nan, instants)
         return self.clock.array(instants)
 
@@ -93,18 +92,7 @@ class Timeline:
     @staticmethod
     def following(stamps: Stamps, count: int) -> Integers | None:
         """The `count` instants after these rising ones; None without a regular calendar."""
-        timeline = Timeline(stamps.clock, gaps=False)
+        timeline = Timeline(stamps.clock, _core.timeline.Timeline(False))  # one without gaps
         timeline.plan(stamps, 0, 0)
         timeline.core.close(0, len(stamps))
         return timeline.upcoming(len(stamps), count)
-
-    @staticmethod
-    def restored(clock: Any, arrays: Mapping[str, NDArray[Any]], gaps: bool) -> "Timeline":
-        """The timeline with this saved clock and these saved arrays."""
-        timeline = Timeline(Clock(*clock), gaps)
-        kind, zone, period = timeline.clock
-        known = kind in (INTEGERS.kind, DATES.kind, ZONED) and isinstance(period, str | None)
-        if not known or (kind == ZONED) != (timeline.clock.tzinfo() is not None):
-            raise ValueError(f"its times are of the unknown kind {kind!r} in the zone {zone!r}")
-        timeline.core.restore(dict(arrays))
-        return timeline

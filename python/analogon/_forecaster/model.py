@@ -36,7 +36,6 @@ from analogon.experts import Grid
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 MAX_RESULT_CELLS = 500_000_000  # forecasts and quantiles of one run: 4 GB
-_CALENDAR_ROWS = 16  # dated rows that it takes to trust the calendar's seasons
 _SHOWN_ROWS = 400  # of history, that a forecast keeps for its picture
 _LIBRARIES = (None, "pandas", "polars", "pyarrow")
 
@@ -94,7 +93,6 @@ class Forecaster(SequentialModel):
         if isinstance(self.rule, Randomized):
             raise ValueError("rule is Randomized, which is for labels; give another, or none")
         self._saved_flags: list[bool] | None = None
-        self._dated_rows = 0  # counted up to _CALENDAR_ROWS
         self._library: str | None = None  # of the last run's frames, in which forecasts are given
 
     @property
@@ -230,16 +228,7 @@ class Forecaster(SequentialModel):
                 _skip(self._core, absent)
             self._core.update(y, inputs)
 
-        if self._step(time, (y, inputs), learn) and time is not None:
-            self._count_dated(1)
-
-    def _count_dated(self, rows: int) -> None:
-        """Once enough rows have dates, tells the core which seasons their calendar suggests."""
-        if self._dated_rows < _CALENDAR_ROWS and self._timeline is not None:
-            self._dated_rows += rows
-            if self._dated_rows == _CALENDAR_ROWS and self.season is None:
-                self._timeline.core.commit(self._core.first_row, self._core.rows)
-                self._core.suggest(self._timeline.seasons())
+        self._step(time, (y, inputs), learn)
 
     def run(
         self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None
@@ -280,19 +269,9 @@ class Forecaster(SequentialModel):
                 )
             means, quantiles = np.empty((rows, steps)), np.empty((rows, steps * len(self._levels)))
             inputs = np.empty((rows, 0)) if table is None else plan.arrays[1]
-            arrays = plan.arrays[0], inputs, means, quantiles
-            # As in a live loop, the calendar is consulted when its first rows have been learnt.
-            dated = len(batch) - plan.repeated if batch.stamps is not None else 0
-            opening = min(_CALENDAR_ROWS - self._dated_rows, dated)
-            cut = opening if plan.places is None or not opening else plan.places[opening - 1] + 1
             if rows and batch.layout.library is not None:
                 self._library = batch.layout.library.__name__
-            if opening:
-                self._core.run(*(array[:cut] for array in arrays), None)
-                self._count_dated(opening)
-            watch = plan.watcher
-            watcher = (lambda done: watch(int(cut) + done)) if watch else None
-            self._core.run(*(array[cut:] for array in arrays), watcher)
+            self._core.run(plan.arrays[0], inputs, means, quantiles, plan.watcher)
         return batch, plan, means, quantiles
 
     # Inputs.
@@ -335,6 +314,7 @@ class Forecaster(SequentialModel):
             sorted(self._levels),
             past_only,
             self.max_history or 0,
+            self.season is None,
         )
 
     def _recall(self, rows: Integers) -> Floats:
@@ -372,15 +352,10 @@ class Forecaster(SequentialModel):
         return fresh
 
     def _facts(self) -> dict[str, Any]:
-        return {
-            "past_only": self._core and self._core.past_only,
-            "dated_rows": self._dated_rows,
-            "library": self._library,
-        }
+        return {"past_only": self._core and self._core.past_only, "library": self._library}
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         self._saved_flags = facts["past_only"]
-        self._dated_rows = read_count(facts["dated_rows"], "dated_rows", 0, _CALENDAR_ROWS)
         self._library = _LIBRARIES[_LIBRARIES.index(facts["library"])]
 
 

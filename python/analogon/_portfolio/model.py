@@ -65,8 +65,6 @@ class Portfolio(SequentialModel):
         n_jobs: Threads for `run` and `fit`. Results do not depend on it.
     """
 
-    _GAPS = False
-
     def __init__(
         self,
         experts: str | Grid | Sequence[Grid] = "auto",

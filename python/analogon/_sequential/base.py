@@ -1,7 +1,7 @@
 """The base of every sequential model: locking, times, `fit` and the state that is saved.
 
 A subclass keeps its numbers in `self._core`, a C++ object that it makes when the first input shows
-the columns. The core has `state()` and `restore(arrays)` (see `def_state`) and two properties:
+the columns. The core has what `def_sequential` binds: `state()`, `restore(arrays)`, its `timeline`,
 `rows`, the number ever learnt, and `first_row`, the oldest still kept. It refuses a bad step or
 batch before changing anything.
 
@@ -46,10 +46,10 @@ Combiner, shortened, is the example:
             return self._refit(lambda fresh: fresh.run(y, forecasts, time=time, progress=progress))
 
 Hold `self._lock` in every public method. Check values with `Data.refuse` before `gather`, while row
-numbers are still the user's. Set `_GAPS = False` where an absent date is nothing, as in a market.
-Keep other learnt things, such as labels, with `_facts` and `_restore_facts`. `self._timeline`, None
-until a time arrives, gives `seasons()`, `upcoming(...)` and `times_of(rows)`; `_rows_until(time)`
-serves `predict(time=...)`. `load` finds a class by its name in the package.
+numbers are still the user's. Keep other learnt things, such as labels, with `_facts` and
+`_restore_facts`. `self._timeline`, None until a time arrives, gives `seasons()`, `upcoming(...)`
+and `times_of(rows)`; `_rows_until(time)` serves `predict(time=...)`. `load` finds a class by its
+name in the package.
 """
 
 import inspect
@@ -58,14 +58,14 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
 from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
-from analogon._data.stamps import Clock, Stamps, read_stamp
+from analogon._data.stamps import Clock, Stamps, read_stamp, restored_clock
 from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
 from analogon._progress import Progress, reporting
 from analogon._sequential import locks
@@ -77,7 +77,6 @@ MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
 class SequentialModel:
     """A model that predicts and then learns, one row at a time."""
 
-    _GAPS: ClassVar[bool] = True  # whether a date absent from the calendar is a row of NaN
     _lock: threading.RLock
 
     def __init__(self) -> None:
@@ -144,13 +143,14 @@ class SequentialModel:
         if self._in_run:
             raise RuntimeError("a progress function may look at the model, but not teach it")
 
-    def _timeline_for(self, clock: Clock) -> Timeline:
+    def _check_clock(self, clock: Clock) -> None:
         self._check_idle()
-        if self._timeline is None:
-            return Timeline(clock, self._GAPS)
-        if clock is not self._timeline.clock:
+        if self._timeline is not None and clock is not self._timeline.clock:
             self._timeline.check(clock)
-        return self._timeline
+
+    def _timeline_for(self, clock: Clock) -> Timeline:
+        self._check_clock(clock)
+        return self._timeline or Timeline(clock, self._core.timeline)
 
     def _close(self, timeline: Timeline, clock: Clock, end: int) -> None:
         """Keeps the planned times of the rows learnt since the core had `end` rows."""
@@ -306,11 +306,12 @@ class SequentialModel:
                 "names": self._columns and self._columns.names and list(self._columns.names),
                 "clock": None,
             }
-            arrays = {} if self._core is None else _prefixed("core.", self._core.state())
-            if self._timeline is not None:
-                self._timeline.core.commit(self._core.first_row, self._core.rows)
+            state = {} if self._core is None else self._core.state()
+            if self._timeline is not None and state.pop("time.dates", None) is not None:
                 header["clock"] = list(self._timeline.clock)
-                arrays |= _prefixed("time.", self._timeline.core.state())
+        arrays = {
+            name if name.startswith("time.") else f"core.{name}": a for name, a in state.items()
+        }
         return header, arrays
 
     @classmethod
@@ -325,11 +326,12 @@ class SequentialModel:
                 raise ValueError("its columns do not fit their names")
             model._columns = Columns(count, names)
             model._core = model._new_core(model._columns)
-            model._core.restore(_part("core.", arrays))
+            state = {name.removeprefix("core."): array for name, array in arrays.items()}
+            if header["clock"] is not None:
+                state["time.dates"] = np.array([Clock(*header["clock"]).dates], np.int64)
+            model._core.restore(state)
         if header["clock"] is not None:
-            model._timeline = Timeline.restored(header["clock"], _part("time.", arrays), cls._GAPS)
-            if model._timeline.core.end() > model._core.rows:
-                raise ValueError("it has times for rows that it has not learnt")
+            model._timeline = Timeline(restored_clock(header["clock"]), model._core.timeline)
         model._check_restored()
         return model
 
@@ -356,14 +358,6 @@ class SequentialModel:
 
 def _is_public(model_class: type) -> bool:
     return model_class.__module__.startswith("analogon.")
-
-
-def _prefixed(prefix: str, arrays: storage.Arrays) -> storage.Arrays:
-    return {prefix + name: array for name, array in arrays.items()}
-
-
-def _part(prefix: str, arrays: storage.Arrays) -> storage.Arrays:
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
 def _unpickle(
