@@ -38,6 +38,7 @@ State to_state(const py::dict& arrays);
 // only, and discard it if that throws.
 template <class Model>
 void def_sequential(py::class_<Model>& model_class) {
+  model_class.attr("ALGORITHM") = Model::kAlgorithm;
   model_class.def_property_readonly("rows", [](const Model& model) { return model.kept().end; });
   model_class.def_property_readonly("first_row",
                                     [](const Model& model) { return model.kept().first; });
@@ -49,6 +50,7 @@ void def_sequential(py::class_<Model>& model_class) {
   });
   model_class.def("restore", [](Model& model, const py::dict& arrays) {
     const State state = to_state(arrays);
+    const py::gil_scoped_release released;  // relearning takes as long as a fit
     model.serialize(Archive::reading(state));
   });
 }

@@ -45,10 +45,8 @@ void run(Forecaster& model, const Array& outcomes, const Array& inputs, Output m
 // The outcome and inputs of these rows as they were given; NaN for a row not kept.
 Output recall(const Forecaster& model, const ArrayOf<Index>& rows) {
   Output records({static_cast<Index>(rows.size()), model.given().columns()});
-  for (Index i = 0; i < rows.size(); ++i) {
-    const std::span<double> record = view_of(records).row(i);
-    for (Index c = 0; c < std::ssize(record); ++c) record[c] = model.given().at(c, rows.data()[i]);
-  }
+  for (Index i = 0; i < rows.size(); ++i)
+    model.given().copy_row(rows.data()[i], view_of(records).row(i));
   return records;
 }
 

@@ -125,6 +125,11 @@ TEST_CASE("classify: every family gives probabilities, and resumes from any row"
       const double label = std::min<Index>(random() % 12, unbroken.classes());
       for (Classifier* model : {&unbroken, &resumed}) model->update(label, x, t % 40 == 39 ? 2 : 0);
     }
+    resumed.relearn();
+    CHECK(resumed.rows() == unbroken.rows());
+    CHECK(resumed.kept().first == unbroken.kept().first);
+    for (Classifier* model : {&unbroken, &resumed}) model->predict(x);
+    if (max_history == 0) CHECK(std::ranges::equal(resumed.chances(), unbroken.chances()));
     CHECK_THROWS_AS(unbroken.update(unbroken.classes() + 1, x), std::invalid_argument);
   }
 }

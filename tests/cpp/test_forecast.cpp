@@ -258,6 +258,10 @@ TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and
       for (Forecaster* model : {&unbroken, &resumed}) model->update(y, now);
     }
     CHECK(unbroken.seasons() == std::vector<Index>{5});
+    resumed.relearn();
+    CHECK(resumed.rows() == unbroken.rows());
+    CHECK(resumed.kept().first == unbroken.kept().first);
+    if (max_history == 0) CHECK(resumed.predict() == unbroken.predict());
     CHECK_THROWS_AS(unbroken.update(kInfinity, Vector(inputs)), std::invalid_argument);
   }
 }

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import analogon as an
+from support.damage import relearnt
 from support.series import driven, seasonal
 from support.subject import days
 
@@ -114,8 +115,8 @@ def saved_model():
     return model.fit(y, pd.DataFrame(X, columns=["price", "visits"]), time=days(60))
 
 
-def test_a_model_of_format_1_opens_whole():
-    loaded, rebuilt = an.load(FIXTURE), saved_model()
+def test_a_model_of_format_1_opens_by_relearning():
+    loaded, rebuilt = an.load(FIXTURE), relearnt(saved_model())
     assert (loaded.n_rows, loaded.seasons, loaded.past_only) == (60, (7,), ("visits",))
     y, X = (array[60:] for array in driven(90, 0))
     found, expected = (model.run(y, X, time=days(90)[60:]) for model in (loaded, rebuilt))

@@ -266,9 +266,10 @@ def test_functions_are_pickled_but_never_saved(tmp_path):
         ("gaussian_process", -0.19179294, 1.959963985 * 0.82808212**0.5),
     ],
 )
-def test_a_file_of_the_first_format_still_loads(name, mean, reach):
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_file_of_each_format_loads(name, mean, reach, number):
     """Both hold the worked example."""
-    gp = an.load(Path(__file__).with_name(f"{name}_format_1.npz"))
+    gp = an.load(Path(__file__).with_name(f"{name}_format_{number}.npz"))
     assert_allclose(gp.interval([3.0]), [[mean - reach], [mean + reach]], rtol=0, atol=2e-8)
 
 

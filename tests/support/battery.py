@@ -22,7 +22,7 @@ import pytest
 
 import analogon as an
 from analogon import _core
-from support.damage import check_altered_entries, check_damaged_bytes
+from support.damage import check_altered_entries, check_damaged_bytes, relearnt, without_cache
 from support.random_life import check_random_life
 from support.subject import Subject, assert_same, days, part, state
 
@@ -417,8 +417,30 @@ class SavedFiles:
     def test_damaged_bytes_get_an_error_that_says_which(self, subject, tmp_path):
         check_damaged_bytes(subject.trained(dated=True), tmp_path / "model.npz")
 
-    def test_altered_entries_give_a_model_or_an_error(self, subject, tmp_path):
-        check_altered_entries(subject, tmp_path / "model.npz")
+    @pytest.mark.parametrize("cache", [True, False])
+    def test_altered_entries_give_a_model_or_an_error(self, subject, cache, tmp_path):
+        check_altered_entries(subject, tmp_path / "model.npz", cache=cache)
+
+    @pytest.mark.parametrize("dated", [False, True])
+    def test_another_algorithm_relearns_to_the_bit(self, subject, dated):
+        model = subject.trained(dated=dated)
+        loaded = relearnt(model)
+        assert state(loaded) == state(model)
+        assert_same(subject.future(loaded), subject.future(model))
+
+    @pytest.mark.parametrize("rows", [31, 32, 47, 64, 203])
+    def test_relearning_under_max_history_keeps_the_record(self, subject, rows):
+        if subject.max_history is None:
+            pytest.skip("this model keeps every row")
+        model, times = subject.make(max_history=subject.max_history), days(rows + 40)
+        arrays = subject.data(rows + 40, 0)
+        subject.run(model, *part(arrays, slice(rows)), time=times[:rows])
+        loaded = relearnt(model)
+        assert state(loaded)[0] == state(model)[0]
+        assert without_cache(state(loaded)[1]) == without_cache(state(model)[1])
+        models = copy.copy(loaded), loaded
+        assert_same(*(subject.outputs(m, arrays, time=times)[rows:] for m in models))
+        assert loaded.n_rows == rows + 40
 
 
 class Battery(OneLoop, OddInput, Dates, Concurrency, SavedFiles):

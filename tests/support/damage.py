@@ -22,6 +22,16 @@ def rewrite(path, header, arrays):
         storage._write_archive(file, header, arrays)
 
 
+def without_cache(arrays):
+    return {name: array for name, array in arrays.items() if not name.startswith("cache.")}
+
+
+def relearnt(model):
+    """The model as a release with another algorithm would load it."""
+    header, arrays = model._snapshot()
+    return model._restored(header | {"algorithm": header["algorithm"] + 1}, arrays)
+
+
 def check_damaged_bytes(model, path):
     model.save(path)
     whole, (header, arrays) = path.read_bytes(), storage.read(path)
@@ -74,10 +84,11 @@ def _alter_header(header, random):
         node = node[key]
 
 
-def check_altered_entries(subject, path, trials=120, seed=0):
+def check_altered_entries(subject, path, trials=120, seed=0, cache=True):
     """The digest is recomputed, so only the model's own checks stand in the way."""
     subject.trained(dated=True).save(path)
     header, arrays = storage.read(path)
+    arrays = arrays if cache else without_cache(arrays)
     later = part(subject.data(subject.rows + 6, 0), slice(subject.rows - 2, None))
     random, refusals = np.random.default_rng(seed), 0
     for trial in range(trials):

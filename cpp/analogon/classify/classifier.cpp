@@ -29,7 +29,7 @@ void check_grid(const classify::Grid& grid, Index inputs) {
           " rows of ", inputs, " columns is too large; keep their product within ", kMostTaps);
 }
 
-Stream stream_for(const ClassifierSettings& settings) {
+Stream stream_for(const ClassifierSettings& settings, Index first_row) {
   require(settings.inputs >= 0 && settings.inputs <= Classifier::kMostInputs, "X has ",
           settings.inputs, " columns; give at most ", Classifier::kMostInputs);
   Index reach = 1;
@@ -37,7 +37,7 @@ Stream stream_for(const ClassifierSettings& settings) {
     check_grid(grid, settings.inputs);
     if (grid.family > classify::Family::partition) reach = std::max(reach, grid.windows.back());
   }
-  return {settings.inputs, reach, settings.max_history};
+  return {settings.inputs, reach, settings.max_history, first_row};
 }
 
 // A class takes a number for each expert and about a dozen for each input: 400 MB in all.
@@ -86,8 +86,9 @@ class Classifier::Run {
   Index known_;  // the classes after the rows checked
 };
 
-Classifier::Classifier(const ClassifierSettings& settings)
-    : stream_(stream_for(settings)),
+Classifier::Classifier(const ClassifierSettings& settings, Index first_row)
+    : settings_(settings),
+      stream_(stream_for(settings, first_row)),
       ensemble_(stream_, settings.grids, settings.rule),
       most_classes_(room_for_classes(ensemble_.size(), settings.inputs)) {
   if (settings.classes > 0) check_label(settings.classes - 1, settings.classes);
@@ -183,13 +184,30 @@ void Classifier::run(Values labels, Table inputs, const Results& results, const 
   drive(run, watcher);
 }
 
+void Classifier::relearn() {
+  Classifier fresh(settings_, history().first());
+  // The rows that brought a class may have been dropped.
+  while (fresh.rows() > 0 && fresh.classes() < classes()) fresh.add_class();
+  std::vector<double> values(history().columns());
+  for (Index row = fresh.rows(); row < rows(); ++row) {
+    history().copy_row(row, values);
+    fresh.update(values[Stream::kLabel], Values(values).subspan(Stream::input(0)));
+  }
+  fresh.timeline_ = std::move(timeline_);
+  *this = std::move(fresh);
+}
+
 void Classifier::serialize(const Archive& archive) {
+  const Archive record = archive.scope("record");
   Index known = classes();
-  archive.value("classes", known, classes(), most_classes_);
+  record.value("classes", known, classes(), most_classes_);
   while (classes() < known) add_class();
-  stream_.serialize(archive.scope("history"));
+  stream_.serialize(record.scope("history"));
   timeline_.serialize(archive.scope("time"), kept());
-  ensemble_.serialize(archive, stream_);
+  const Archive cache = archive.scope("cache");
+  if (!cache.vacant()) return ensemble_.serialize(cache, stream_);
+  relearn();
+  record.check(classes() == known, "classes");
 }
 
 }  // namespace analogon

@@ -23,6 +23,7 @@ struct ClassifierSettings {
 
 class Classifier {
  public:
+  static constexpr Index kAlgorithm = 1;  // the version of its cache; see archive.hpp
   static constexpr Index kNoClass = -1;
   static constexpr Index kMostClasses = 10'000;
   static constexpr Index kMostInputs = 10'000;
@@ -35,7 +36,7 @@ class Classifier {
     std::span<const Index> columns = {};
   };
 
-  explicit Classifier(const ClassifierSettings& settings);
+  explicit Classifier(const ClassifierSettings& settings) : Classifier(settings, 0) {}
 
   Index rows() const { return stream_.now(); }
   KeptRows kept() const { return {history().first(), rows()}; }
@@ -55,10 +56,17 @@ class Classifier {
 
   void run(Values labels, Table inputs, const Results& results, const Watcher& watcher = {});
 
+  // Forgets what it has learnt, and learns the kept rows again. If no row has been dropped, the
+  // result is that of an unbroken run.
+  void relearn();
+
+  // Loading relearns if the state has no cache.
   void serialize(const Archive& archive);
 
  private:
   class Run;
+
+  Classifier(const ClassifierSettings& settings, Index first_row);
 
   void check_inputs(Values inputs) const;
   void check_label(double label, Index known) const;
@@ -66,6 +74,7 @@ class Classifier {
   void look(Values inputs);
   void learn(double label, Values inputs);
 
+  ClassifierSettings settings_;
   classify::Stream stream_;
   Timeline timeline_{/*gaps=*/true};
   classify::Ensemble ensemble_;

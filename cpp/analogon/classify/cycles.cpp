@@ -9,11 +9,16 @@ constexpr double kMostInPhase = 1024;  // rows counted; then all the phase's cou
 
 }  // namespace
 
-CycleExpert::CycleExpert() {
+CycleExpert::CycleExpert(const Stream& stream) {
   for (Index cycle = 0; cycle < kCycles; ++cycle) {
     firsts_[cycle] = std::ssize(totals_);
     totals_.resize(totals_.size() + kPeriods[cycle]);
   }
+  set_phases(stream);
+}
+
+void CycleExpert::set_phases(const Stream& stream) {
+  for (Index cycle = 0; cycle < kCycles; ++cycle) phases_[cycle] = stream.now() % kPeriods[cycle];
 }
 
 double CycleExpert::chance(const Stream& stream, Index slot, Index label) const {
@@ -71,7 +76,7 @@ void CycleExpert::serialize(const Archive& archive, const Stream& stream) {
     archive.check(counts_[at] >= 0 && counts_[at] <= kMostInPhase, "counts");
     totals_[at % totals_.size()] += counts_[at];
   }
-  for (Index cycle = 0; cycle < kCycles; ++cycle) phases_[cycle] = stream.now() % kPeriods[cycle];
+  set_phases(stream);
 }
 
 }  // namespace analogon::classify

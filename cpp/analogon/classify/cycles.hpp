@@ -12,7 +12,7 @@ namespace analogon::classify {
 
 class CycleExpert : public Group {
  public:
-  CycleExpert();
+  explicit CycleExpert(const Stream& stream);
 
   static std::vector<Expert> experts() { return {{"same phase", "same phase"}}; }
   void add_class() { counts_.resize(counts_.size() + totals_.size()); }
@@ -23,6 +23,7 @@ class CycleExpert : public Group {
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
+  void set_phases(const Stream& stream);
   static constexpr std::array<Index, 16> kPeriods{1, 2,  3,  4,  5,  6,  7,   8,
                                                   9, 10, 12, 24, 48, 52, 168, 365};
   static constexpr Index kCycles = kPeriods.size();

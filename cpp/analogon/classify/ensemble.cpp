@@ -34,7 +34,7 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
     case Family::partition:
       return add(PartitionExperts(stream, grid, voting_));
     case Family::cycles:
-      return add(CycleExpert());
+      return add(CycleExpert(stream));
     case Family::logistic:
       return add(LogisticExperts(stream));
     case Family::neighbors:

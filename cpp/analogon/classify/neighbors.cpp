@@ -25,6 +25,8 @@ Index span_for(const Stream& stream) {
   return stream.max_history() > 0 ? std::min(span, stream.max_history() / 2) : span;
 }
 
+Index oldest_point(Index rows, Index span) { return std::max<Index>((rows / span - 1) * span, 0); }
+
 }  // namespace
 
 NeighborExperts::NeighborExperts(const Stream& stream)
@@ -39,6 +41,10 @@ NeighborExperts::NeighborExperts(const Stream& stream)
       point_(points_.columns()),
       scales_(points_.columns()) {
   std::fill_n(relevance_.begin(), stream.inputs(), 1);
+  // A stream that starts late has no points for the rows before.
+  const std::vector<double> absent(points_.columns(), kMissing);
+  points_.start_at(oldest_point(stream.now(), span_));
+  while (points_.end() < stream.now()) points_.append(absent);
 }
 
 std::vector<Expert> NeighborExperts::experts() {
@@ -163,7 +169,7 @@ void NeighborExperts::advance(const Stream& stream) {
     point_[0] = 0;
   }
   points_.append(point_);
-  points_.forget_before((stream.now() / span_ - 1) * span_);
+  points_.forget_before(oldest_point(stream.now(), span_));
   features_.advance(stream);
   index_.follow(stream, Values(relevance_).first(stream.inputs()));
 }
@@ -187,7 +193,7 @@ void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
   points_.serialize(archive.scope("points"));
   index_.serialize(archive.scope("index"), stream);
   if (!archive.loading()) return;
-  const Index first = std::max<Index>((stream.now() / span_ - 1) * span_, 0);
+  const Index first = oldest_point(stream.now(), span_);
   archive.check(points_.first() == first && points_.end() == stream.now(), "points.end");
   for (Index row = std::max(first, stream.now() - span_); row < stream.now(); ++row) {
     if (std::isnan(points_.at(0, row))) continue;

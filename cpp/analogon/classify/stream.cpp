@@ -2,11 +2,15 @@
 
 namespace analogon::classify {
 
-Stream::Stream(Index inputs, Index reach, Index max_history)
+Stream::Stream(Index inputs, Index reach, Index max_history, Index first_row)
     : history_(input(inputs), reach),
       max_history_(max_history),
       schedule_(max_history),
-      present_(input(inputs), kMissing) {}
+      present_(input(inputs), kMissing) {
+  // Indexes read every row that the schedule keeps.
+  history_.start_at(schedule_.oldest(first_row));
+  while (now() < first_row) history_.append(present_);
+}
 
 std::vector<Index> Stream::first_lags(bool labels, bool with_inputs) const {
   std::vector<Index> lags{labels ? 1 : Context::kUnused};

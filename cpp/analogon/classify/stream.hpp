@@ -17,8 +17,8 @@ class Stream {
   static constexpr Index input(Index j) { return 1 + j; }
   static constexpr double kLargestInput = 1e100;  // so that squared differences stay finite
 
-  // `reach` is the longest lag that a scan will use.
-  Stream(Index inputs, Index reach, Index max_history);
+  // `reach` is the longest lag that a scan will use. The rows before `first_row` are absent.
+  Stream(Index inputs, Index reach, Index max_history, Index first_row = 0);
 
   const History& history() const { return history_; }
   const Schedule& schedule() const { return schedule_; }

@@ -136,9 +136,11 @@ void Combiner::settle(Index row, Index instant, double outcome, Values forecasts
   learn(record.subspan(ForecastLog::kForecasts), record[ForecastLog::kPrediction], outcome);
 }
 
+// All of it is record: rows without a time are not logged, so the weights cannot be learnt again.
 void Combiner::serialize(const Archive& archive) {
-  mixer_.serialize(archive.scope("mixer"));
-  log_.serialize(archive.scope("log"));
+  const Archive record = archive.scope("record");
+  mixer_.serialize(record.scope("mixer"));
+  log_.serialize(record.scope("log"));
   timeline_.serialize(archive.scope("time"), kept());
 }
 

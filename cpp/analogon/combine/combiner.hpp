@@ -15,6 +15,8 @@ namespace analogon {
 
 class Combiner {
  public:
+  static constexpr Index kAlgorithm = 1;  // it has no cache; see archive.hpp
+
   // A value that cannot be learnt from.
   struct Fault {
     Index expert;  // -1 for the outcome

@@ -6,15 +6,18 @@
 
 namespace analogon {
 
-Forecaster::Forecaster(ForecastSettings settings)
+Forecaster::Forecaster(ForecastSettings settings, Index first_row)
     : settings_(checked(std::move(settings))),
       schedule_(settings_.max_history),
-      given_(1 + inputs(), 0),
-      live_(std::make_unique<Ensemble>(settings_, settings_.seasons, 0, nullptr)),
+      given_(1 + inputs(), 0, first_row),
+      live_(std::make_unique<Ensemble>(settings_, settings_.seasons, first_row, nullptr)),
+      next_review_(first_row + kFirstReview),
       row_(1 + inputs()) {}
 
-void Forecaster::consult_calendar() {
-  if (!settings_.calendar_seasons) return;
+// Once, when the dated rows have just become enough.
+void Forecaster::consult_calendar(Index dated_before) {
+  constexpr Index kEnough = 16;
+  if (dated_before >= kEnough || timeline_.seen() < kEnough || !settings_.calendar_seasons) return;
   suggested_ = timeline_.seasons();
   std::erase_if(suggested_, [](Index season) { return season > kLongestSeason; });
   // With one open day a week, the day and the week are the same season.
@@ -109,7 +112,8 @@ void Forecaster::review() {
   }
   if (found == seasons() && !live_->misled()) return;
   // Rows that the next swap will drop could be gone before the replay reached them.
-  const Index first_row = std::max(schedule_.origin(schedule_.next_swap(rows())), past.start);
+  const Index first_row =
+      std::max({schedule_.origin(schedule_.next_swap(rows())), past.start, given_.first()});
   other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row, live_.get());
   swapped_ = -1;
 }
@@ -117,8 +121,7 @@ void Forecaster::review() {
 void Forecaster::replay() {
   const Index pace = rows() < 4096 ? 8 : 2;
   for (Index i = 0; i < pace && other_->past().now() < rows(); ++i) {
-    for (Index column = 0; column <= inputs(); ++column)
-      row_[column] = given_.at(column, other_->past().now());
+    given_.copy_row(other_->past().now(), row_);
     other_->learn(row_[0], Values(row_).subspan(1));
   }
   if (other_->past().now() == rows()) take_over();
@@ -160,7 +163,7 @@ void Forecaster::learn(double outcome, Values values) {
   // It goes once every forecast that it issued has met its target.
   if (!dormant_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
   given_.forget_before(schedule_.oldest(rows()));
-  if (dated_before < kCalendarRows && timeline_.seen() >= kCalendarRows) consult_calendar();
+  consult_calendar(dated_before);
 }
 
 struct Forecaster::Batch {
@@ -195,10 +198,35 @@ void Forecaster::run(Values outcomes, Table values, TableView<double> means,
   drive(batch, watcher);
 }
 
+void Forecaster::relearn() {
+  Forecaster fresh(settings_, given_.first());
+  fresh.timeline_ = timeline_.rewound();
+  for (Index row = given_.first(); row < rows(); ++row) {
+    given_.copy_row(row, row_);
+    fresh.learn(row_[0], Values(row_).subspan(1));
+  }
+  // The whole timeline also knows the calendar of the rows dropped.
+  const Index replayed = fresh.timeline_.seen();
+  fresh.timeline_ = std::move(timeline_);
+  fresh.consult_calendar(replayed);
+  *this = std::move(fresh);
+}
+
 void Forecaster::serialize(const Archive& archive) {
-  given_.serialize(archive.scope("given"));
-  archive.check(given_.first() == schedule_.oldest(rows()), "given.first");
+  const Archive record = archive.scope("record");
+  given_.serialize(record.scope("given"));
+  record.check(given_.first() == schedule_.oldest(rows()), "given.first");
+  for (Index row = given_.first(); archive.loading() && row < rows(); ++row) {
+    given_.copy_row(row, row_);
+    check(row_[0], Values(row_).subspan(1));
+  }
   timeline_.serialize(archive.scope("time"), kept());
+  const Archive cache = archive.scope("cache");
+  if (cache.vacant()) return relearn();
+  serialize_cache(cache);
+}
+
+void Forecaster::serialize_cache(const Archive& archive) {
   archive.growing("suggested", suggested_);
   archive.check(valid_seasons(suggested_), "suggested");
   archive.value("next_review", next_review_, 0, 2 * kMostSteps);

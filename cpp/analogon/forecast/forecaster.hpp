@@ -20,7 +20,9 @@ namespace analogon {
 
 class Forecaster {
  public:
-  explicit Forecaster(ForecastSettings settings);
+  static constexpr Index kAlgorithm = 1;  // the version of its cache; see archive.hpp
+
+  explicit Forecaster(ForecastSettings settings) : Forecaster(std::move(settings), 0) {}
 
   const ForecastSettings& settings() const { return settings_; }
   Index inputs() const { return std::ssize(settings_.past_only); }
@@ -47,14 +49,22 @@ class Forecaster {
   void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles,
            const Watcher& watcher = {});
 
+  // Forgets what it has learnt, and learns the kept rows again at their times. If no row has been
+  // dropped, the result is that of an unbroken run.
+  void relearn();
+
+  // Loading relearns if the state has no cache.
   void serialize(const Archive& archive);
 
  private:
   struct Batch;
 
+  Forecaster(ForecastSettings settings, Index first_row);
+
+  void serialize_cache(const Archive& archive);
   void check_inputs(Values inputs) const;
   void learn(double outcome, Values inputs);
-  void consult_calendar();
+  void consult_calendar(Index dated_before);
   Ensemble& issuer(Index ahead);
   std::vector<Index> reviewed_seasons() const;
   void review();
@@ -66,7 +76,6 @@ class Forecaster {
   Schedule schedule_;
   History given_;
   Timeline timeline_{/*gaps=*/true};
-  static constexpr Index kCalendarRows = 16;  // dated rows that it takes to trust its seasons
   std::vector<Index> suggested_;
   std::unique_ptr<Ensemble> live_;
   std::unique_ptr<Ensemble> other_;  // catching up, retiring or dormant
@@ -74,7 +83,7 @@ class Forecaster {
   Index swapped_ = -1;     // the row count when other_ retired; -1 while it catches up
   Index served_from_ = 0;  // and when it had gone live, if it stood in for a dormant one
   static constexpr Index kFirstReview = 12;
-  Index next_review_ = kFirstReview;
+  Index next_review_;
   std::vector<double> row_;
 };
 

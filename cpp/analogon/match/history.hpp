@@ -31,6 +31,9 @@ class History {
   double at(Index column, Index row) const {
     return first_ <= row && row < end_ ? *from(column, row) : kMissing;
   }
+  void copy_row(Index row, std::span<double> out) const {
+    for (Index column = 0; column < columns(); ++column) out[column] = at(column, row);
+  }
   void set(Index column, Index row, double value) {
     columns_[column][row - first_ + lead_] = value;
   }

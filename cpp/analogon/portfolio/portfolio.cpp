@@ -299,20 +299,22 @@ void Portfolio::run(const QuoteBatch& batch, PortfolioRows& rows, int threads,
   drive(batch_run, watcher);
 }
 
+// All of it is record: the pooled views learn from periods that need not be kept.
 void Portfolio::serialize(const Archive& archive) {
-  quotes_.serialize(archive.scope("quotes"));
-  log_.serialize(archive.scope("log"));
+  const Archive record = archive.scope("record");
+  quotes_.serialize(record.scope("quotes"));
+  log_.serialize(record.scope("log"));
+  panel_.serialize(record.scope("panel"));
+  rule_.serialize(record.scope("rule"));
+  record.fixed("held", held_);
+  record.fixed("accounts", accounts_);
+  record.value("log_wealth", log_wealth_);
+  record.fixed("experts_log_wealth", experts_log_wealth_);
+  record.check(all_between(held_, 0, 1 + 1e-9), "held");
+  record.check(all_between(accounts_, 0, 1 + 1e-9), "accounts");
+  record.check(log_wealth_ < kInfinity, "log_wealth");
+  record.check(all_between(experts_log_wealth_, -kInfinity, 1e300), "experts_log_wealth");
   timeline_.serialize(archive.scope("time"), kept());
-  panel_.serialize(archive.scope("panel"));
-  rule_.serialize(archive.scope("rule"));
-  archive.fixed("held", held_);
-  archive.fixed("accounts", accounts_);
-  archive.value("log_wealth", log_wealth_);
-  archive.fixed("experts_log_wealth", experts_log_wealth_);
-  archive.check(all_between(held_, 0, 1 + 1e-9), "held");
-  archive.check(all_between(accounts_, 0, 1 + 1e-9), "accounts");
-  archive.check(log_wealth_ < kInfinity, "log_wealth");
-  archive.check(all_between(experts_log_wealth_, -kInfinity, 1e300), "experts_log_wealth");
 }
 
 }  // namespace analogon

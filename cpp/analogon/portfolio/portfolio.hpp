@@ -40,6 +40,7 @@ struct PortfolioRows {
 
 class Portfolio {
  public:
+  static constexpr Index kAlgorithm = 1;  // it has no cache; see archive.hpp
   // An anchor's share of the wealth never falls below this much of its prior.
   static constexpr double kAnchorFloor = 0.8;
   static constexpr Index kMostPositions = 6'000'000;  // experts times assets

@@ -3,6 +3,10 @@
 // A class lists its state once, in `void serialize(Archive archive)`. To load, construct it from
 // its settings, which are validated as any user's are, and serialize from a reading archive. What
 // is read is untrusted: every size and index must be checked before it is used.
+//
+// A sequential model has three scopes. "record" and "time" must stay readable for ever. "cache"
+// holds what it can learn again from those two, and is valid only under the same kAlgorithm. Raise
+// that number with any change to the cache's entries or to what the model learns.
 #pragma once
 
 #include <algorithm>

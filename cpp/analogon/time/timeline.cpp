@@ -29,9 +29,17 @@ Index Timeline::recall(Index instant, Index first_row) const {
 
 void Timeline::abandon_plan() {
   instants_.resize(committed_);
+  walls_.resize(committed_);
   rows_.resize(committed_);
-  planned_walls_.clear();
-  if (planned_walls_.capacity() > 1024) planned_walls_.shrink_to_fit();
+}
+
+Timeline Timeline::rewound() const {
+  Timeline start = *this;
+  start.abandon_plan();
+  start.drop_forgotten();
+  start.calendar_ = Calendar(calendar_.dates());
+  start.committed_ = start.seen_ = 0;
+  return start;
 }
 
 void Timeline::plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
@@ -69,15 +77,14 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> wall
     rows[i] = last_row = row;
     next_row = row + 1;
     instants_.push_back(stamp.instant);
+    walls_.push_back(stamp.wall);
     rows_.push_back(row);
-    planned_walls_.push_back(stamp.wall);
   }
 }
 
 void Timeline::commit(KeptRows kept) {
-  const Index unplanned = rows_.size() - std::ssize(planned_walls_);
   for (; committed_ < rows_.size() && rows_[committed_] < kept.end; ++committed_, ++seen_) {
-    calendar_.observe({instants_[committed_], planned_walls_[committed_ - unplanned]});
+    calendar_.observe(stamp_at(committed_));
   }
   while (forgotten_ + 1 < committed_ && rows_[forgotten_] < kept.first) ++forgotten_;
   if (2 * forgotten_ > rows_.size()) drop_forgotten();
@@ -86,6 +93,7 @@ void Timeline::commit(KeptRows kept) {
 void Timeline::drop_forgotten() {
   if (forgotten_ == 0) return;
   instants_.drop_front(forgotten_);
+  walls_.drop_front(forgotten_);
   rows_.drop_front(forgotten_);
   committed_ -= forgotten_;
   forgotten_ = 0;
@@ -119,14 +127,20 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
   calendar_.serialize(archive.scope("calendar"));
   archive.value("seen", seen_, 0, kMostRows);
   if (!archive.loading()) {
-    std::span instants(instants_.data() + forgotten_, committed_ - forgotten_);
-    std::span rows(rows_.data() + forgotten_, committed_ - forgotten_);
-    archive.fixed("instants", instants);
-    archive.fixed("rows", rows);
+    const auto write = [&](std::string_view name, Buffer<Index>& values) {
+      std::span held(values.data() + forgotten_, committed_ - forgotten_);
+      archive.fixed(name, held);
+    };
+    write("instants", instants_);
+    write("walls", walls_);
+    write("rows", rows_);
     return;
   }
   archive.growing("instants", instants_);
   committed_ = instants_.size();
+  walls_.resize(committed_);
+  archive.fixed("walls", walls_);
+  for (Index i = 0; i < committed_; ++i) archive.check(calendar_.admits(stamp_at(i)), "walls");
   rows_.resize(committed_);
   archive.fixed("rows", rows_);
   const auto rising = [](const Buffer<Index>& values) {

@@ -43,6 +43,9 @@ class Timeline {
   void abandon_plan();
   bool has_plan() const { return committed_ < rows_.size(); }
 
+  // A timeline that has seen nothing, and whose plan is the times that this one has kept.
+  Timeline rewound() const;
+
   // The instant of a kept row, or kNoTime.
   Index instant_of(Index row) const;
 
@@ -62,13 +65,14 @@ class Timeline {
 
  private:
   Index recall(Index instant, Index first_row) const;
+  Stamp stamp_at(Index place) const { return {instants_[place], walls_[place]}; }
   void drop_forgotten();
 
   Calendar calendar_{false};
   bool gaps_;
   Buffer<Index> instants_;  // the committed, then the planned
+  Buffer<Index> walls_;
   Buffer<Index> rows_;
-  std::vector<Index> planned_walls_;
   Index committed_ = 0;
   Index forgotten_ = 0;  // committed times of rows no longer kept; never the last
   Index seen_ = 0;       // times ever committed

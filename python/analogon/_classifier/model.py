@@ -60,6 +60,8 @@ class Classifier(SequentialModel):
     'dry'
     """
 
+    _ALGORITHM = _core.classify.Classifier.ALGORITHM
+
     def __init__(
         self,
         classes: Any = None,

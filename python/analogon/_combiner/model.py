@@ -55,6 +55,8 @@ class Combiner(SequentialModel):
     11.0
     """
 
+    _ALGORITHM = _core.mix.Combiner.ALGORITHM
+
     def __init__(
         self,
         rule: Rule | None = None,

@@ -1,4 +1,4 @@
-from typing import Any, type_check_only
+from typing import Any, ClassVar, type_check_only
 
 from numpy.typing import NDArray
 
@@ -6,6 +6,7 @@ from .timeline import Timeline
 
 @type_check_only
 class Sequential:
+    ALGORITHM: ClassVar[int]
     @property
     def rows(self) -> int: ...
     @property

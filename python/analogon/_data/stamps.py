@@ -66,6 +66,12 @@ class Clock(NamedTuple):
         moments = [(_EPOCH + wall * _MICROSECOND).replace(tzinfo=zone) for wall in walls.tolist()]
         return np.array([read_stamp(moment)[0] for moment in moments], np.int64)
 
+    def walls(self, instants: Integers) -> Integers:
+        """The readings of the local clock at these instants."""
+        if self.zone is None:
+            return instants
+        return np.array([read_stamp(self.value(at))[1] for at in instants.tolist()], np.int64)
+
     def in_kind(self, instants: Integers, library: Any) -> Any:
         """Times as an array, a pandas index or a series of another library."""
         times = self.array(instants)

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from analogon._atomic import replacing
 
-FORMAT = 1
+FORMAT = 2
 Arrays = dict[str, NDArray[Any]]
 
 _MARK = b"analogon sha256 "

@@ -65,6 +65,8 @@ class Forecaster(SequentialModel):
     array([1., 5., 2.])
     """
 
+    _ALGORITHM = _core.forecast.Forecaster.ALGORITHM
+
     def __init__(
         self,
         experts: Any = "auto",

@@ -65,6 +65,8 @@ class Portfolio(SequentialModel):
         n_jobs: Threads for `run` and `fit`. Results do not depend on it.
     """
 
+    _ALGORITHM = _core.portfolio.Portfolio.ALGORITHM
+
     def __init__(
         self,
         experts: str | Grid | Sequence[Grid] = "auto",

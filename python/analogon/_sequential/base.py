@@ -8,6 +8,8 @@ batch before changing anything.
 Combiner, shortened, is the example:
 
     class Combiner(SequentialModel):
+        _ALGORITHM = _core.mix.Combiner.ALGORITHM
+
         def __init__(self, rule=None):
             super().__init__()
             self.rule = checked_rule(rule, MLPoly())
@@ -58,7 +60,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -69,6 +71,7 @@ from analogon._data.stamps import Clock, Stamps, read_stamp, restored_clock
 from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
 from analogon._progress import Progress, reporting
 from analogon._sequential import locks
+from analogon._sequential.migration import migrated
 
 MAX_COLUMNS = 100_000
 MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
@@ -77,6 +80,7 @@ MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
 class SequentialModel:
     """A model that predicts and then learns, one row at a time."""
 
+    _ALGORITHM: ClassVar[int]  # the core's version of its cache
     _lock: threading.RLock
 
     def __init__(self) -> None:
@@ -300,23 +304,24 @@ class SequentialModel:
             header: dict[str, Any] = {
                 "format": storage.FORMAT,
                 "model": next(c for c in type(self).__mro__ if _is_public(c)).__name__,
+                "algorithm": self._ALGORITHM,
                 "settings": self._settings(),
                 "facts": self._facts(),
                 "columns": self._columns and self._columns.count,
                 "names": self._columns and self._columns.names and list(self._columns.names),
                 "clock": None,
             }
-            state = {} if self._core is None else self._core.state()
-            if self._timeline is not None and state.pop("time.dates", None) is not None:
+            arrays = {} if self._core is None else self._core.state()
+            if self._timeline is not None and "time.dates" in arrays:
                 header["clock"] = list(self._timeline.clock)
-        arrays = {
-            name if name.startswith("time.") else f"core.{name}": a for name, a in state.items()
-        }
         return header, arrays
 
     @classmethod
     def _restored(cls, header: Mapping[str, Any], arrays: storage.Arrays) -> Self:
-        storage.check_format(header)
+        header, arrays = migrated(header, arrays)
+        if header["algorithm"] != cls._ALGORITHM:
+            # Without its cache, the core learns the kept rows again.
+            arrays = {name: a for name, a in arrays.items() if not name.startswith("cache.")}
         model = cls._from_settings(header["settings"])
         model._restore_facts(header["facts"])
         if (count := header["columns"]) is not None:
@@ -326,10 +331,9 @@ class SequentialModel:
                 raise ValueError("its columns do not fit their names")
             model._columns = Columns(count, names)
             model._core = model._new_core(model._columns)
-            state = {name.removeprefix("core."): array for name, array in arrays.items()}
-            if header["clock"] is not None:
-                state["time.dates"] = np.array([Clock(*header["clock"]).dates], np.int64)
-            model._core.restore(state)
+            model._core.restore(arrays)
+        if (header["clock"] is not None) != ("time.dates" in arrays):
+            raise ValueError("its kind of time does not fit its times")
         if header["clock"] is not None:
             model._timeline = Timeline(restored_clock(header["clock"]), model._core.timeline)
         model._check_restored()

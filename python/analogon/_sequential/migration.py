@@ -1,0 +1,47 @@
+"""Brings the content of an older saved model to the present format."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from analogon._data import storage
+from analogon._data.stamps import restored_clock
+
+# How the names in format 1 start, for the entries that are record. The others are cache.
+_RECORD_IN_FORMAT_1 = {
+    "Forecaster": ("core.given.",),
+    "Classifier": ("core.classes", "core.history."),
+    "Combiner": ("core.",),
+    "Portfolio": ("core.",),
+}
+
+
+def migrated(
+    header: Mapping[str, Any], arrays: storage.Arrays
+) -> tuple[Mapping[str, Any], storage.Arrays]:
+    """The header and entries as this release would have saved them."""
+    storage.check_format(header)
+    return _from_format_1(header, arrays) if header["format"] == 1 else (header, arrays)
+
+
+def _from_format_1(
+    header: Mapping[str, Any], arrays: storage.Arrays
+) -> tuple[Mapping[str, Any], storage.Arrays]:
+    def renamed(name: str) -> str:
+        if not name.startswith("core."):
+            return name
+        recorded = name.startswith(_RECORD_IN_FORMAT_1[header["model"]])
+        return ("record." if recorded else "cache.") + name.removeprefix("core.")
+
+    entries = {renamed(name): array for name, array in arrays.items()}
+    if header["clock"] is not None:
+        clock = restored_clock(header["clock"])
+        # Only the calendar's latest times were saved with their local readings.
+        walls, latest = clock.walls(arrays["time.instants"]).copy(), arrays["time.calendar.walls"]
+        if known := min(len(walls), len(latest)):
+            walls[-known:] = latest[-known:]
+        entries |= {"time.dates": np.array([clock.dates], np.int64), "time.walls": walls}
+    # No algorithm has the version 0, so such a Forecaster always relearns.
+    algorithm = 0 if header["model"] == "Forecaster" else 1
+    return {**header, "format": 2, "algorithm": algorithm}, entries
