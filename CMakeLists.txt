@@ -46,6 +46,14 @@ analogon_join_by_folder(analogon_core)
 add_library(analogon::core ALIAS analogon_core)
 target_link_libraries(analogon_core PUBLIC analogon_headers Threads::Threads)
 
+# The prior's weights are built in, as a list of little-endian 16-bit numbers.
+set(weights_file ${CMAKE_CURRENT_SOURCE_DIR}/cpp/analogon/forecast/prior/weights.bin)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${weights_file})
+file(READ ${weights_file} weights HEX)
+string(REGEX REPLACE "(..)(..)" "0x\\2\\1,\n" weights "${weights}")
+file(CONFIGURE OUTPUT generated/prior_weights.inc CONTENT "${weights}")
+target_include_directories(analogon_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # The hot loops are compiled once per instruction set. They stay out of link-time optimisation,
 # which could inline wide instructions into code that every processor runs.
 function(analogon_add_loops isa)

@@ -1,9 +1,12 @@
 // The Forecaster.
 #include <pybind11/stl.h>
 
+#include <bit>
+
 #include "analogon/forecast/forecaster.hpp"
 #include "analogon/forecast/limits.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/forecast/paths.hpp"
 #include "bindings/common.hpp"
 
 namespace analogon::bindings {
@@ -17,21 +20,63 @@ TableView<double> view_of(Output& table) {
   return {table.mutable_data(), table.shape(0), table.shape(1)};
 }
 
-Family family_named(std::string_view name) {
-  constexpr std::array kNames{"Smoothing", "Linear", "Correction", "Analogue",   "SamePhase",
-                              "Partition", "Kernel", "Nearest",    "Correlation"};
-  const auto* const found = std::ranges::find(kNames, name);
-  require(found != kNames.end(), "a Forecaster has no experts of the family ", name);
-  return static_cast<Family>(found - kNames.begin());
+std::span<double> span_of(Output& array) { return {array.mutable_data(), static_cast<std::size_t>(array.size())}; }
+
+// Distributions cross to Python as a table of plain numbers with a row for each step, so that a
+// result can be pickled. The mean comes first.
+constexpr Index kDistributionSize = sizeof(prior::Distribution) / sizeof(double);
+using DistributionRow = std::array<double, kDistributionSize>;
+
+std::vector<prior::Distribution> distributions_of(const Array& array) {
+  const Table table = table_of(array);
+  require(table.columns == kDistributionSize, "these are no distributions");
+  std::vector<prior::Distribution> steps;
+  for (Index h = 0; h < table.rows; ++h) {
+    DistributionRow row{};
+    std::ranges::copy(table.row(h), row.begin());
+    steps.push_back(std::bit_cast<prior::Distribution>(row));
+  }
+  return steps;
 }
 
 py::tuple forecast(Forecaster& model, const Array& inputs) {
   const Table table = table_of(inputs);
   Output means(table.rows);
   Output quantiles({table.rows, std::ssize(model.settings().quantiles)});
-  model.forecast(table, {means.mutable_data(), static_cast<std::size_t>(table.rows)},
-                 view_of(quantiles));
-  return py::make_tuple(means, quantiles);
+  const std::vector<prior::Distribution> steps = model.forecast(table, span_of(means), view_of(quantiles));
+  Output distributions({static_cast<Index>(steps.size()), kDistributionSize});
+  for (Index h = 0; h < std::ssize(steps); ++h) std::ranges::copy(std::bit_cast<DistributionRow>(steps[h]), view_of(distributions).row(h).begin());
+  return py::make_tuple(means, quantiles, distributions);
+}
+
+Output sample(const Array& distributions, Index count, std::uint64_t seed) {
+  const std::vector<prior::Distribution> steps = distributions_of(distributions);
+  Output paths({count, static_cast<Index>(steps.size())});
+  const TableView<double> rows = view_of(paths);
+  {
+    const py::gil_scoped_release released;
+    sample_paths(steps, seed, rows);
+  }
+  return paths;
+}
+
+Output total(const Array& distributions, const Array& levels) {
+  const Values given = values_of(levels);
+  require(std::ranges::all_of(given, [](double level) { return 0 < level && level < 1; }), "levels must lie between 0 and 1");
+  Output quantiles(levels.size());
+  total_quantiles(distributions_of(distributions), given, span_of(quantiles));
+  return quantiles;
+}
+
+Output surprises(const Backtest& run) {
+  Output probabilities(run.rows());
+  const std::span<double> out = span_of(probabilities);
+  const py::object no_progress = py::none();
+  {
+    const py::gil_scoped_release released;
+    run.surprises(out, watcher_for(no_progress));
+  }
+  return probabilities;
 }
 
 void run(Forecaster& model, const Array& outcomes, const Array& inputs, Output means,
@@ -40,6 +85,30 @@ void run(Forecaster& model, const Array& outcomes, const Array& inputs, Output m
   const TableView<double> quantile_rows = view_of(quantiles);
   const py::gil_scoped_release released;
   model.run(values_of(outcomes), table_of(inputs), mean_rows, quantile_rows, watcher_for(progress));
+}
+
+void fit_rows(Forecaster& model, const Array& outcomes, const Array& inputs, const py::object& progress) {
+  const py::gil_scoped_release released;
+  model.fit(values_of(outcomes), table_of(inputs), watcher_for(progress));
+}
+
+Backtest run_lazily(Forecaster& model, const Array& outcomes, const Array& inputs, const py::object& progress) {
+  const py::gil_scoped_release released;
+  return model.run(values_of(outcomes), table_of(inputs), watcher_for(progress));
+}
+
+py::tuple forecasts(const Backtest& run, Index first_step, Index steps, bool with_quantiles) {
+  require(0 < steps && steps <= run.settings().horizon, "steps must be within the horizon");
+  Output means({run.rows(), steps});
+  Output quantiles({run.rows(), with_quantiles ? steps * std::ssize(run.settings().quantiles) : 0});
+  const TableView<double> mean_rows = view_of(means);
+  const TableView<double> quantile_rows = view_of(quantiles);
+  const py::object no_progress = py::none();
+  {
+    const py::gil_scoped_release released;
+    run.forecasts(first_step, mean_rows, quantile_rows, watcher_for(no_progress));
+  }
+  return py::make_tuple(means, quantiles);
 }
 
 // The outcome and inputs of these rows as they were given; NaN for a row not kept.
@@ -51,7 +120,7 @@ Output recall(const Forecaster& model, const ArrayOf<Index>& rows) {
 }
 
 py::tuple explain(Forecaster& model, const Array& inputs) {
-  const ForecastExplanation why = model.explain(values_of(inputs));
+  const ForecastExplanation why = model.explain(table_of(inputs));
   std::vector<Index> rows;
   std::vector<double> weights;
   for (const Match& match : why.precedents.matches) {
@@ -59,7 +128,7 @@ py::tuple explain(Forecaster& model, const Array& inputs) {
     weights.push_back(match.weight);
   }
   return py::make_tuple(why.prediction, why.names, to_array(why.forecasts), to_array(why.weights),
-                        why.matcher, why.precedents.window, to_array(rows), to_array(weights));
+                        why.matcher, why.precedents.window, to_array(rows), to_array(weights), py::make_tuple(why.parts.level, why.parts.trend, why.parts.season, why.parts.calendar, to_array(why.parts.inputs)));
 }
 
 }  // namespace
@@ -71,26 +140,20 @@ void bind_forecast(py::module_ module) {
   module.attr("MAX_SEASONS") = kMostSeasons;
 
   py::class_<GridSettings>(module, "Grid")
-      .def(py::init([](const std::string& family, std::vector<Index> windows,
-                       std::vector<double> levels, double forgetting, bool smooth, bool relative,
-                       Index candidates) {
-        return GridSettings{family_named(family),
-                            std::move(windows),
-                            std::move(levels),
-                            forgetting,
-                            smooth,
-                            relative,
-                            candidates};
-      }));
+      .def(py::init<std::string, std::vector<Index>, std::vector<double>, double, bool, bool, Index, bool, bool>());
+  py::class_<Backtest>(module, "Backtest").def("forecasts", &forecasts).def("surprises", &surprises);
+  module.def("sample", &sample);
+  module.def("total", &total);
+  module.attr("MAX_CATEGORIES") = kMostCategories;
 
-  py::class_<Forecaster> forecaster(module, "Forecaster");
+py::class_<Forecaster> forecaster(module, "Forecaster");
   forecaster
       .def(py::init([](std::vector<GridSettings> grids, std::optional<MixSettings> rule,
-                       std::vector<Index> seasons, Index horizon, std::vector<double> quantiles,
-                       std::vector<bool> past_only, Index max_history, bool calendar_seasons) {
+                       std::vector<double> seasons, Index horizon, std::vector<double> quantiles,
+                       std::vector<bool> past_only, Index max_history, bool calendar_seasons, bool calendar_effects, std::vector<Index> categories, double low, double high) {
         return std::make_unique<Forecaster>(ForecastSettings{
             std::move(grids), rule, std::move(seasons), horizon, std::move(quantiles),
-            std::move(past_only), max_history, calendar_seasons});
+            std::move(past_only), max_history, calendar_seasons, calendar_effects, std::move(categories), {low, high}});
       }))
       .def_property_readonly("past_only",
                              [](const Forecaster& model) { return model.settings().past_only; })
@@ -106,6 +169,16 @@ void bind_forecast(py::module_ module) {
       .def("forecast", &forecast)
       .def("run", &run, py::arg(), py::arg(), py::arg().noconvert(), py::arg().noconvert(),
            py::arg())
+      .def("fit", &fit_rows)
+      .def("backtest", &run_lazily)
+      .def_property_readonly("has_prior", [](const Forecaster& model) { return model.settings().has_prior(); })
+      .def("surprise", [](Forecaster& model, double outcome, const Array& inputs) { return model.surprise(outcome, values_of(inputs)); })
+      .def("outliers", [](const Forecaster& model) { return to_array(model.outliers()); })
+      .def("expect", [](Forecaster& model, const std::vector<std::pair<Index, Index>>& pairs) {
+        std::vector<ClockChange> changes(pairs.size());
+        std::ranges::transform(pairs, changes.begin(), [](const auto& pair) { return ClockChange{pair.first, pair.second}; });
+        model.expect(std::move(changes));
+      })
       .def("recall", &recall)
       .def("explain", &explain);
   def_sequential(forecaster);

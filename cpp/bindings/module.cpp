@@ -13,6 +13,7 @@ void bind_mix(py::module_ module);
 void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
 void bind_local(py::module_ module);
+void bind_prior(py::module_ module);
 }  // namespace analogon::bindings
 
 PYBIND11_MODULE(_core, module) {
@@ -35,4 +36,5 @@ PYBIND11_MODULE(_core, module) {
   bindings::bind_timeline(module.def_submodule("timeline"));
   bindings::bind_local(module.def_submodule("local"));
   bindings::bind_forecast(module.def_submodule("forecast"));
+  bindings::bind_prior(module.def_submodule("prior"));
 }

@@ -22,6 +22,7 @@ __all__ = [
     "Nearest",
     "Partition",
     "Pooled",
+    "Prior",
     "SamePhase",
     "Smoothing",
 ]
@@ -177,6 +178,23 @@ class Correlation(Grid):
     def __post_init__(self) -> None:
         self._numbers("windows", 1, MAX_WINDOW, whole=True)
         self._numbers("thresholds", -1, 1)
+
+
+@dataclass(frozen=True)
+class Prior(Grid):
+    """For forecasts: a small network, trained on simulated series, that weighs precedents.
+
+    It gives a distribution for any step ahead, and the other experts then serve only the near
+    steps. With `adapt` it goes on learning from the series. With `nearest` its precedents include
+    the nearest windows, besides those of the seasons and the calendar.
+    """
+
+    adapt: bool = True
+    nearest: bool = True
+
+    def __post_init__(self) -> None:
+        self._flag("adapt")
+        self._flag("nearest")
 
 
 @dataclass(frozen=True)

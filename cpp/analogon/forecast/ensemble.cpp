@@ -3,34 +3,37 @@
 namespace analogon {
 
 Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
-                   const Ensemble* earlier)
-    : guarded_(!settings.published()),
+                   Index searches_from)
+    : guarded_(!settings.published()), beside_prior_(settings.has_prior()), searches_from_(std::max(searches_from, kOpening)),
       past_{.schedule = Schedule(settings.max_history),
             .seasons = std::move(seasons),
-            .past_only = settings.past_only,
-            .horizon = settings.horizon},
-      columns_(past_.inputs()),
-      scored_inputs_(past_.inputs()) {
-  if (earlier != nullptr && first_row <= earlier->past_.start) {
-    guard_ = earlier->guard_.forewarned();
-    for (Index j = 0; j < past_.inputs(); ++j)
-      columns_[j].guard = earlier->columns_[j].guard.forewarned();
+            .past_only = {},
+            .horizon = settings.near_steps()},
+      levels_(past_.horizon, 2),
+      events_(settings.past_only.size()) {
+  for (Index j = 0; j < std::ssize(events_); ++j) {
+    if (settings.is_category(j)) continue;
+    numeric_.push_back(j);
+    past_.past_only.push_back(settings.past_only[j]);
   }
-  if (settings.has_origin_experts()) origin_.emplace(settings, past_);
+  columns_.resize(numeric_.size());
+  scored_inputs_.resize(numeric_.size());
+if (settings.has_origin_stage()) origin_.emplace(settings, past_);
   for (Index ahead = 1; ahead <= past_.horizon; ++ahead) {
-    if (settings.has_matched_means() || past_.inputs() > 0)
+    if (settings.has(Stage::target) || past_.inputs() > 0)
       targets_.emplace_back(settings, past_, ahead);
-    if (!settings.quantiles.empty()) trackers_.emplace_back(settings.quantiles, ahead);
+    if (!settings.quantiles.empty() && !beside_prior_) trackers_.emplace_back(settings.quantiles, ahead);
   }
   const Index scanned = targets_.empty() ? 0 : targets_.back().reach(past_);
   reach_ = std::max(scanned, origin_ ? origin_->reach(past_) : 0) + past_.horizon;
   past_.history = History(past_.columns(), scanned, first_row);
+  if (beside_prior_ && std::ranges::count(settings.past_only, false) > 0) effects_.emplace(settings, past_.seasons);
+  wake();
 }
 
-bool Ensemble::misled() const {
-  return guard_.misled() || std::ranges::any_of(columns_, [](const InputColumn& column) {
-           return column.guard.misled();
-         });
+void Ensemble::wake() {
+  past_.steps = beside_prior_ && past_.now() < kOpening ? 1 : past_.horizon;
+  past_.searching = !beside_prior_ || past_.now() >= searches_from_;
 }
 
 void Ensemble::fill_ahead(Table inputs) {
@@ -39,18 +42,19 @@ void Ensemble::fill_ahead(Table inputs) {
   for (Index j = 0; j < past_.inputs(); ++j) {
     InputColumn column = columns_[j];
     for (Index i = 0; i < inputs.rows && !past_.past_only[j]; ++i) {
-      column.take(inputs.row(i)[j], guarded_, &ahead_[i * width + Past::input(j)]);
+      column.take(inputs.row(i)[numeric_[j]], guarded_, &ahead_[i * width + Past::input(j)]);
     }
   }
 }
 
 double Ensemble::scored(Values inputs, Index ahead) {
   for (Index j = 0; j < past_.inputs(); ++j) {
-    const double before = std::exchange(scored_inputs_[j], inputs[j]);
-    const bool same = before == inputs[j] || (std::isnan(before) && std::isnan(inputs[j]));
+    const double value = inputs[numeric_[j]];
+    const double before = std::exchange(scored_inputs_[j], value);
+    const bool same = before == value || (std::isnan(before) && std::isnan(value));
     if (!same && !past_.past_only[j]) scored_.clear();
   }
-  if (std::ssize(scored_) < ahead) fill_ahead({inputs.data(), 1, past_.inputs()});
+  if (std::ssize(scored_) < ahead) fill_ahead({inputs.data(), 1, std::ssize(inputs)});
   const Present present{past_.now(), {ahead_.data(), 1, past_.history.columns()}};
   for (Index h = std::ssize(scored_); h < ahead; ++h) {
     scored_.push_back(targets_[h].score(past_, present, base(past_.now(), h + 1)));
@@ -62,12 +66,12 @@ void Ensemble::forecast(Table inputs, std::span<double> means) {
   fill_ahead(inputs);
   for (Index h = 0; h < inputs.rows; ++h) {
     const Index row = past_.now() + h;
-    const double mean =
+    const double mean = h >= past_.steps ? kMissing :
         targets_.empty()
             ? base(row, h + 1)
             : targets_[h].forecast(past_, {row, {ahead_.data(), h + 1, past_.history.columns()}},
                                    base(row, h + 1));
-    means[h] = std::isnan(mean) ? 0 : floor_.hold(mean, past_.now());
+    means[h] = at_level(past_.now(), mean);
   }
 }
 
@@ -75,7 +79,7 @@ void Ensemble::quantiles(Index row, Index ahead, double mean, std::span<double> 
   if (out.empty()) return;
   const Values offsets = trackers_[ahead - 1].offsets(row);
   for (std::size_t q = 0; q < out.size(); ++q) {
-    out[q] = floor_.hold(mean + (offsets.empty() ? 0 : offsets[q]), row - ahead + 1);
+    out[q] = mean + (offsets.empty() ? 0 : offsets[q]);
   }
 }
 
@@ -92,14 +96,14 @@ void Ensemble::append(double outcome, double expected, Values inputs) {
     ++observed_;
     past_.mean += (outcome - past_.mean) /
                   static_cast<double>(guarded_ ? std::min(observed_, kLongestMean) : observed_);
-    past_.low = guarded_ ? guard_.low() : std::min(past_.low, outcome);
-    past_.high = guarded_ ? guard_.high() : std::max(past_.high, outcome);
+    past_.low = guarded_ ? screen_.range().low : std::min(past_.low, outcome);
+    past_.high = guarded_ ? screen_.range().high : std::max(past_.high, outcome);
   }
   ahead_.resize(past_.history.columns());
   ahead_[Past::kObserved] = outcome;
   ahead_[Past::kFilled] = !missing || past_.start < 0 ? outcome : expected;
   for (Index j = 0; j < past_.inputs(); ++j)
-    columns_[j].take(inputs[j], guarded_, &ahead_[Past::input(j)]);
+    columns_[j].take(inputs[numeric_[j]], guarded_, &ahead_[Past::input(j)]);
   if (past_.inputs() > 0) smooth_columns();
   past_.history.append(ahead_);
 }
@@ -148,36 +152,32 @@ Index Ensemble::first_needed() const {
   return past_.schedule.oldest(std::max<Index>(past_.now() - past_.horizon + 1, 0)) - reach_;
 }
 
-// A far value is believed if an event in the inputs has brought the like before, or if a trend
-// could have reached it during a long gap.
-double Ensemble::admitted(double outcome, Values inputs) {
-  using Event = InputColumn::Event;
-  if (std::isnan(outcome)) return outcome;
-  const bool far = guard_.far(outcome);
-  Event event = Event::none;
-  for (Index j = 0; j < past_.inputs(); ++j) {
-    event = std::max(event, columns_[j].watch(inputs[j], far ? outcome - past_.mean : 0));
+double Ensemble::admitted(double outcome, double expected, Values inputs) {
+  OutlierScreen::Sightings* event = nullptr;
+  for (std::size_t j = 0; j < events_.size() && !std::isnan(outcome); ++j) {
+    if (OutlierScreen::Sightings* seen = events_[j].watch(inputs[j]); event == nullptr) event = seen;
   }
-  if (!far) return guard_.admit(outcome);
-  const bool reached = past_.gap >= Past::kLongGap && past_.plausible(1).hold(outcome) == outcome;
-  if (event == Event::repeated || reached) return guard_.accept(outcome);
-  // A value that was cut back would teach that its event has a small effect.
-  const double judged = guard_.admit(outcome);
-  return event == Event::first && judged != outcome ? kMissing : judged;
+  const double screened = screen_.admit(outcome, expected, event);
+  std::ranges::copy(std::array{screen_.shift(), screen_.stuck()}, levels_.push(past_.now() + 1).begin());
+  return screened;
 }
 
 void Ensemble::learn(double outcome, Values inputs) {
-  if (guarded_) outcome = admitted(outcome, inputs);
-  const double expected = issued(inputs, 1);
-  if (!targets_.empty()) scored(inputs, past_.horizon);
+  const double expected = screened_forecast(inputs, 1);
+  if (!targets_.empty()) scored(inputs, past_.steps);
   for (Index h = 0; h < std::ssize(trackers_); ++h) {
     trackers_[h].learn(past_.now(), outcome - issued(inputs, h + 1));
   }
   scored_.clear();
 
-  append(outcome, expected, inputs);
-  if (guarded_) floor_.learn(outcome, past_.now(), observed_);
-  for (TargetStage& target : targets_) target.learn(past_);
+  append(guarded_ ? admitted(outcome, expected, inputs) : outcome, expected, inputs);
+  for (Index h = 0; h < std::min(past_.steps, std::ssize(targets_)); ++h) targets_[h].learn(past_);
+  if (effects_) {
+    screened_inputs_.assign(inputs.begin(), inputs.end());
+    for (Index j = 0; j < past_.inputs(); ++j) screened_inputs_[numeric_[j]] = past_.history.at(Past::input(j), past_.now() - 1);
+    effects_->learn(past_.history.at(Past::kObserved, past_.now() - 1) + screen_.shift(), screened_inputs_, past_.now());
+  }
+  wake();
   if (past_.start >= 0) {
     if (origin_) origin_->step(past_);
     issue_quantiles();
@@ -188,15 +188,19 @@ void Ensemble::learn(double outcome, Values inputs) {
 ForecastExplanation Ensemble::explain(Values inputs) {
   ForecastExplanation explanation;
   scored_.clear();
-  explanation.prediction = issued(inputs, 1);
+  issued(inputs, 1);
   const Present present{past_.now(), {ahead_.data(), 1, past_.history.columns()}};
   const double share = targets_.empty() ? 1 : targets_[0].explain(past_, present, explanation);
   if (origin_ && past_.start >= 0) origin_->explain(past_, share, explanation);
+  for (double& forecast : explanation.forecasts) forecast = at_level(past_.now(), forecast);
   return explanation;
 }
 
 void Ensemble::serialize(const Archive& archive) {
   past_.history.serialize(archive.scope("history"));
+  archive.value("searches_from", searches_from_, 0, kMostSteps);
+  wake();
+  if (effects_) effects_->serialize(archive.scope("effects"));
   archive.value("start", past_.start, -1, past_.now() - 1);
   // No more than the schedule keeps, and at least one row of a series that has started.
   archive.check(past_.history.first() >= first_needed() &&
@@ -209,8 +213,9 @@ void Ensemble::serialize(const Archive& archive) {
   std::tie(past_.first, past_.unit, past_.mean, past_.low, past_.high) = std::tuple_cat(numbers);
   archive.value("observed", observed_, 0, kMostSteps);
   archive.value("gap", past_.gap, 0, past_.start < 0 ? past_.now() : past_.age() - 1);
-  guard_.serialize(archive.scope("guard"));
-  floor_.serialize(archive.scope("floor"));
+  screen_.serialize(archive.scope("screen"));
+  levels_.serialize(archive.scope("levels"));
+  for (Index j = 0; j < std::ssize(events_); ++j) events_[j].serialize(archive.scope("event", j));
   for (Index j = 0; j < past_.inputs(); ++j) columns_[j].serialize(archive.scope("input", j));
   if (origin_) origin_->serialize(archive.scope("origin"), past_);
   for (Index h = 0; h < std::ssize(targets_); ++h)

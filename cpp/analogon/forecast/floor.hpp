@@ -1,37 +1,44 @@
-// Keeps the forecasts of counts and amounts from going below zero.
+// Whether zero is a floor to a series, judged from its past alone.
 //
-// Zero is taken for a floor after 8 outcomes, until one goes below it. Both moments are kept, since
-// a forecast is judged by what was known at its origin.
+// It is for whole numbers that have never been negative, a few small returns apart. For other
+// numbers that have never been, it is unless they are heading for zero in steps that do not shrink,
+// as temperatures do in autumn.
 #pragma once
 
-#include "analogon/support/saved.hpp"
+#include <array>
+
+#include "analogon/support/versions.hpp"
 
 namespace analogon {
 
 class Floor {
  public:
-  // `rows` counts the outcome's own, and `observed` those that had one.
-  void learn(double outcome, Index rows, Index observed) {
-    constexpr Index kEvidence = 8;
-    if (outcome < 0) broken_ = std::min(broken_, rows);
-    if (observed >= kEvidence) trusted_ = std::min(trusted_, rows);
-  }
+  // `rows` counts the outcome's own, and `season` is the shortest or 0.
+  void learn(double outcome, Index rows, Index season);
 
-  // For a forecast made after `rows` rows.
-  double hold(double forecast, Index rows) const {
-    return forecast < 0 && trusted_ <= rows && rows < broken_ ? 0 : forecast;
-  }
+  bool holds(Index origin) const { return verdicts_.at(origin).holds; }  // after that many rows
 
-  void serialize(const Archive& archive) {
-    archive.value("trusted", trusted_, 0, kNever);
-    archive.value("broken", broken_, 0, kNever);
-  }
+  void forget_before(Index origin) { verdicts_.forget_before(origin); }
+  void follow(const Floor& original) { verdicts_.follow(original.verdicts_); }
+  void serialize(const Archive& archive, Index rows);
 
  private:
-  static constexpr Index kNever = INT64_MAX;
+  struct Verdict {
+    bool holds = false;
 
-  Index trusted_ = kNever;
-  Index broken_ = kNever;
+    void serialize(const Archive& archive) { archive.value("holds", holds); }
+  };
+  // A running mean with a short and with a long memory.
+  struct Means {
+    double recent = 0, earlier = 0;
+
+    void add(double value, double count, double rate);
+  };
+
+  Versions<Verdict> verdicts_;
+  double seen_ = 0, fractions_ = 0, negatives_ = 0, zeros_ = 0;  // counts of outcomes
+  double lowest_ = 0, highest_ = 0, last_ = 0;
+  Means levels_, steps_;
 };
 
 }  // namespace analogon

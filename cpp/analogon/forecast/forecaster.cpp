@@ -1,8 +1,10 @@
 #include "analogon/forecast/forecaster.hpp"
 
+#include <numeric>
+
+#include "analogon/forecast/breakdown.hpp"
 #include "analogon/forecast/limits.hpp"
 #include "analogon/support/errors.hpp"
-#include "analogon/time/season_search.hpp"
 
 namespace analogon {
 
@@ -10,18 +12,11 @@ Forecaster::Forecaster(ForecastSettings settings, Index first_row)
     : settings_(checked(std::move(settings))),
       schedule_(settings_.max_history),
       given_(1 + inputs(), 0, first_row),
-      live_(std::make_unique<Ensemble>(settings_, settings_.seasons, first_row, nullptr)),
-      next_review_(first_row + kFirstReview),
-      row_(1 + inputs()) {}
-
-// Once, when the dated rows have just become enough.
-void Forecaster::consult_calendar(Index dated_before) {
-  constexpr Index kEnough = 16;
-  if (dated_before >= kEnough || timeline_.seen() < kEnough || !settings_.calendar_seasons) return;
-  suggested_ = timeline_.seasons();
-  std::erase_if(suggested_, [](Index season) { return season > kLongestSeason; });
-  // With one open day a week, the day and the week are the same season.
-  suggested_.erase(std::ranges::unique(suggested_).begin(), suggested_.end());
+      online_(settings_, first_row),
+      has_experts_(settings_.has(Stage::origin) || settings_.has(Stage::target)),
+      row_(1 + inputs()),
+      near_(settings_.near_steps(), kMissing) {
+  if (settings_.has_prior()) prior_.emplace(settings_, first_row);
 }
 
 void Forecaster::check_inputs(Values values) const {
@@ -43,23 +38,86 @@ void Forecaster::check(double outcome, Values values) const {
   check_inputs(values);
 }
 
-double Forecaster::predict(Values values) {
-  check_inputs(values);
-  return live_->issued(values, 1);
+// For a model without a prior. Before any outcome, a forecast is 0.
+double Forecaster::bounded(double forecast, Index origin) const {
+  return settings_.bounds_given(forecast < 0 && floor_.holds(origin)).hold(std::isnan(forecast) ? 0 : forecast);
 }
 
-void Forecaster::forecast(Table values, std::span<double> means, TableView<double> quantiles) {
+Coming Forecaster::coming(Table values) {
   require(values.rows <= settings_.horizon, "X has ", values.rows, " rows, and the horizon is ",
           settings_.horizon, "; give no more than that");
   for (Index h = 0; h < values.rows; ++h) check_inputs(values.row(h));
-  live_->forecast(values, means);
-  for (Index h = 0; h < values.rows; ++h)
-    live_->quantiles(rows() + h, h + 1, means[h], quantiles.row(h));
+  const Index count = has_experts_ ? std::min(values.rows, std::ssize(near_)) : 0;
+  if (count == 1) near_[0] = online_.live().issued(values.row(0), 1);
+  if (count > 1) online_.live().forecast({values.data, count, values.columns}, near_);
+  return {values, Values(near_).first(count)};
 }
 
-ForecastExplanation Forecaster::explain(Values values) {
-  check_inputs(values);
-  return live_->explain(values);
+double Forecaster::predict(Values values) {
+  const Coming next = coming({values.data(), 1, std::ssize(values)});
+  return prior_ ? Outlook(sources(), rows(), next).next_mean() : bounded(near_[0], rows());
+}
+
+std::vector<prior::Distribution> Forecaster::forecast(Table values, std::span<double> means, TableView<double> quantiles) {
+  const Coming next = coming(values);
+  std::vector<prior::Distribution> distributions;
+  if (!prior_) {
+    for (Index h = 0; h < values.rows; ++h) write(online_.live(), rows() + h, h + 1, near_[h], means[h], quantiles.row(h));
+    return distributions;
+  }
+  std::vector<Index> steps(values.rows);
+  std::iota(steps.begin(), steps.end(), 1);
+  for (const Outlook::Step& step : Outlook(sources(), rows(), next).forecast(steps)) {
+    means[distributions.size()] = step.forecast.mean;
+    step.forecast.quantiles(settings_.quantiles, quantiles.row(std::ssize(distributions)));
+    distributions.push_back(step.forecast);
+  }
+  return distributions;
+}
+
+// For a model without a prior: the results for `row`, of which `issuer` made that forecast.
+void Forecaster::write(const Ensemble& issuer, Index row, Index ahead, double forecast, double& mean, std::span<double> quantiles) const {
+  const Index origin = row - ahead + 1;
+  mean = origin < 0 ? kMissing : bounded(forecast, origin);
+  issuer.quantiles(row, ahead, mean, quantiles);
+  for (double& quantile : quantiles) quantile = origin < 0 ? kMissing : bounded(quantile, origin);
+}
+
+ForecastExplanation Forecaster::explain(Table values) {
+  require(values.rows == 1 || (prior_ && values.rows > 1), "only a model with the prior explains a later step than the next; use the experts 'auto', or add experts.Prior()");
+  const Coming next = coming(values);
+  ForecastExplanation explanation;
+  if (has_experts_ && values.rows == 1) explanation = online_.live().explain(values.row(0));
+  explanation.prediction = bounded(near_[0], rows());
+  if (prior_) break_down({sources(), rows(), next}, values.rows, explanation);
+  return explanation;
+}
+
+double Forecaster::surprise(double outcome, Values values) {
+  require(prior_.has_value(), "surprise needs the prior; use the experts 'auto', or add experts.Prior()");
+  check(outcome, values);
+  return surprise_of(outcome, sources(), rows(), coming({values.data(), 1, inputs()}));
+}
+
+std::vector<Index> Forecaster::outliers() const {
+  const Index first = kept().first;
+  std::vector<double> values(given_.from(0, first), given_.from(0, rows()));
+  const EffectModel effects = online_.live().effects();
+  for (Index row = first; row < rows() && !effects.parts.empty(); ++row) {
+    values[row - first] = effects.without(values[row - first], effects.effect([&](Index j, Index lag) { return given_.at(1 + j, row - lag); }));
+  }
+  screen_outliers(values);
+  std::vector<Index> found;
+  for (Index row = first; row < rows() && !settings_.published(); ++row) {
+    if (std::isnan(values[row - first]) && !std::isnan(given_.at(0, row))) found.push_back(row);
+  }
+  return found;
+}
+
+void Forecaster::expect(std::vector<ClockChange> changes) {
+  const auto sound = [](ClockChange change) { return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by && change.by <= 2 * kDay; };
+  require(std::ranges::all_of(changes, sound) && std::ranges::is_sorted(changes, {}, &ClockChange::wall), "changes of the clock must be in order, and of at most two days");
+  settings_.clock_changes = std::move(changes);
 }
 
 void Forecaster::update(double outcome, Values values) {
@@ -67,135 +125,72 @@ void Forecaster::update(double outcome, Values values) {
   learn(outcome, values);
 }
 
-Ensemble& Forecaster::issuer(Index ahead) {
-  const Index origin = rows() - ahead + 1;
-  return other_ && served_from_ <= origin && origin < swapped_ ? *other_ : *live_;
-}
-
-// The seasons given or else the calendar's shortest, then those that the past shows, then the
-// calendar's others. Those in use stay until a new one appears or the evidence for one is gone.
-std::vector<Index> Forecaster::reviewed_seasons() const {
-  constexpr std::size_t kEnough = 3;
-  constexpr Index kSought = 2;
-  const Past& past = live_->past();
-  std::vector<Index> chosen = settings_.seasons;
-  const bool calendar = chosen.empty() && !suggested_.empty();
-  const auto choose = [&](Index season) {
-    const auto near = [&](Index other) { return std::abs(season - other) * 50 <= other; };
-    if (chosen.size() < kEnough && std::ranges::none_of(chosen, near)) chosen.push_back(season);
-  };
-  if (calendar && past.age() >= suggested_[0]) choose(suggested_[0]);
-
-  const Index begin = std::max(
-      {past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
-  const Values recent(past.history.from(Past::kObserved, begin), rows() - begin);
-  for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
-    choose(season);
-  for (const Index season : suggested_) {
-    if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);
-  }
-  std::ranges::sort(chosen);
-  const auto stays = [&](Index season) {
-    return std::ranges::binary_search(chosen, season) || shows_season(recent, chosen, season);
-  };
-  return std::ranges::includes(seasons(), chosen) && std::ranges::all_of(seasons(), stays)
-             ? seasons()
-             : chosen;
-}
-
-void Forecaster::review() {
-  std::vector<Index> found = seasons();
-  const Past& past = live_->past();
-  if (rows() >= next_review_ && past.start >= 0 && settings_.has_origin_experts()) {
-    next_review_ = rows() + std::max<Index>(past.age() / (past.age() < 4096 ? 2 : 1), 4);
-    found = reviewed_seasons();
-  }
-  if (found == seasons() && !live_->misled()) return;
-  // Rows that the next swap will drop could be gone before the replay reached them.
-  const Index first_row =
-      std::max({schedule_.origin(schedule_.next_swap(rows())), past.start, given_.first()});
-  other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row, live_.get());
-  swapped_ = -1;
-}
-
-void Forecaster::replay() {
-  const Index pace = rows() < 4096 ? 8 : 2;
-  for (Index i = 0; i < pace && other_->past().now() < rows(); ++i) {
-    given_.copy_row(other_->past().now(), row_);
-    other_->learn(row_[0], Values(row_).subspan(1));
-  }
-  if (other_->past().now() == rows()) take_over();
-}
-
-void Forecaster::take_over() {
-  std::swap(live_, other_);
-  served_from_ = dormant_ ? swapped_ : 0;
-  dormant_ = false;
-  swapped_ = rows();
-}
-
-void Forecaster::restart(double outcome, Values values) {
-  other_ = std::make_unique<Ensemble>(settings_, seasons(), rows() - 1, nullptr);
-  other_->learn(outcome, values);
-  take_over();
-  dormant_ = true;
-  next_review_ = rows() + kFirstReview;
+// A forecast from an origin of a horizon ago still rests on the rows that were kept then.
+Index Forecaster::first_needed() const {
+  return schedule_.oldest(prior_ ? PriorStage::oldest_origin(settings_, rows()) : rows());
 }
 
 void Forecaster::learn(double outcome, Values values) {
-  constexpr Index kLongestDormancy = 512;  // rows
+  for (Index h = 0; prior_ && h < std::ssize(near_); ++h) {
+    near_[h] = has_experts_ ? online_.issuer(h + 1).issued(values, h + 1) : kMissing;
+  }
   row_[0] = outcome;
   std::ranges::copy(values, row_.begin() + 1);
   given_.append(row_);
   const Index dated_before = timeline_.seen();
   if (timeline_.has_plan()) timeline_.commit(kept());
-  live_->learn(outcome, values);
-  const bool retiring = other_ && swapped_ >= 0;
-  if (retiring) other_->learn(outcome, values);
-
-  if (!retiring && live_->wild_run() >= WildGuard::kShift && !std::isnan(outcome)) {
-    restart(outcome, values);
-  }
-  if (!other_ && (rows() >= next_review_ || live_->misled())) review();
-  if (other_ && swapped_ < 0) replay();
-  if (dormant_ && other_->wild_run() == 0) take_over();
-  if (rows() - swapped_ >= kLongestDormancy || live_->misled()) dormant_ = false;
-  // It goes once every forecast that it issued has met its target.
-  if (!dormant_ && swapped_ >= 0 && rows() - settings_.horizon + 1 >= swapped_) other_.reset();
-  given_.forget_before(schedule_.oldest(rows()));
-  consult_calendar(dated_before);
+  online_.learn(given_, outcome, values);
+  online_.consult_calendar(timeline_, dated_before);
+  floor_.learn(outcome, rows(), seasons().empty() ? 0 : seasons()[0]);
+  if (prior_) prior_->learn(sources(), timeline_, online_, near_);
+  floor_.forget_before(PriorStage::oldest_origin(settings_, rows()));
+  given_.forget_before(first_needed());
 }
 
-struct Forecaster::Batch {
-  Forecaster& model;
-  Values outcomes;
-  Table inputs;
-  TableView<double> means;
-  TableView<double> quantiles;
+template <class Before, class After>
+void Forecaster::learn_each(Values outcomes, Table values, const Watcher& watcher, const Before& before, const After& after) {
+  struct Rows {
+    Forecaster& model;
+    Values outcomes;
+    Table inputs;
+    const Before& predict;
+    const After& after;
 
-  Index rows() const { return std::ssize(outcomes); }
-  void check(Index row) const { model.check(outcomes[row], inputs.row(row)); }
-  void update(Index row) { model.learn(outcomes[row], inputs.row(row)); }
-  void predict(Index row) {
-    const std::size_t levels = model.settings_.quantiles.size();
-    for (Index h = 0; h < means.columns; ++h) {
-      Ensemble& issuer = model.issuer(h + 1);
-      const double mean = h > model.rows() ? kMissing : issuer.issued(inputs.row(row), h + 1);
-      means.row(row)[h] = mean;
-      issuer.quantiles(model.rows(), h + 1, mean, quantiles.row(row).subspan(h * levels, levels));
+    Index rows() const { return std::ssize(outcomes); }
+    void check(Index row) const { model.check(outcomes[row], inputs.row(row)); }
+    void update(Index row) {
+      model.learn(outcomes[row], inputs.row(row));
+      after();
     }
-  }
-};
-
-void Forecaster::run(Values outcomes, Table values, TableView<double> means,
-                     TableView<double> quantiles, const Watcher& watcher) {
-  const Index count = std::ssize(outcomes);
-  require(values.rows == count && means.rows == count && quantiles.rows == count &&
-              means.columns <= settings_.horizon &&
-              quantiles.columns == means.columns * std::ssize(settings_.quantiles),
-          "y, X and the arrays for the results differ in shape");
-  Batch batch{*this, outcomes, values, means, quantiles};
+  };
+  require(values.rows == std::ssize(outcomes), "y and X differ in length");
+  Rows batch{*this, outcomes, values, before, after};
   drive(batch, watcher);
+}
+
+void Forecaster::fit(Values outcomes, Table values, const Watcher& watcher) {
+  learn_each(outcomes, values, watcher, [](Index /*row*/) {}, [] {});
+}
+
+Backtest Forecaster::run(Values outcomes, Table values, const Watcher& watcher) {
+  require(prior_.has_value(), "a Forecaster without a prior writes its forecasts as it runs");
+  Backtest backtest(sources());
+  learn_each(outcomes, values, watcher, [](Index /*row*/) {}, [&] { backtest.follow(sources()); });
+  return backtest;
+}
+
+void Forecaster::run(Values outcomes, Table values, TableView<double> means, TableView<double> quantiles, const Watcher& watcher) {
+  const std::size_t levels = settings_.quantiles.size();
+  require(!prior_ && means.rows == values.rows && quantiles.rows == values.rows && means.columns <= settings_.horizon &&
+              quantiles.columns == means.columns * static_cast<Index>(levels),
+          "y, X and the arrays for the results differ in shape");
+  const auto predict = [&](Index row) {
+    for (Index h = 0; h < means.columns; ++h) {
+      Ensemble& issuer = online_.issuer(h + 1);
+      write(issuer, rows(), h + 1, issuer.issued(values.row(row), h + 1), means.row(row)[h], quantiles.row(row).subspan(h * levels, levels));
+    }
+  };
+  learn_each(outcomes, values, watcher, predict, [] {});
 }
 
 void Forecaster::relearn() {
@@ -208,51 +203,32 @@ void Forecaster::relearn() {
   // The whole timeline also knows the calendar of the rows dropped.
   const Index replayed = fresh.timeline_.seen();
   fresh.timeline_ = std::move(timeline_);
-  fresh.consult_calendar(replayed);
+  fresh.online_.consult_calendar(fresh.timeline_, replayed);
   *this = std::move(fresh);
 }
 
 void Forecaster::serialize(const Archive& archive) {
   const Archive record = archive.scope("record");
   given_.serialize(record.scope("given"));
-  record.check(given_.first() == schedule_.oldest(rows()), "given.first");
+  record.check(first_needed() <= given_.first() && given_.first() <= kept().first, "given.first");
   for (Index row = given_.first(); archive.loading() && row < rows(); ++row) {
     given_.copy_row(row, row_);
     check(row_[0], Values(row_).subspan(1));
   }
+  if (const Archive clock = record.scope("clock"); archive.loading() ? !clock.vacant() : !settings_.clock_changes.empty()) {
+    std::vector<Index> numbers;
+    for (const auto& [wall, by] : settings_.clock_changes) numbers.insert(numbers.end(), {wall, by});
+    clock.growing("changes", numbers);
+    std::vector<ClockChange> changes;
+    for (std::size_t i = 1; i < numbers.size(); i += 2) changes.push_back({numbers[i - 1], numbers[i]});
+    expect(std::move(changes));
+  }
   timeline_.serialize(archive.scope("time"), kept());
   const Archive cache = archive.scope("cache");
   if (cache.vacant()) return relearn();
-  serialize_cache(cache);
-}
-
-void Forecaster::serialize_cache(const Archive& archive) {
-  archive.growing("suggested", suggested_);
-  archive.check(valid_seasons(suggested_), "suggested");
-  archive.value("next_review", next_review_, 0, 2 * kMostSteps);
-  archive.value("swapped", swapped_, -1, rows());
-
-  const auto serialize_ensemble = [&](std::unique_ptr<Ensemble>& ensemble, const Archive& part) {
-    std::vector<Index> periods = ensemble ? ensemble->past().seasons : std::vector<Index>();
-    part.growing("seasons", periods);
-    if (part.loading()) {
-      part.check(valid_seasons(periods), "seasons");
-      ensemble = std::make_unique<Ensemble>(settings_, periods, 0, nullptr);
-    }
-    ensemble->serialize(part);
-  };
-  serialize_ensemble(live_, archive.scope("live"));
-  archive.check(live_->past().now() == rows(), "live.history.end");
-  bool two = other_ != nullptr;
-  archive.value("two", two);
-  archive.value("dormant", dormant_);
-  archive.check(!dormant_ || (two && swapped_ >= 0), "dormant");
-  archive.value("served_from", served_from_, 0, rows());
-  if (!two) return;
-  serialize_ensemble(other_, archive.scope("other"));
-  const Index learnt = other_->past().now();
-  archive.check(swapped_ < 0 ? given_.first() <= learnt && learnt <= rows() : learnt == rows(),
-                "other.history.end");
+  floor_.serialize(cache.scope("floor"), rows());
+  online_.serialize(cache, given_);
+  if (prior_) prior_->serialize(cache.scope("prior"), settings_, rows());
 }
 
 }  // namespace analogon

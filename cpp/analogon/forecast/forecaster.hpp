@@ -1,35 +1,32 @@
 // Forecasts of a series of numbers, with side information, for one or several rows ahead.
 //
-// From time to time it searches its past for seasons. New seasons, or an early value that proved
-// wild, need experts that have learnt the past anew. A second ensemble then replays the history,
-// a few rows a step beside the live one, and takes over when it has caught up. The old one stays
-// until the forecasts that it issued have met their targets. So no step stalls, and no forecast
-// gains from a choice made after its origin.
+//   rows --> calendar --> history --> precedents --> prior --+
+//                            |                               +--> mixture --> calibration
+//                            +------> online experts --------+
 //
-// Several wild values in a row may be a new level or a broken sensor. A fresh ensemble follows
-// them, while the old one lies dormant and takes them for a gap. It wakes if the old level returns.
+// It owns the record, the rows and their times as they came. All else is learnt from those. Without
+// a prior among the experts, the online experts serve every step and give the quantiles too.
 #pragma once
 
 #include <memory>
 
-#include "analogon/forecast/ensemble.hpp"
-#include "analogon/support/driver.hpp"
-#include "analogon/time/timeline.hpp"
+#include "analogon/forecast/backtest.hpp"
+#include "analogon/forecast/prior_stage.hpp"
 
 namespace analogon {
 
 class Forecaster {
  public:
-  static constexpr Index kAlgorithm = 1;  // the version of its cache; see archive.hpp
+  static constexpr Index kAlgorithm = 2;  // the version of its cache; see archive.hpp
 
   explicit Forecaster(ForecastSettings settings) : Forecaster(std::move(settings), 0) {}
 
   const ForecastSettings& settings() const { return settings_; }
   Index inputs() const { return std::ssize(settings_.past_only); }
   Index rows() const { return given_.end(); }
-  KeptRows kept() const { return {given_.first(), rows()}; }
+  KeptRows kept() const { return {schedule_.oldest(rows()), rows()}; }
   const History& given() const { return given_; }  // as they came: the outcome, then the inputs
-  const std::vector<Index>& seasons() const { return live_->past().seasons; }
+  const std::vector<Index>& seasons() const { return online_.seasons(); }
 
   // Plan the times of rows here before learning them. Each is committed as its row is learnt.
   Timeline& timeline() { return timeline_; }
@@ -37,17 +34,25 @@ class Forecaster {
   // None of these changes what the model will do.
   double predict(Values inputs = {});
   // One mean, and one row of quantiles, for each row of `inputs`: up to the horizon.
-  void forecast(Table inputs, std::span<double> means, TableView<double> quantiles);
-  ForecastExplanation explain(Values inputs = {});
+  // With a prior, it returns their whole distributions too.
+  std::vector<prior::Distribution> forecast(Table inputs, std::span<double> means, TableView<double> quantiles);
+  // Of the last of the rows of `inputs`. Past the first, it needs a prior.
+  ForecastExplanation explain(Table inputs);
+  double surprise(double outcome, Values inputs = {});  // see surprise_of; it needs a prior
+  std::vector<Index> outliers() const;                  // among the kept rows, as judged now
+
+  // The core knows no time zone, so it must be told when the local clock changes, up to a horizon
+  // past the rows to come.
+  void expect(std::vector<ClockChange> changes);
 
   void check(double outcome, Values inputs) const;  // throws if update would
   void update(double outcome, Values inputs = {});
+  void fit(Values outcomes, Table inputs, const Watcher& watcher = {});  // an update for each row
 
-  // Row t of `means` gets the forecasts of outcome t made 1, 2, ... rows before it, as many as it
-  // has columns, and NaN where that was before the first row; row t of `quantiles` gets theirs,
-  // horizon by horizon.
-  void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles,
-           const Watcher& watcher = {});
+  // With a prior: learns the rows, and returns what can work out their forecasts.
+  Backtest run(Values outcomes, Table inputs, const Watcher& watcher = {});
+  // Without one: learns the rows, and writes their forecasts as Backtest::forecasts does from step 1.
+  void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles, const Watcher& watcher = {});
 
   // Forgets what it has learnt, and learns the kept rows again at their times. If no row has been
   // dropped, the result is that of an unbroken run.
@@ -57,34 +62,29 @@ class Forecaster {
   void serialize(const Archive& archive);
 
  private:
-  struct Batch;
+  template <class Before, class After>
+  void learn_each(Values outcomes, Table inputs, const Watcher& watcher, const Before& before, const After& after);
 
   Forecaster(ForecastSettings settings, Index first_row);
 
-  void serialize_cache(const Archive& archive);
   void check_inputs(Values inputs) const;
   void learn(double outcome, Values inputs);
-  void consult_calendar(Index dated_before);
-  Ensemble& issuer(Index ahead);
-  std::vector<Index> reviewed_seasons() const;
-  void review();
-  void replay();
-  void restart(double outcome, Values inputs);
-  void take_over();
+  Index first_needed() const;
+  Sources sources() const { return {settings_, given_, floor_, prior_->knowledge()}; }
+  Coming coming(Table inputs);
+  void write(const Ensemble& issuer, Index row, Index ahead, double forecast, double& mean, std::span<double> quantiles) const;
+  double bounded(double forecast, Index origin) const;
 
   ForecastSettings settings_;
   Schedule schedule_;
   History given_;
   Timeline timeline_{/*gaps=*/true};
-  std::vector<Index> suggested_;
-  std::unique_ptr<Ensemble> live_;
-  std::unique_ptr<Ensemble> other_;  // catching up, retiring or dormant
-  bool dormant_ = false;
-  Index swapped_ = -1;     // the row count when other_ retired; -1 while it catches up
-  Index served_from_ = 0;  // and when it had gone live, if it stood in for a dormant one
-  static constexpr Index kFirstReview = 12;
-  Index next_review_;
+  Floor floor_;
+  OnlineExperts online_;
+  std::optional<PriorStage> prior_;
+  bool has_experts_;  // besides the prior
   std::vector<double> row_;
+  std::vector<double> near_;
 };
 
 }  // namespace analogon

@@ -6,6 +6,7 @@
 namespace analogon {
 
 inline constexpr Index kMostHorizon = 1000;
+inline constexpr Index kMostCategories = 256;
 inline constexpr Index kMostSeasons = 4;
 inline constexpr Index kLongestSeason = 100'000;
 inline constexpr double kLargestValue = 1e60;  // so that fourth powers of inputs stay finite

@@ -2,12 +2,9 @@
 // their mixture. Each waits in its lane until its target row arrives, and is scored then.
 #pragma once
 
-#include <memory>
-
 #include "analogon/forecast/blend.hpp"
 #include "analogon/forecast/explanation.hpp"
-#include "analogon/forecast/level_shift.hpp"
-#include "analogon/forecast/offset.hpp"
+#include "analogon/forecast/bias.hpp"
 #include "analogon/forecast/settings.hpp"
 
 namespace analogon {
@@ -25,7 +22,7 @@ class OriginStage {
   double forecast(Index row, Index ahead) const {
     return lanes_[ahead - 1].issued.at(row, size_ + 2);
   }
-  double scatter(Index ahead) const { return board_.scatter[ahead - 1]; }  // of the last step
+  double scatter(Index ahead) const { return step_.scatter[ahead - 1]; }  // of the last step
 
   // `share` is this stage's weight in the final forecast.
   void explain(const Past& past, double share, ForecastExplanation& explanation);
@@ -33,20 +30,20 @@ class OriginStage {
 
  private:
   struct Lane {
-    // By target row: the experts' forecasts, the two of Blend::Result, and the final one.
+    // By target row: the experts' forecasts, the two of Blend::Result, and that with its bias.
     Ring issued;
     Blend blend;
+    Bias bias = {};  // unused under a rule that the user chose
   };
 
   void learn(const Past& past);
 
-  std::vector<std::unique_ptr<OriginExperts>> groups_;
+  Groups groups_;
   Index size_ = 0;
   bool published_;
   std::vector<Lane> lanes_;
-  std::optional<Offset> offset_;  // none under a rule that the user chose
-  LevelShift shift_;              // unused then
-  Board board_;
+  bool unbiased_;
+StepContext step_;
 };
 
 }  // namespace analogon

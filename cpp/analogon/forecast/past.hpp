@@ -23,9 +23,9 @@ inline double mean_from(Values values, double origin) {
 struct Past {
   // The columns of the history: two of the series, then four for each input. If there are inputs,
   // the series follows as one more, so that it can be smoothed in the same way.
-  static constexpr Index kObserved = 0;  // NaN where missing or wild
+  static constexpr Index kObserved = 0;  // NaN where missing or an outlier
   static constexpr Index kFilled = 1;
-  static constexpr Index input(Index j) { return 2 + 4 * j; }  // NaN where missing or wild
+  static constexpr Index input(Index j) { return 2 + 4 * j; }  // NaN where missing or an outlier
   // The last known value less the first ever, and the level and seasonal index of a slow smoother
   // of that. NaN before the first.
   static constexpr Index carried(Index j) { return 3 + 4 * j; }
@@ -39,6 +39,8 @@ struct Past {
   std::vector<Index> seasons;   // ascending
   std::vector<bool> past_only;  // per input: not known until its row's outcome is
   Index horizon = 1;
+  Index steps = 1;         // ahead that are forecast now: 1 or the horizon
+  bool searching = true;  // whether the experts that search for precedents are awake
 
   Index start = -1;  // the row of the first observed value
   double first = 0;  // that value
@@ -56,15 +58,9 @@ struct Past {
   // The first lag at which an input is known to a forecast `ahead` rows on.
   Index first_lag(Index j, Index ahead) const { return past_only[j] ? ahead : 0; }
 
-  struct Range {
-    double low, high;
-
-    double hold(double value) const { return std::min(std::max(value, low), high); }  // NaN stays
-  };
-
   // Where a forecast may lie: near the recent range, and further out the further ahead it looks, as
   // a trend would. This stops a fit that has too few rows from running away.
-  Range plausible(Index ahead) const { return {low - margin(ahead), high + margin(ahead)}; }
+  Bounds plausible(Index ahead) const { return {low - margin(ahead), high + margin(ahead)}; }
   double margin(Index ahead) const {
     const double rows = static_cast<double>(std::min<Index>(age() - gap, 4096));
     return (high - low) * (1 + 4 * static_cast<double>(ahead + gap) / rows);

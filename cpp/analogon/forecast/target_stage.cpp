@@ -3,29 +3,24 @@
 #include <numeric>
 
 #include "analogon/forecast/experts/input_analogue.hpp"
-#include "analogon/forecast/experts/matched_means.hpp"
 
 namespace analogon {
 
-TargetStage::Experts TargetStage::make_experts(const ForecastSettings& settings, const Past& past,
+TargetStage::Copy TargetStage::make_copy(const ForecastSettings& settings, const Past& past,
                                                Index ahead) {
-  std::vector<std::unique_ptr<TargetExperts>> groups;
-  if (settings.has_origin_experts() && past.inputs() > 0) {
+  Groups groups;
+  if (settings.has_origin_stage() && past.inputs() > 0) {
     auto effects = std::make_unique<InputEffects>(past, ahead);
     auto analogue = std::make_unique<InputAnalogue>(*effects);
     groups.push_back(std::move(effects));
-    if (settings.has(Family::analogue, Family::analogue)) groups.push_back(std::move(analogue));
+    if (settings.searches()) groups.push_back(std::move(analogue));
   }
   for (const GridSettings& grid : settings.grids) {
-    if (grid.family == Family::partition) {
-      groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
-    } else if (grid.family > Family::partition) {
-      groups.push_back(std::make_unique<ScannedMeans>(past, grid, ahead));
-    }
+    if (const Family& family = family_of(grid); family.stage == Stage::target) family.add(grid, past, ahead, groups);
   }
 
-  // The base and each group have equal shares of the prior.
-  std::vector<double> prior(settings.has_origin_experts() ? 1 : 0, 1.0);
+// The base and each group have equal shares of the prior.
+  std::vector<double> prior(settings.has_origin_stage() ? 1 : 0, 1.0);
   for (const auto& group : groups) {
     double total = 0;
     for (Index j = 0; j < group->size(); ++j) total += group->prior(j);
@@ -37,15 +32,14 @@ TargetStage::Experts TargetStage::make_experts(const ForecastSettings& settings,
 TargetStage::TargetStage(const ForecastSettings& settings, const Past& past, Index ahead)
     : ahead_(ahead),
       published_(settings.published()),
-      has_base_(settings.has_origin_experts()),
-      has_effects_(has_base_ && !settings.past_only.empty() && !settings.rule),
-      live_(make_experts(settings, past, ahead)),
+      has_base_(settings.has_origin_stage()),
+      live_(make_copy(settings, past, ahead)),
       scored_(live_.blend.size() + (has_base_ ? 1 : 2), kMissing),
       scratch_(scored_),
       records_(ahead, std::ssize(scored_)),
-      bases_(settings.has(Family::analogue, Family::analogue) ? InputAnalogue::kSpan + ahead : 1,
+      bases_(settings.searches() ? InputAnalogue::kSpan + ahead : 1,
              1) {
-  if (ahead > 1) lagging_.emplace(make_experts(settings, past, ahead));
+  if (ahead > 1) lagging_.emplace(make_copy(settings, past, ahead));
 }
 
 Index TargetStage::reach(const Past& past) const {
@@ -54,31 +48,22 @@ Index TargetStage::reach(const Past& past) const {
   return longest;
 }
 
-// The weights were learnt on ordinary rows, and say little about the day of a rare event. So where
-// the inputs' clear effect is far larger than usual, that expert has this share before the rest.
-double TargetStage::event_share(const Experts& experts, Values record) const {
-  constexpr double kUsualSizes = 3;
-  const double usual =
-      std::max(experts.blend.errors().deviation(), std::sqrt(experts.effect_square));
-  const double excess = std::abs(record[1] - record[0]) / (kUsualSizes * usual) - 1;
-  return has_effects_ && excess > 0 ? std::min(excess, 1.0) : 0;
-}
-
-double TargetStage::predict(Experts& experts, const Past& past, const Target& target,
-                            std::span<double> record) const {
+double TargetStage::predict(Copy& experts, const Past& past, const Target& target,
+                            std::span<double> record) {
   std::ranges::fill(record, kMissing);
   const bool uninformed = has_base_ ? std::isnan(target.base) : experts.outcomes == 0;
-  if (uninformed) return 0;
+  if (uninformed) return kMissing;
   record[0] = target.base;
-  std::span<double> rest = record.subspan(1);
+  step_.target = target;
+  step_.slots[0] = &record[1];
   for (const auto& group : experts.groups) {
-    group->forecast(past, target, rest.first(group->size()));
-    rest = rest.subspan(group->size());
+    group->forecast(past, step_);
+    step_.slots[0] += group->size();
   }
-  const std::span<double> forecasts = record.subspan(has_base_ ? 0 : 1, experts.blend.size());
+const std::span<double> forecasts = record.subspan(has_base_ ? 0 : 1, experts.blend.size());
   // No expert may stray more than the outcomes' own range from them, or from the base.
   const double width = experts.seen.high - experts.seen.low;
-  const Past::Range plausible{std::fmin(experts.seen.low, target.base) - width,
+  const Bounds plausible{std::fmin(experts.seen.low, target.base) - width,
                               std::fmax(experts.seen.high, target.base) + width};
   for (double& forecast : forecasts) {
     forecast = std::isfinite(forecast) ? plausible.hold(forecast)
@@ -87,8 +72,7 @@ double TargetStage::predict(Experts& experts, const Past& past, const Target& ta
   }
   record.back() = experts.blend.predict(forecasts).forecast;
   if (std::isnan(record.back())) return experts.mean;
-  const double share = event_share(experts, record);
-  return plausible.hold(share > 0 ? std::lerp(record.back(), record[1], share) : record.back());
+  return plausible.hold(record.back());
 }
 
 double TargetStage::forecast(const Past& past, const Present& present, double base) {
@@ -99,24 +83,19 @@ double TargetStage::score(const Past& past, const Present& present, double base)
   return predict(lagging(), past, {present, ahead_, base, &bases_}, scored_);
 }
 
-void TargetStage::learn_row(Experts& experts, const Past& past, Index row) {
+void TargetStage::learn_row(Copy& experts, const Past& past, Index row) {
   const Values record = records_[row];
   if (record.empty() || row < past.history.first()) return;
   const double outcome = past.history.at(Past::kObserved, row);
-  const Lesson lesson = experts.blend.learn(record.subspan(has_base_ ? 0 : 1, experts.blend.size()),
+  step_.lessons[0] = experts.blend.learn(record.subspan(has_base_ ? 0 : 1, experts.blend.size()),
                                             {record.back(), record.back()}, outcome);
-  for (const auto& group : experts.groups) {
-    group->learn(past, {{row, {}}, ahead_, record[0], &bases_}, lesson);
-  }
-  if (std::isnan(outcome)) return;
+  step_.target = {{row, {}}, ahead_, record[0], &bases_};
+  for (const auto& group : experts.groups) group->learn(past, step_);
+if (std::isnan(outcome)) return;
   if (experts.outcomes == 0) experts.seen = {outcome, outcome};
   experts.seen = {std::min(experts.seen.low, outcome), std::max(experts.seen.high, outcome)};
   experts.mean += (outcome - experts.mean) / ++experts.outcomes;
-  if (const double effect = record[1] - record[0]; !std::isnan(effect)) {
-    experts.effect_square +=
-        std::max(0.01, 1.0 / experts.outcomes) * (square(effect) - experts.effect_square);
   }
-}
 
 void TargetStage::learn(const Past& past) {
   const Index row = past.now() - 1;
@@ -131,10 +110,6 @@ double TargetStage::explain(const Past& past, const Present& present,
   const Values forecasts = Values(scored_).subspan(has_base_ ? 0 : 1, live_.blend.size());
   live_.blend.predict(forecasts);
   std::vector<double> weights = live_.blend.weights(forecasts);
-  if (const double share = event_share(live_, scored_); share > 0) {
-    for (double& weight : weights) weight *= 1 - share;
-    weights[1] += share;
-  }
   const Target target{present, 1, scored_[0], &bases_};
   Index first = has_base_ ? 1 : 0;
   for (const auto& group : live_.groups) {
@@ -146,12 +121,11 @@ double TargetStage::explain(const Past& past, const Present& present,
 }
 
 void TargetStage::serialize(const Archive& archive, const Past& past) {
-  const auto serialize_copy = [&](Experts& experts, const Archive& part, Index known) {
+  const auto serialize_copy = [&](Copy& experts, const Archive& part, Index known) {
     experts.blend.serialize(part);
     finite_numbers(part, "mean", {&experts.mean, 1});
     finite_numbers(part, "low", {&experts.seen.low, 1});
     finite_numbers(part, "high", {&experts.seen.high, 1});
-    finite_size(part, "effect_square", experts.effect_square);
     part.value("outcomes", experts.outcomes, 0, kMostSteps);
     for (Index g = 0; g < std::ssize(experts.groups); ++g) {
       experts.groups[g]->serialize(part.scope("group", g), past,

@@ -7,8 +7,6 @@
 // target arrives it stands exactly where the live one stood at that target's origin.
 #pragma once
 
-#include <memory>
-
 #include "analogon/forecast/blend.hpp"
 #include "analogon/forecast/explanation.hpp"
 #include "analogon/forecast/settings.hpp"
@@ -35,33 +33,31 @@ class TargetStage {
   void serialize(const Archive& archive, const Past& past);
 
  private:
-  struct Experts {
-    std::vector<std::unique_ptr<TargetExperts>> groups;
+  struct Copy {
+    Groups groups;
     Blend blend;
     double mean = 0;  // of all the outcomes learnt
-    Past::Range seen = {0, 0};
+    Bounds seen = {0, 0};
     Index outcomes = 0;
-    double effect_square = 0;  // running mean, of how far the first expert moves the base
-  };
+    };
 
-  static Experts make_experts(const ForecastSettings& settings, const Past& past, Index ahead);
-  Experts& lagging() { return lagging_ ? *lagging_ : live_; }
-  double event_share(const Experts& experts, Values record) const;
-  double predict(Experts& experts, const Past& past, const Target& target,
-                 std::span<double> record) const;
-  void learn_row(Experts& experts, const Past& past, Index row);
+  static Copy make_copy(const ForecastSettings& settings, const Past& past, Index ahead);
+  Copy& lagging() { return lagging_ ? *lagging_ : live_; }
+  double predict(Copy& experts, const Past& past, const Target& target,
+                 std::span<double> record);
+  void learn_row(Copy& experts, const Past& past, Index row);
 
   Index ahead_;
   bool published_;
   bool has_base_;
-  bool has_effects_;  // the first expert is the strictest of InputEffects, under the default rule
-  Experts live_;
-  std::optional<Experts> lagging_;  // one step ahead there is no lag
+  Copy live_;
+  std::optional<Copy> lagging_;  // one step ahead there is no lag
   // A record holds the base, each expert's forecast, and their mixture.
   std::vector<double> scored_;
   std::vector<double> scratch_;
   Ring records_;
   Ring bases_;
+  StepContext step_{1};
 };
 
 }  // namespace analogon

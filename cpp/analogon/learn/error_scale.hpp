@@ -25,26 +25,19 @@ struct Lesson {
 class ErrorScale {
  public:
   double deviation() const { return std::sqrt(slow_); }
+  double typical() const { return std::sqrt(variance()); }  // the same, with a shorter memory
   Index seen() const { return seen_; }
-
-  // An error cut to 10 deviations. Two in a row mean a real change, and the second is believed.
-  double tamed(double error) const {
-    const double limit = 10 * std::sqrt(variance());
-    return surprised_ || seen_ < kOpening || limit == 0 ? error : std::clamp(error, -limit, limit);
-  }
 
   // `size` is that of the values, whose rounding is no error.
   Lesson learn(double error, double size) {
     constexpr double kHuber = 2;
     constexpr double kBand = 30;
     const double negligible = std::max(square(1e-14 * size), 1e-280);
-    const double believed = tamed(error);
-    surprised_ = believed != error;
     double typical = variance();
 
     const double equal_share = 1.0 / static_cast<double>(++seen_);
-    recent_ += std::max(kRecentRate, equal_share) * (square(believed) - recent_);
-    slow_ += std::max(kSlowRate, equal_share) * (square(believed) - slow_);
+    recent_ += std::max(kRecentRate, equal_share) * (square(error) - recent_);
+    slow_ += std::max(kSlowRate, equal_share) * (square(error) - slow_);
     // A shock long past must not hide today's errors.
     slow_ = std::min(slow_, 100 * recent_);
     if (recent_ < negligible) recent_ = 0;
@@ -69,7 +62,6 @@ class ErrorScale {
     finite_size(archive, "slow", slow_);
     finite_size(archive, "reference", reference_);
     archive.value("seen", seen_, 0, kMostSteps);
-    archive.value("surprised", surprised_);
   }
 
  private:
@@ -83,7 +75,6 @@ class ErrorScale {
   double slow_ = 0;
   double reference_ = 0;
   Index seen_ = 0;
-  bool surprised_ = false;
 };
 
 }  // namespace analogon

@@ -23,14 +23,14 @@ Moments::Moments(Index features, double forgetting)
           static_cast<Index>(1 / std::clamp(8 * (1 - forgetting), 1.0 / kLongestBatch, 1.0))),
       sums_(stride_ * stride_) {}
 
-bool Moments::add(Values features, double target, double weight) {
+bool Moments::add(Values features, double target, double weight, bool urgent) {
   const Index waiting = std::ssize(weights_);
   if (std::ssize(batch_) < (waiting + 1) * stride_) batch_.resize((waiting + 1) * stride_);
   double* row = batch_.data() + waiting * stride_;
   std::ranges::copy(features, row);
   row[features_] = target;
   weights_.push_back(weight);
-  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / kLeastBatches)) return false;
+  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / kLeastBatches) && !urgent) return false;
 
   double keep = 1;
   double added = 0;

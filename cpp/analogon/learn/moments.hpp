@@ -15,8 +15,9 @@ class Moments {
   // A row is `features` numbers and then the target.
   Moments(Index features, double forgetting);
 
-  // Whether a batch has just gone into the sums: after every row at first, later every 64.
-  bool add(Values features, double target, double weight);
+  // Whether a batch has just gone into the sums: after every row at first, later every 64, and
+  // at once if the row is `urgent`.
+  bool add(Values features, double target, double weight, bool urgent = false);
 
   Index features() const { return features_; }
   Index stride() const { return stride_; }

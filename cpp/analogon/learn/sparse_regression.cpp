@@ -84,8 +84,8 @@ SparseRegression::SparseRegression(std::vector<Index> groups, std::vector<Prices
       changes_(last_.size()),
       models_(prices_.size()) {}
 
-void SparseRegression::learn(Values features, double target, double weight) {
-  if (!(weight > 0)) return;
+bool SparseRegression::learn(Values features, double target, double weight, bool urgent) {
+  if (!(weight > 0)) return false;
   const double counted = moments_.rows() > 0 ? weight : 0;
   const auto note = [&, keep = forgetting_](std::size_t j, double value) {
     const double kept = changes_[j] < 1e-280 ? 0 : keep * changes_[j];
@@ -96,9 +96,10 @@ void SparseRegression::learn(Values features, double target, double weight) {
     for (std::size_t j = 0; j < features.size(); ++j) note(j, features[j]);
     note(features.size(), target);
   }
-  if (!moments_.add(features, target, weight)) return;
+  if (!moments_.add(features, target, weight, urgent)) return false;
   const std::vector<double> factors = markups();
   fit_together(select(factors), factors);
+  return true;
 }
 
 // The variance of a sum of products whose autocorrelation is r grows by (1 + r) / (1 - r). Other

@@ -32,11 +32,13 @@ class SparseRegression {
   SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
                    std::vector<Index> together, Index ahead, double forgetting);
 
-  void learn(Values features, double target, double weight);
+  // Whether it has fitted the models anew. An `urgent` row does not wait for its batch.
+  bool learn(Values features, double target, double weight, bool urgent = false);
 
   Index models() const { return std::ssize(models_); }
   // In the order chosen, the constant first. None until there are rows enough.
   std::span<const Index> chosen(Index model) const { return models_[model].chosen; }
+  Values coefficients(Index model) const { return models_[model].coefficients; }
   double predict(Index model, Values features) const;
 
   void serialize(const Archive& archive);

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analogon/local/aligned.hpp"
+#include "analogon/support/aligned.hpp"
 #include "analogon/local/bend.hpp"
 #include "analogon/support/job.hpp"
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "analogon/local/aligned.hpp"
+#include "analogon/support/aligned.hpp"
 #include "analogon/local/shortlist.hpp"
 #include "analogon/simd/local_loops.hpp"
 #include "analogon/support/job.hpp"

@@ -17,6 +17,24 @@ void History::append(Values row) {
   ++end_;
 }
 
+History History::since(Index row) const {
+  History copy(columns(), lead_, std::max(row, first_));
+  for (Index column = 0; column < columns(); ++column) {
+    copy.columns_[column].resize(lead_ + end_ - copy.first_ + kTrail, kMissing);
+    std::copy(from(column, copy.first_), from(column, end_), copy.columns_[column].data() + lead_);
+  }
+  copy.end_ = end_;
+  return copy;
+}
+
+void History::follow(const History& original) {
+  for (Index column = 0; column < columns(); ++column) {
+    columns_[column].push_back(kMissing);
+    set(column, end_, original.at(column, end_));
+  }
+  ++end_;
+}
+
 void History::forget_before(Index row) {
   if (row <= first_) return;
   for (Buffer<double>& column : columns_) {

@@ -40,6 +40,8 @@ class History {
 
   void start_at(Index row) { first_ = end_ = row; }  // numbers the rows of an empty history
   void append(Values row);
+  History since(Index row) const;        // a copy without the earlier rows
+  void follow(const History& original);  // appends its newest row
   void forget_before(Index row);
   void forget_from(Index row);
   void serialize(const Archive& archive);

@@ -16,6 +16,15 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 constexpr double square(double value) { return value * value; }
 
+struct Bounds {
+  double low = -kInfinity;
+  double high = kInfinity;
+
+  constexpr double hold(double value) const {  // NaN stays
+    return value < low ? low : value > high ? high : value;
+  }
+};
+
 // A borrowed row-major table.
 template <class T>
 struct TableView {

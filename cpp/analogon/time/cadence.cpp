@@ -1,6 +1,7 @@
 #include "analogon/time/cadence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <chrono>
 
@@ -61,12 +62,22 @@ Index Cadence::after(Stamp from, Index count) const {
   const double reach = static_cast<double>(count) * step;
   require(unit == Unit::months ? reach < 60'000 : reach < (closes() ? 7e5 * length : 4e18),
           "the time ", count, " periods ahead is past the end of the calendar; ask for fewer");
+  return wall_after(on_wall() ? from.wall : from.instant, count);
+}
+
+Index Cadence::nearest_periods(Index from_wall, Index to_wall) const {
+  const Index span = unit == Unit::months ? month_of(day_of(to_wall)) - month_of(day_of(from_wall))
+                                          : open_time(to_wall) - open_time(from_wall);
+  return floor_divide(span + step / 2, step);
+}
+
+Index Cadence::wall_after(Index wall, Index count) const {
   if (unit == Unit::months) {
-    const Index month = month_of(day_of(from.wall)) + count * step;
-    return anchored_day(month, anchor) * kDay + time_of_day(from.wall);
+    const Index month = month_of(day_of(wall)) + count * step;
+    return anchored_day(month, anchor) * kDay + time_of_day(wall);
   }
-  if (!closes()) return (on_wall() ? from.wall : from.instant) + count * step;
-  const Index time = open_time(from.wall) + count * step;
+  if (!closes()) return wall + count * step;
+  const Index time = open_time(wall) + count * step;
   const Index days = floor_divide(time, length);
   const Index weeks = floor_divide(days, std::popcount(week));
   unsigned later = week;
@@ -87,6 +98,31 @@ std::vector<Index> Cadence::seasons() const {
   if (step == kDay) found.push_back((365 * std::popcount(week) + 3) / 7);
   if (step % (7 * kDay) == 0) add(364 * kDay);
   return found;
+}
+
+Index Cadence::week_periods() const {
+  return unit == Unit::ticks ? std::popcount(week) * whole_steps(length, step) : 0;
+}
+
+std::vector<double> Cadence::cycles() const {
+  constexpr double kWeeksInYear = 365.2425 / 7;
+  const std::vector<Index> whole = seasons();
+  std::vector<double> found(whole.begin(), whole.end());
+  if (unit != Unit::ticks) return found;
+  const double year = kWeeksInYear * static_cast<double>(std::popcount(week) * length) / static_cast<double>(step);
+  std::erase_if(found, [&](double season) { return season > 0.9 * year; });
+  if (year >= 2) found.push_back(year);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
+}
+
+void Cadence::serialize(const Archive& archive) {
+  std::array<Index, 6> numbers{static_cast<Index>(unit), step, anchor, week, opening, length};
+  archive.fixed("cadence", numbers);
+  const auto within = [&](std::size_t i, Index least, Index most) { return least <= numbers[i] && numbers[i] <= most; };
+  archive.check(within(0, 0, 2) && within(1, 1, numbers[0] == 2 ? 600'000 : 2 * kLatestDate) && within(2, kLastBusinessDay, 31) &&
+                    within(3, 1, kEveryDay) && within(4, 0, kDay - 1) && within(5, 1, kDay), "cadence");
+  *this = {static_cast<Unit>(numbers[0]), numbers[1], numbers[2], static_cast<unsigned>(numbers[3]), numbers[4], numbers[5]};
 }
 
 }  // namespace analogon

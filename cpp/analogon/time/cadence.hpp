@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analogon/support/numbers.hpp"
+#include "analogon/support/archive.hpp"
 
 namespace analogon {
 
@@ -57,6 +57,18 @@ struct Cadence {
 
   // The time `count` periods later: a wall time if on_wall(), and otherwise an instant.
   Index after(Stamp from, Index count) const;
+
+  // The periods from `from` to `to` on the local clock, to the nearest; negative if `to` is earlier.
+  Index nearest_periods(Index from_wall, Index to_wall) const;
+  // The local time `count` periods later, or earlier.
+  Index wall_after(Index wall, Index count) const;
+
+  // Periods in a day, a week and a year, however many the year has, whole or not.
+  std::vector<double> cycles() const;
+  Index week_periods() const;  // 0 unless a day is a whole number of periods
+
+  bool operator==(const Cadence&) const = default;
+  void serialize(const Archive& archive);  // of dates
 
   // Periods in a day, a week and a year, where those are useful seasons.
   std::vector<Index> seasons() const;

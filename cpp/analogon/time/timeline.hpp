@@ -49,6 +49,11 @@ class Timeline {
   // The instant of a kept row, or kNoTime.
   Index instant_of(Index row) const;
 
+  // The times kept, the oldest first, and their rows.
+  Index size() const { return committed_ - forgotten_; }
+  Stamp stamp(Index i) const { return stamp_at(forgotten_ + i); }
+  Index row(Index i) const { return rows_[forgotten_ + i]; }
+
   // The times of the `count` rows from `end` on, as Cadence::after gives them. None if irregular.
   std::vector<Index> upcoming(Index end, Index count) const;
 

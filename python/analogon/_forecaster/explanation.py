@@ -81,7 +81,9 @@ class ForecastExplanation:
 
 def explanation_of(core: Any, inputs: Floats, timeline: Timeline | None) -> ForecastExplanation:
     """Explains the core's next row."""
-    prediction, names, forecasts, weights, matcher, window, rows, counts = core.explain(inputs)
+    prediction, names, forecasts, weights, matcher, window, rows, counts, _ = core.explain(
+        inputs[np.newaxis]
+    )
     names = _distinct(names)
     order = np.lexsort((rows, -counts))
     rows = rows[order]

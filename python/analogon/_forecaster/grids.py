@@ -15,6 +15,7 @@ from analogon.experts import (
     Linear,
     Nearest,
     Partition,
+    Prior,
     SamePhase,
     Smoothing,
 )
@@ -25,6 +26,7 @@ _REFERENCE: dict[type[Grid], Grid] = {
     Kernel: Kernel(_WINDOWS, [2 ** (1 - level / 2) for level in range(1, 11)]),
     Nearest: Nearest(_WINDOWS, [0.02 + 0.5 * level / 9 for level in range(10)]),
     Correlation: Correlation([k + 2 for k in _WINDOWS], [level / 10 for level in range(10)]),
+    Prior: Prior(),
     Smoothing: Smoothing(),
     Linear: Linear(),
     Correction: Correction(),
@@ -33,7 +35,7 @@ _REFERENCE: dict[type[Grid], Grid] = {
 }
 _FAST = (Smoothing(), Linear(), Correction())
 PRESETS: dict[str, tuple[Grid, ...]] = {
-    "auto": (*_FAST, Analogue(), Analogue((16, 64), relative=True), SamePhase()),
+    "auto": (Prior(), *_FAST, Analogue(), Analogue((16, 64), relative=True), SamePhase()),
     "fast": _FAST,
     **{f.__name__.lower(): (_REFERENCE[f],) for f in (Partition, Kernel, Nearest, Correlation)},
 }
@@ -83,4 +85,6 @@ def to_core(grid: Grid) -> "_core.forecast.Grid":
         getattr(grid, "smooth", False),
         getattr(grid, "relative", False),
         getattr(grid, "candidates", None) or 0,
+        getattr(grid, "adapt", True),
+        getattr(grid, "nearest", True),
     )

@@ -1,7 +1,8 @@
 """Forecasts a series of numbers."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,7 +30,8 @@ from analogon._forecaster import arguments
 from analogon._forecaster.explanation import ForecastExplanation, explanation_of
 from analogon._forecaster.future import read_ahead, rows_for
 from analogon._forecaster.grids import grids_for, to_core
-from analogon._forecaster.results import Forecast, ForecastRun
+from analogon._forecaster.results import Forecast, places_of
+from analogon._forecaster.run import ForecastRun, PastForecasts
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
@@ -166,22 +168,17 @@ class Forecaster(SequentialModel):
                 inputs = rows_for(
                     table, time, count, self._timeline, range(core.first_row, core.rows)
                 )
-            means, quantiles = core.forecast(inputs)
+            means, quantiles, _ = core.forecast(inputs)
             shown = np.arange(max(core.first_row, core.rows - _SHOWN_ROWS), core.rows)
             return Forecast(
                 means,
-                quantiles[:, self._level_places()],
+                quantiles[:, places_of(self._levels)],
                 self._levels,
                 self._layout_ahead(core.rows, count, table.library),
                 history=core.recall(shown)[:, 0],
                 history_times=self._timeline.array_of(shown) if self._timeline else None,
                 first_row=core.rows,
             )
-
-    def _level_places(self) -> Any:
-        """Where each level stands among the core's, which are sorted."""
-        ascending = list(self._levels) == sorted(self._levels)
-        return slice(None) if ascending else np.argsort(np.argsort(self._levels))
 
     def _layout_ahead(self, end: int, count: int, library: Any) -> Layout:
         if library is None and (name := self._library):
@@ -239,42 +236,47 @@ class Forecaster(SequentialModel):
 
         The forecast of row t made h rows earlier uses y up to t - h, and X up to t.
         """
-        with self._lock:
-            batch, plan, means, quantiles = self._run(y, X, time, progress, self.horizon)
-        shape = (len(batch), self.horizon, len(self._levels))
-        return ForecastRun(
-            batch.arrays[0].copy(),
-            plan.pick(means),
-            plan.pick(quantiles).reshape(shape)[:, :, self._level_places()],
-            self._levels,
-            batch.layout,
-            plan.repeated,
-        )
-
-    def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
-        """Forgets everything, learns each row, and returns the model."""
-        return self._refit(lambda fresh: fresh._run(y, X, time, progress, 0))
-
-    def _run(
-        self, y: Any, X: Any, time: Any, progress: Progress, steps: int
-    ) -> tuple[Batch, Plan, Floats, Floats]:
-        """Records each row's forecasts from 1 to `steps` rows earlier."""
-        outcomes, table = read_series(y, "y"), self._inputs(read_table, X, "X")
-        self._check(outcomes, getattr(self.rule, "bound", None))
-        batch = gather(outcomes, table and self._check(table), time=time)
-        with self._taking(table), self._running(batch, progress) as plan:
-            rows = len(plan.arrays[0])
-            if (cells := rows * steps * (1 + len(self._levels))) > MAX_RESULT_CELLS:
+        with self._lock, self._learning(y, X, time, progress) as (batch, plan, arrays):
+            rows, levels = len(arrays[0]), len(self._levels)
+            if (cells := rows * self.horizon * (1 + levels)) > MAX_RESULT_CELLS:
                 raise ValueError(
                     f"the result would hold {cells:,} numbers, and the limit is "
                     f"{MAX_RESULT_CELLS:,}; use fit, which keeps none, or run the rows in parts"
                 )
-            means, quantiles = np.empty((rows, steps)), np.empty((rows, steps * len(self._levels)))
+            if self._core.has_prior:
+                made = PastForecasts(self.horizon, self._core.backtest(*arrays, plan.watcher))
+            else:
+                tables = np.empty((rows, self.horizon)), np.empty((rows, self.horizon * levels))
+                self._core.run(*arrays, *tables, plan.watcher)
+                made = PastForecasts(self.horizon, tables)
+        picking = Plan((), plan.repeated, plan.places)
+        return ForecastRun(batch.arrays[0].copy(), made, picking, self._levels, batch.layout)
+
+    def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
+        """Forgets everything, learns each row, and returns the model."""
+        
+        def learn(fresh: Self) -> None:
+            with fresh._learning(y, X, time, progress) as (_, plan, arrays):
+                fresh._core.fit(*arrays, plan.watcher)
+
+        return self._refit(learn)
+
+    @contextmanager
+    def _learning(
+        self, y: Any, X: Any, time: Any, progress: Progress
+    ) -> Iterator[tuple[Batch, Plan, tuple[Floats, Floats]]]:
+        """Yields the checked rows, and the outcomes and inputs that the core is to learn."""
+        outcomes, table = read_series(y, "y"), self._inputs(read_table, X, "X")
+        self._check(outcomes, getattr(self.rule, "bound", None))
+        batch = gather(outcomes, table and self._check(table), time=time)
+        with self._taking(table), self._running(batch, progress) as plan:
+            rows, before = len(plan.arrays[0]), self._core.rows
             inputs = np.empty((rows, 0)) if table is None else plan.arrays[1]
-            if rows and batch.layout.library is not None:
-                self._library = batch.layout.library.__name__
-            self._core.run(plan.arrays[0], inputs, means, quantiles, plan.watcher)
-        return batch, plan, means, quantiles
+            try:
+                yield batch, plan, (plan.arrays[0], inputs)
+            finally:
+                if self._core.rows > before and batch.layout.library is not None:
+                    self._library = batch.layout.library.__name__
 
     # Inputs.
 
@@ -317,6 +319,10 @@ class Forecaster(SequentialModel):
             past_only,
             self.max_history or 0,
             self.season is None,
+            self.season != 1,
+            [],
+            nan,
+            np.inf,
         )
 
     def _recall(self, rows: Integers) -> Floats:
@@ -366,5 +372,4 @@ _NO_INPUTS = np.empty(0)
 
 def _skip(core: Any, rows: int) -> None:
     """Lets that many periods pass with nothing observed."""
-    inputs, nothing = np.full((rows, len(core.past_only)), nan), np.empty((rows, 0))
-    core.run(np.full(rows, nan), inputs, nothing, nothing, None)
+    core.fit(np.full(rows, nan), np.full((rows, len(core.past_only)), nan), None)

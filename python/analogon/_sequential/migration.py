@@ -7,6 +7,7 @@ import numpy as np
 
 from analogon._data import storage
 from analogon._data.stamps import restored_clock
+from analogon.experts import Prior
 
 # How the names in format 1 start, for the entries that are record. The others are cache.
 _RECORD_IN_FORMAT_1 = {
@@ -44,4 +45,8 @@ def _from_format_1(
         entries |= {"time.dates": np.array([clock.dates], np.int64), "time.walls": walls}
     # No algorithm has the version 0, so such a Forecaster always relearns.
     algorithm = 0 if header["model"] == "Forecaster" else 1
+    if header["model"] == "Forecaster" and (settings := header["settings"])["preset"] == "auto":
+        # A preset means the best that a release has, and this one has gained the prior.
+        grids = [Prior().settings(), *settings["grids"]]
+        header = {**header, "settings": {**settings, "grids": grids}}
     return {**header, "format": 2, "algorithm": algorithm}, entries

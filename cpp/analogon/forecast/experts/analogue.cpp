@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/analogue.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 namespace analogon {
 namespace {
 
@@ -107,8 +109,8 @@ void Analogue::match(const Past& past) {
   fit_.fit(regressors_of(past.now()), regressors_of);
 }
 
-void Analogue::step(const Past& past, Board& board) {
-  follow(past);
+void Analogue::forecast(const Past& past, StepContext& step) {
+  if (!past.searching) return step.sleep(size());
   match(past);
   const Index now = past.now();
   const double* y = past.history.from(Past::kFilled, now);
@@ -119,16 +121,29 @@ void Analogue::step(const Past& past, Board& board) {
     const double start = y[-1] + moved * (after[-1] - y[-1]);
     const Index known = std::min(now - row, past.horizon);
     for (Index h = 0; h < known; ++h) changes[h] = after[h] - start;
-    for (Index h = known; h < past.horizon; ++h) changes[h] = board.baseline[h - known] - start;
+    for (Index h = known; h < past.horizon; ++h) changes[h] = step.baseline[h - known] - start;
   };
   bases_.assign(past.horizon, y[-1]);
-  fit_.forecast(bases_, write_changes, board.slots);
-  if (board.wants_scatter) fit_.add_scatter(1, board.scatter);
+  fit_.forecast(bases_, write_changes, step.slots);
+  if (step.wants_scatter) fit_.add_scatter(1, step.scatter);
 }
 
-Precedents Analogue::precedents(const Past& past, Index expert) {
+Precedents Analogue::precedents(const Past& past, const Target& /*target*/, Index expert) {
   match(past);
   return {window_, fit_.matches(expert)};
 }
+
+extern const Family kAnalogueFamily{
+    .name = "Analogue",
+    .rank = 3,
+    .searches = true,
+    .windows = {1, 10'000, true},
+    .levels = {1, 1e9, true},
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.waiting = 2 * sizes.windows * sizes.levels, .per_step = 20 * sizes.windows * sizes.levels};
+    },
+    .add = [](const GridSettings& grid, const Past& /*past*/, Index /*ahead*/, Groups& groups) {
+      for (const Index window : grid.windows) groups.push_back(std::make_unique<Analogue>(grid, window));
+    }};
 
 }  // namespace analogon

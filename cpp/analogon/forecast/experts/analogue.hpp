@@ -11,7 +11,7 @@
 
 namespace analogon {
 
-class Analogue final : public OriginExperts {
+class Analogue final : public Experts {
  public:
   explicit Analogue(const GridSettings& grid, Index window);
 
@@ -19,11 +19,12 @@ class Analogue final : public OriginExperts {
   std::string name(Index expert) const override;
   double prior(Index /*expert*/) const override { return 0.3; }
   Index reach(const Past& /*past*/) const override { return window_ + LocalFit::kRegressors; }
-  void step(const Past& past, Board& board) override;
-  Precedents precedents(const Past& past, Index expert) override;
+  void learn(const Past& past, const StepContext& /*step*/) override { follow(past); }
+void forecast(const Past& past, StepContext& step) override;
+  Precedents precedents(const Past& past, const Target& target, Index expert) override;
 
   // The trees are a function of the history, and are rebuilt from it.
-  void serialize(const Archive& archive, const Past& past) override {
+  void serialize(const Archive& archive, const Past& past, Index /*known*/) override {
     if (archive.loading() && past.start >= 0) follow(past);
   }
 

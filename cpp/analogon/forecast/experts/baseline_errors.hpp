@@ -1,7 +1,7 @@
 // The baseline that a group was handed at each recent origin, and so that baseline's errors.
 #pragma once
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 
 namespace analogon {
 
@@ -9,8 +9,9 @@ class BaselineErrors {
  public:
   BaselineErrors(Index origins, Index horizon) : issued_(origins, horizon) {}
 
-  void record(const Past& past, const Board& board) {
-    std::ranges::copy(board.baseline, issued_.push(past.now()).begin());
+  void record(const Past& past, const StepContext& step) {
+    const std::span<double> issued = issued_.push(past.now());
+    std::fill(std::copy_n(step.baseline.begin(), past.steps, issued.begin()), issued.end(), kMissing);
   }
 
   // Of the forecast for `row` made `ahead` rows before it. 0 if either is not known.

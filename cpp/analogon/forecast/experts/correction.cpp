@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/correction.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 #include <numbers>
 
 namespace analogon {
@@ -39,12 +41,12 @@ void Correction::prepare(const Past& past) {
       past.change(latest - 2),         above_mean(8),           above_mean(kWidestAverage)};
 }
 
-double Correction::describe(const Past& past, const Board& board, Index ahead,
+double Correction::describe(const Past& past, const StepContext& step, Index ahead,
                             FeatureWriter& features) const {
   const Index latest = past.now() - 1;
   const double last = past.filled(latest);
-  const double baseline = board.baseline[ahead - 1];
-  const double deviation = board.deviations[ahead - 1];
+  const double baseline = step.baseline[ahead - 1];
+  const double deviation = step.deviations[ahead - 1];
 
   features.add(baseline - last, kPenalty);
   features.add(latest_, kPenalty, 0);
@@ -52,7 +54,7 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
   features.close_model("last error");
 
   features.add(earlier_, 2 * kPenalty, 0);
-  for (const Index season : past.seasons) describe_season(past, board, ahead, season, features);
+  for (const Index season : past.seasons) describe_season(past, step, ahead, season, features);
   features.close_model("recent and seasonal errors");
 
   // Monthly totals follow the count of each weekday, which repeats 0.348 times a month.
@@ -64,12 +66,12 @@ double Correction::describe(const Past& past, const Board& board, Index ahead,
   return baseline;
 }
 
-void Correction::describe_season(const Past& past, const Board& board, Index ahead, Index season,
+void Correction::describe_season(const Past& past, const StepContext& step, Index ahead, Index season,
                                  FeatureWriter& features) const {
   const Index latest = past.now() - 1;
   const Index back = Past::cycles_back(season, ahead);
   const Index then = latest + ahead - back;  // the target's last known counterpart
-  const double baseline = board.baseline[ahead - 1];
+  const double baseline = step.baseline[ahead - 1];
   const double expected_move = baseline - past.filled(latest);
   const auto known = [&](double value) { return latest - back > past.start ? value : 0; };
 
@@ -95,19 +97,29 @@ void Correction::describe_season(const Past& past, const Board& board, Index ahe
   features.add(known(changes / cycles - past.change(latest)), kPenalty);
 }
 
-void Correction::step(const Past& past, Board& board) {
-  errors_.record(past, board);
-  RegressionExperts::step(past, board);
-  for (Index h = 0; h < past.horizon; ++h) {
-    for (const double forecast : std::span(board.slots[h], size())) {
-      if (std::isfinite(forecast)) board.baseline[h] = forecast;
+void Correction::forecast(const Past& past, StepContext& step) {
+  errors_.record(past, step);
+  RegressionExperts::forecast(past, step);
+  for (Index h = 0; h < past.steps; ++h) {
+    for (const double forecast : std::span(step.slots[h], size())) {
+      if (std::isfinite(forecast)) step.baseline[h] = forecast;
     }
   }
 }
 
-void Correction::serialize(const Archive& archive, const Past& past) {
-  RegressionExperts::serialize(archive, past);
+void Correction::serialize(const Archive& archive, const Past& past, Index known) {
+  RegressionExperts::serialize(archive, past, known);
   errors_.serialize(archive.scope("baseline"));
 }
+
+extern const Family kCorrectionFamily{
+    .name = "Correction",
+    .rank = 2,
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.waiting = 80, .per_step = 3600 + 2 * sizes.longest_season};
+    },
+    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
+      groups.push_back(std::make_unique<Correction>(past, grid.forgetting));
+    }};
 
 }  // namespace analogon

@@ -19,14 +19,14 @@ class Correction final : public RegressionExperts {
   }
   double prior(Index /*expert*/) const override { return 3; }
   Index reach(const Past& past) const override;
-  void step(const Past& past, Board& board) override;
-  void serialize(const Archive& archive, const Past& past) override;
+  void forecast(const Past& past, StepContext& step) override;
+  void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:
   void prepare(const Past& past) override;
-  double describe(const Past& past, const Board& board, Index ahead,
+  double describe(const Past& past, const StepContext& step, Index ahead,
                   FeatureWriter& features) const override;
-  void describe_season(const Past& past, const Board& board, Index ahead, Index season,
+  void describe_season(const Past& past, const StepContext& step, Index ahead, Index season,
                        FeatureWriter& features) const;
 
   // The baseline knows no season until it has seen one cycle.

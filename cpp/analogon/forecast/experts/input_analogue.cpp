@@ -54,9 +54,11 @@ void InputAnalogue::match(const Past& past, const Target& target, Index window) 
 }
 
 // A mean is of the outcomes themselves: the line has the series' own forecast as a regressor.
-void InputAnalogue::forecast(const Past& past, const Target& target, std::span<double> out) {
+void InputAnalogue::forecast(const Past& past, StepContext& step) {
+  const Target& target = step.target;
+  const std::span out(step.slots[0], size());
   std::ranges::fill(out, kMissing);
-  if (!scan(past, target)) return;
+  if (!past.searching || !scan(past, target)) return;
   for (Index window = 0; window < kWindows; ++window) {
     match(past, target, window);
     const auto write_gap = [&](Index row, double* gap) { *gap = past.filled(row) - target.base; };

@@ -14,7 +14,7 @@
 
 namespace analogon {
 
-class InputAnalogue final : public TargetExperts {
+class InputAnalogue final : public Experts {
  public:
   static constexpr Index kSpan = 2048;  // rows searched
 
@@ -24,10 +24,8 @@ class InputAnalogue final : public TargetExperts {
   Index size() const override { return kWindows * fit_.experts(); }
   std::string name(Index expert) const override;
   Index reach(const Past& past) const override { return past.horizon + 2; }
-  void learn(const Past& /*past*/, const Target& /*target*/, Lesson /*lesson*/) override {}
-  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  void forecast(const Past& past, StepContext& step) override;
   Precedents precedents(const Past& past, const Target& target, Index expert) override;
-  void serialize(const Archive& /*archive*/, const Past& /*past*/, Index /*known*/) override {}
 
  private:
   static constexpr Index kMostInputs = 3;

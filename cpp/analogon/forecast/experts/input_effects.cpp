@@ -88,7 +88,9 @@ bool InputEffects::can_forecast(const Past& past, const Target& target, Index mo
   return std::ranges::none_of(regression_.chosen(model), missing);
 }
 
-void InputEffects::learn(const Past& past, const Target& target, Lesson lesson) {
+void InputEffects::learn(const Past& past, const StepContext& step) {
+  const Target& target = step.target;
+  const Lesson& lesson = step.lessons[0];
   if (lesson.emphasis == 0 || !can_forecast(past, target, 0)) return;
   describe(past, target);
   regression_.learn(features_, past.filled(target.present.row) - target.base,
@@ -96,7 +98,9 @@ void InputEffects::learn(const Past& past, const Target& target, Lesson lesson) 
 }
 
 // A model that has found no input sleeps, and leaves the forecast to the series alone.
-void InputEffects::forecast(const Past& past, const Target& target, std::span<double> out) {
+void InputEffects::forecast(const Past& past, StepContext& step) {
+  const Target& target = step.target;
+  const std::span out(step.slots[0], size());
   describe(past, target);
   for (Index model = 0; model < size(); ++model) {
     const bool useful = std::ranges::any_of(regression_.chosen(model),

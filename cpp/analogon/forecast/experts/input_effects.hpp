@@ -6,12 +6,12 @@
 // wrong when the inputs explain most of the outcome.
 #pragma once
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 #include "analogon/learn/sparse_regression.hpp"
 
 namespace analogon {
 
-class InputEffects final : public TargetExperts {
+class InputEffects final : public Experts {
  public:
   static constexpr Index kOwnFeatures = 7;
   static constexpr Index kFeaturesPerInput = 8;
@@ -26,8 +26,8 @@ class InputEffects final : public TargetExperts {
   Index size() const override { return regression_.models(); }
   std::string name(Index expert) const override;
   Index reach(const Past& past) const override;
-  void learn(const Past& past, const Target& target, Lesson lesson) override;
-  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  void learn(const Past& past, const StepContext& step) override;
+  void forecast(const Past& past, StepContext& step) override;
   void serialize(const Archive& archive, const Past& /*past*/, Index /*known*/) override {
     regression_.serialize(archive);
   }

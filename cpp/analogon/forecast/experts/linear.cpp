@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/linear.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 namespace analogon {
 
 namespace {
@@ -22,13 +24,13 @@ void Linear::prepare(const Past& past) {
   }
 }
 
-double Linear::describe(const Past& past, const Board& board, Index ahead,
+double Linear::describe(const Past& past, const StepContext& step, Index ahead,
                         FeatureWriter& features) const {
   const Index latest = past.now() - 1;
   const Index target = latest + ahead;
   const double last = past.filled(latest);
 
-  features.add(board.deviations[ahead - 1], kOnLevels);  // a drift, in the units of the rest
+  features.add(step.deviations[ahead - 1], kOnLevels);  // a drift, in the units of the rest
   features.add(last - past.mean, kOnLevels);
   Index added = 0;
   for (const auto& [lags, name] :
@@ -57,5 +59,16 @@ double Linear::describe(const Past& past, const Board& board, Index ahead,
   features.close_model("long means");
   return last;
 }
+
+extern const Family kLinearFamily{
+    .name = "Linear",
+    .rank = 1,
+    .windows = {1, 256, true},
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.waiting = sizes.windows * (sizes.longest_window + 80), .per_step = sizes.windows * square(sizes.longest_window + 60)};
+    },
+    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
+      for (const Index lags : grid.windows) groups.push_back(std::make_unique<Linear>(past, lags, grid.forgetting));
+    }};
 
 }  // namespace analogon

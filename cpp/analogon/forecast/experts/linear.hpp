@@ -23,7 +23,7 @@ class Linear final : public RegressionExperts {
 
  private:
   void prepare(const Past& past) override;
-  double describe(const Past& past, const Board& board, Index ahead,
+  double describe(const Past& past, const StepContext& step, Index ahead,
                   FeatureWriter& features) const override;
 
   Index lags_;

@@ -9,7 +9,7 @@
 #include <array>
 #include <vector>
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 #include "analogon/match/nearest_few.hpp"
 
 namespace analogon {

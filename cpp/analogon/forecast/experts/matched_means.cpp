@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/matched_means.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 #include <numeric>
 #include <sstream>
 
@@ -21,6 +23,24 @@ std::vector<Index> or_up_to(const Given& given, Index most) {
   return all;
 }
 
+Family::Footprint matched_footprint(const Family::Sizes& sizes) {
+  const double experts = sizes.windows * sizes.levels;
+  return {experts, 20 * experts + 12 * sizes.longest_window * (sizes.inputs + 1),
+          3 * (sizes.longest_window + sizes.horizon) * (sizes.inputs + 1)};
+}
+
+template <ScannedMeans::Kind kKind>
+constexpr Family scanned_family(std::string_view name, double least, double most) noexcept {
+  return {.name = name,
+          .stage = Stage::target,
+          .windows = {1, 10'000, true},
+          .levels = {least, most, true},
+          .footprint = matched_footprint,
+          .add = [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
+            groups.push_back(std::make_unique<ScannedMeans>(kKind, past, grid, ahead));
+          }};
+}
+
 }  // namespace
 
 PartitionMeans::PartitionMeans(const Past& past, const GridSettings& grid, Index ahead)
@@ -38,11 +58,13 @@ double PartitionMeans::prior(Index expert) const {
   return PartitionGrid::prior(window_of(expert), level_of(expert));
 }
 
-void PartitionMeans::learn(const Past& past, const Target& target, Lesson /*lesson*/) {
-  index_.follow(past.history, target.present.row + 1);
+void PartitionMeans::learn(const Past& past, const StepContext& step) {
+  index_.follow(past.history, step.target.present.row + 1);
 }
 
-void PartitionMeans::forecast(const Past& past, const Target& target, std::span<double> out) {
+void PartitionMeans::forecast(const Past& past, StepContext& step) {
+  const Target& target = step.target;
+  const std::span out(step.slots[0], size());
   std::ranges::fill(out, kMissing);
   index_.match(past.history, target.present, [&](Index level, const Means& means, auto path) {
     const Index column = std::ranges::find(levels_, level) - levels_.begin();
@@ -66,21 +88,21 @@ void PartitionMeans::serialize(const Archive& archive, const Past& past, Index k
   if (archive.loading() && known > 0) index_.follow(past.history, known);
 }
 
-ScannedMeans::ScannedMeans(const Past& past, GridSettings grid, Index ahead)
-    : grid_(std::move(grid)),
-      scan_(grid_.family == Family::correlation ? Metric::negative_correlation
+ScannedMeans::ScannedMeans(Kind kind, const Past& past, GridSettings grid, Index ahead)
+    : kind_(kind), grid_(std::move(grid)),
+      scan_(kind_ == Kind::correlation ? Metric::negative_correlation
                                                 : Metric::squared_distance,
             first_lags(past, ahead), grid_.windows, Past::kObserved),
       limits_(grid_.levels.size()),
       counts_(grid_.levels.size()) {
   // Sets must grow with the level, and a lower threshold admits more.
-  if (grid_.family == Family::correlation) std::ranges::reverse(grid_.levels);
+  if (kind_ == Kind::correlation) std::ranges::reverse(grid_.levels);
 }
 
 std::string ScannedMeans::name(Index expert) const {
   const Index levels = std::ssize(grid_.levels);
-  const bool kernel = grid_.family == Family::kernel;
-  const bool nearest = grid_.family == Family::nearest;
+  const bool kernel = kind_ == Kind::kernel;
+  const bool nearest = kind_ == Kind::nearest;
   std::ostringstream name;
   name.precision(3);
   name << (kernel    ? "kernel"
@@ -117,14 +139,14 @@ void ScannedMeans::select(Index window) {
     const double level = grid_.levels[l];
     // Rounded data lands exactly on a limit, and the slack keeps it inside in any units.
     constexpr double kSlack = 1e-9;
-    if (grid_.family == Family::nearest) {
+    if (kind_ == Kind::nearest) {
       counts_[l] = static_cast<Index>(level < 1 ? level * std::ssize(distances) + kSlack : level);
     } else {
-      limits_[l] = grid_.family == Family::kernel ? taps * square(level * spread_) * (1 + kSlack)
+      limits_[l] = kind_ == Kind::kernel ? taps * square(level * spread_) * (1 + kSlack)
                                                   : kSlack - level;
     }
   }
-  if (grid_.family == Family::nearest) {
+  if (kind_ == Kind::nearest) {
     sets_.nearest(distances, counts_);
   } else {
     sets_.within(distances, limits_);
@@ -132,7 +154,9 @@ void ScannedMeans::select(Index window) {
 }
 
 // A smooth weight 1 - d / limit is linear in d, so its sums also carry over from level to level.
-void ScannedMeans::forecast(const Past& past, const Target& target, std::span<double> out) {
+void ScannedMeans::forecast(const Past& past, StepContext& step) {
+  const Target& target = step.target;
+  const std::span out(step.slots[0], size());
   scan(past, target);
   const double* outcomes = past.history.from(Past::kObserved, begin_);
   for (Index window = 0; window < std::ssize(grid_.windows); ++window) {
@@ -168,5 +192,24 @@ Precedents ScannedMeans::precedents(const Past& past, const Target& target, Inde
   for (Match& match : found.matches) match.weight /= total;
   return found;
 }
+
+// A grid with no windows or levels grows up to the most.
+extern const Family kPartitionFamily{
+    .name = "Partition",
+    .stage = Stage::target,
+    .windows = {1, 256},
+    .levels = {1, 24},
+    .footprint = [](const Family::Sizes& sizes) {
+      Family::Sizes grown = sizes;
+      if (sizes.windows == 0) grown.windows = grown.longest_window = PartitionGrid::kMostWindows;
+      if (sizes.levels == 0) grown.levels = PartitionGrid::kMostLevels;
+      return matched_footprint(grown);
+    },
+    .add = [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
+      groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
+    }};
+extern const Family kKernelFamily = scanned_family<ScannedMeans::Kind::kernel>("Kernel", 1e-100, 1e100);
+extern const Family kNearestFamily = scanned_family<ScannedMeans::Kind::nearest>("Nearest", 1e-100, 1e9);
+extern const Family kCorrelationFamily = scanned_family<ScannedMeans::Kind::correlation>("Correlation", -1, 1e9);
 
 }  // namespace analogon

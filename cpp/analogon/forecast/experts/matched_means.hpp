@@ -2,13 +2,13 @@
 // There is one for each window and level, in that order. These matchers are exact.
 #pragma once
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 #include "analogon/match/suffix_index.hpp"
 #include "analogon/match/window_scan.hpp"
 
 namespace analogon {
 
-class PartitionMeans final : public TargetExperts {
+class PartitionMeans final : public Experts {
  public:
   PartitionMeans(const Past& past, const GridSettings& grid, Index ahead);
 
@@ -16,8 +16,8 @@ class PartitionMeans final : public TargetExperts {
   std::string name(Index expert) const override;
   double prior(Index expert) const override;
   Index reach(const Past& /*past*/) const override { return 0; }
-  void learn(const Past& past, const Target& target, Lesson lesson) override;
-  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  void learn(const Past& past, const StepContext& step) override;
+  void forecast(const Past& past, StepContext& step) override;
   Precedents precedents(const Past& past, const Target& target, Index expert) override;
   void serialize(const Archive& archive, const Past& past, Index known) override;
 
@@ -48,17 +48,17 @@ class PartitionMeans final : public TargetExperts {
 };
 
 // Kernel, nearest and correlation grids.
-class ScannedMeans final : public TargetExperts {
+class ScannedMeans final : public Experts {
  public:
-  ScannedMeans(const Past& past, GridSettings grid, Index ahead);
+  enum class Kind : std::uint8_t { kernel, nearest, correlation };
+
+  ScannedMeans(Kind kind, const Past& past, GridSettings grid, Index ahead);
 
   Index size() const override { return std::ssize(grid_.windows) * std::ssize(grid_.levels); }
   std::string name(Index expert) const override;
   Index reach(const Past& /*past*/) const override { return scan_.context().reach(); }
-  void learn(const Past& /*past*/, const Target& /*target*/, Lesson /*lesson*/) override {}
-  void forecast(const Past& past, const Target& target, std::span<double> out) override;
+  void forecast(const Past& past, StepContext& step) override;
   Precedents precedents(const Past& past, const Target& target, Index expert) override;
-  void serialize(const Archive& /*archive*/, const Past& /*past*/, Index /*known*/) override {}
 
  private:
   void scan(const Past& past, const Target& target);
@@ -68,6 +68,7 @@ class ScannedMeans final : public TargetExperts {
     return grid_.smooth && std::isnormal(limits_[level]) ? 1 / limits_[level] : 0;
   }
 
+  Kind kind_;
   GridSettings grid_;
   WindowScan scan_;
   ColumnScales scales_;

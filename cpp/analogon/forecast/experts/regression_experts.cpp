@@ -11,11 +11,10 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
               .past_only = {},
               .start = 0};
   sample.history.append(std::vector<double>(2));
-  Board board;
-  board.baseline = board.deviations = {0};
+  const StepContext step(1);
   FeatureWriter writer(layout_);
   prepare(sample);
-  describe(sample, board, 1, writer);
+  describe(sample, step, 1, writer);
 
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
     // Errors several steps ahead overlap, so as many rows are worth less.
@@ -27,27 +26,32 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
   }
 }
 
-void RegressionExperts::step(const Past& past, Board& board) {
-  prepare(past);
+void RegressionExperts::learn(const Past& past, const StepContext& step) {
   const Index row = past.now() - 1;
   const std::size_t width = layout_.penalties.size();
-  for (Index h = 0; h < past.horizon; ++h) {
+  for (Index h = 0; h < past.steps; ++h) {
     auto& [issued, regression] = lanes_[h];
     if (issued.holds(row) && settled(past, row - h)) {
-      regression.learn(issued[row].first(width), past.filled(row) - issued[row].back(),
-                       board.lessons[h]);
-    }
-    const std::span<double> next = issued.push(past.now() + h);
-    FeatureWriter writer(next.data());
-    next.back() = describe(past, board, h + 1, writer);
-    for (Index model = 0; model < size(); ++model) {
-      const bool awake = model < regression.awake();
-      board.slots[h][model] = awake ? next.back() + regression.predict(model, next) : kMissing;
+      regression.learn(issued[row].first(width), past.filled(row) - issued[row].back(), step.lessons[h]);
     }
   }
 }
 
-void RegressionExperts::serialize(const Archive& archive, const Past& /*past*/) {
+void RegressionExperts::forecast(const Past& past, StepContext& step) {
+  prepare(past);
+  for (Index h = 0; h < past.steps; ++h) {
+    auto& [issued, regression] = lanes_[h];
+const std::span<double> next = issued.push(past.now() + h);
+    FeatureWriter writer(next.data());
+    next.back() = describe(past, step, h + 1, writer);
+    for (Index model = 0; model < size(); ++model) {
+      const bool awake = model < regression.awake();
+      step.slots[h][model] = awake ? next.back() + regression.predict(model, next) : kMissing;
+    }
+  }
+}
+
+void RegressionExperts::serialize(const Archive& archive, const Past& /*past*/, Index /*known*/) {
   for (Index h = 0; h < std::ssize(lanes_); ++h) {
     lanes_[h].issued.serialize(archive.scope("lane", h));
     lanes_[h].regression.serialize(archive.scope("regression", h));

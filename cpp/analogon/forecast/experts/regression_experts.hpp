@@ -2,7 +2,7 @@
 // Each of the nested models is an expert.
 #pragma once
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 #include "analogon/learn/nested_regression.hpp"
 
 namespace analogon {
@@ -49,12 +49,13 @@ class FeatureWriter {
   Layout* layout_ = nullptr;
 };
 
-class RegressionExperts : public OriginExperts {
+class RegressionExperts : public Experts {
  public:
   Index size() const override { return std::ssize(layout_.orders); }
   std::string name(Index expert) const override { return layout_.names[expert]; }
-  void step(const Past& past, Board& board) override;
-  void serialize(const Archive& archive, const Past& past) override;
+  void learn(const Past& past, const StepContext& step) override;
+void forecast(const Past& past, StepContext& step) override;
+  void serialize(const Archive& archive, const Past& past, Index known) override;
 
  protected:
   // Call at the end of the subclass's constructor.
@@ -64,7 +65,7 @@ class RegressionExperts : public OriginExperts {
   virtual void prepare(const Past& past) = 0;
 
   // Writes the features for the row `ahead` rows on, and returns the forecast that they correct.
-  virtual double describe(const Past& past, const Board& board, Index ahead,
+  virtual double describe(const Past& past, const StepContext& step, Index ahead,
                           FeatureWriter& features) const = 0;
 
   // Whether rows from this origin are worth learning.

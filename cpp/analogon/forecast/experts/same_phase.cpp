@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/same_phase.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 namespace analogon {
 namespace {
 
@@ -73,26 +75,39 @@ void SamePhase::match(const Past& past) {
   fit_.fit(present, description);
 }
 
-void SamePhase::step(const Past& past, Board& board) {
+void SamePhase::forecast(const Past& past, StepContext& step) {
   if (season_ == 0) return;
-  errors_.record(past, board);
+  errors_.record(past, step);
   std::ranges::copy(describe(past, past.now()), descriptions_.push(past.now()).begin());
-  deviation_ = board.deviations[0];
+  deviation_ = step.deviations[0];
+  if (!past.searching) return step.sleep(size());
   match(past);
   const auto write_errors = [&](Index row, double* errors) { errors_.after(past, row, errors); };
-  fit_.forecast(board.baseline, write_errors, board.slots);
-  if (board.wants_scatter) fit_.add_scatter(kScatterWeight, board.scatter);
+  fit_.forecast(step.baseline, write_errors, step.slots);
+  if (step.wants_scatter) fit_.add_scatter(kScatterWeight, step.scatter);
 }
 
-Precedents SamePhase::precedents(const Past& past, Index expert) {
+Precedents SamePhase::precedents(const Past& past, const Target& /*target*/, Index expert) {
   match(past);
   return {std::min(season_, kLongestMean), fit_.matches(expert)};
 }
 
-void SamePhase::serialize(const Archive& archive, const Past& /*past*/) {
+void SamePhase::serialize(const Archive& archive, const Past& /*past*/, Index /*known*/) {
   errors_.serialize(archive.scope("baseline"));
   descriptions_.serialize(archive.scope("descriptions"));
   finite_size(archive, "deviation", deviation_);
 }
+
+extern const Family kSamePhaseFamily{
+    .name = "SamePhase",
+    .rank = 3,
+    .searches = true,
+    .levels = {1, 1e9, true},
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.waiting = 2 * sizes.levels, .per_step = 20 * sizes.levels + 4 * sizes.longest_season};
+    },
+    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
+      groups.push_back(std::make_unique<SamePhase>(past, grid));
+    }};
 
 }  // namespace analogon

@@ -8,16 +8,16 @@
 
 namespace analogon {
 
-class SamePhase final : public OriginExperts {
+class SamePhase final : public Experts {
  public:
   SamePhase(const Past& past, const GridSettings& grid);
 
   Index size() const override { return season_ == 0 ? 0 : fit_.experts(); }
   std::string name(Index expert) const override { return "same phase, " + fit_.name(expert); }
   Index reach(const Past& past) const override;
-  void step(const Past& past, Board& board) override;
-  Precedents precedents(const Past& past, Index expert) override;
-  void serialize(const Archive& archive, const Past& past) override;
+  void forecast(const Past& past, StepContext& step) override;
+  Precedents precedents(const Past& past, const Target& target, Index expert) override;
+  void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:
   LocalFit::Regressors describe(const Past& past, Index row) const;

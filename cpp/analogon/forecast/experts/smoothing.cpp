@@ -1,5 +1,7 @@
 #include "analogon/forecast/experts/smoothing.hpp"
 
+#include "analogon/forecast/experts/registry.hpp"
+
 #include <array>
 
 namespace analogon {
@@ -90,7 +92,7 @@ void Smoothing::aim(const Past& past, Index row) {
   }
 }
 
-void Smoothing::observe(const Past& past, const Board& board) {
+void Smoothing::observe(const Past& past, const StepContext& step) {
   const simd::Smoothers smoothers = bank();
   const Index row = past.now() - 1;
   if (row == past.start) {
@@ -100,7 +102,7 @@ void Smoothing::observe(const Past& past, const Board& board) {
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
     // The least gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
-    simd::SmoothingStep step{board.tamed,    board.lessons[0].weight(),
+    simd::SmoothingStep update{past.filled(row),    step.lessons[0].weight(),
                              1 / age,        1.5 / (age + 4),
                              phases_.data(), in_season ? std::ssize(phases_) : 0};
     simd::Smoothers stepped = smoothers;
@@ -108,15 +110,14 @@ void Smoothing::observe(const Past& past, const Board& board) {
       // One step stands for all those missed: the level moves further, and the trend by the row.
       const auto steps = static_cast<double>(missed_ + 1);
       for (Index j = 0; j < count_; ++j) {
-        path_[j] = 1 - std::pow(1 - std::max(alpha_[j], step.least_alpha), steps);
+        path_[j] = 1 - std::pow(1 - std::max(alpha_[j], update.least_alpha), steps);
         path_[count_ + j] = beta_[j] / steps;
       }
       stepped.alpha = path_.data();
       stepped.beta = path_.data() + count_;
-      step.outcome = past.filled(row);
-      step.least_beta /= steps;
+      update.least_beta /= steps;
     }
-    simd::loops<simd::SmoothingLoops>().observe(stepped, step);
+    simd::loops<simd::SmoothingLoops>().observe(stepped, update);
     if (missed_ >= Past::kLongGap) std::fill_n(smoothers.error, count_, 0);
   } else {
     for (Index j = 0; j < count_; ++j) {
@@ -170,12 +171,12 @@ void Smoothing::seed_season(const Past& past) {
   }
 }
 
-void Smoothing::score(const Past& past, const Board& board) {
+void Smoothing::score(const Past& past, const StepContext& step) {
   const auto& loops = simd::loops<simd::SmoothingLoops>();
   const Index row = past.now() - 1;
-  for (Index h = 0; h < past.horizon; ++h) {
+  for (Index h = 0; h < past.steps; ++h) {
     Lane& lane = lanes_[h];
-    const double weight = board.lessons[h].weight();
+    const double weight = step.lessons[h].weight();
     if (weight == 0 || !lane.issued.holds(row)) continue;
     const double* issued = lane.issued[row].data();
     loops.score(lane.long_losses.data(), issued, count_, past.filled(row), kLong.keep, weight);
@@ -184,14 +185,16 @@ void Smoothing::score(const Past& past, const Board& board) {
   }
 }
 
-void Smoothing::step(const Past& past, Board& board) {
-  score(past, board);
-  observe(past, board);
+void Smoothing::learn(const Past& past, const StepContext& step) {
+  score(past, step);
+  observe(past, step);
+}
 
+void Smoothing::forecast(const Past& past, StepContext& step) {
   const auto& loops = simd::loops<simd::SmoothingLoops>();
   const simd::Smoothers smoothers = bank();
   const double trust = past.age() / (past.age() + 10.0);
-  for (Index h = 0; h < past.horizon; ++h) {
+  for (Index h = 0; h < past.steps; ++h) {
     Lane& lane = lanes_[h];
     double* forecasts = lane.issued.push(past.now() + h).data();
     aim(past, past.now() + h);
@@ -200,15 +203,15 @@ void Smoothing::step(const Past& past, Board& board) {
     const auto blend = [&](const std::vector<double>& losses, double sharpness) {
       return loops.blend(losses.data(), forecasts, count_, sharpness);
     };
-    double* out = board.slots[h];
+    double* out = step.slots[h];
     out[0] = blend(lane.long_losses, kLong.sharpness(lane.scored, h + 1));
     out[1] = blend(lane.short_losses, kShort.sharpness(lane.scored, h + 1));
     out[2] = h == 0 ? out[0] : blend(lanes_[0].long_losses, kLong.sharpness(lanes_[0].scored, 1));
-    board.baseline[h] = (out[0] + out[2]) / 2;
+    step.baseline[h] = (out[0] + out[2]) / 2;
   }
 }
 
-void Smoothing::serialize(const Archive& archive, const Past& past) {
+void Smoothing::serialize(const Archive& archive, const Past& past, Index /*known*/) {
   missed_ = past.gap;
   finite_numbers(archive, "state", state_);
   for (Index k = 0; k < std::ssize(indexes_); ++k) {
@@ -222,5 +225,14 @@ void Smoothing::serialize(const Archive& archive, const Past& past) {
     finite_size(part, "scored", lanes_[h].scored);
   }
 }
+
+extern const Family kSmoothingFamily{
+    .name = "Smoothing",
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.waiting = 88, .per_step = 176, .once = 88 * sizes.longest_season * sizes.seasons};
+    },
+    .add = [](const GridSettings& /*grid*/, const Past& past, Index /*ahead*/, Groups& groups) {
+      groups.push_back(std::make_unique<Smoothing>(past));
+    }};
 
 }  // namespace analogon

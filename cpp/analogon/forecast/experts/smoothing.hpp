@@ -11,12 +11,12 @@
 // their one-step losses, which are known soonest. The group's averages become the baseline.
 #pragma once
 
-#include "analogon/forecast/experts/group.hpp"
+#include "analogon/forecast/experts/experts.hpp"
 #include "analogon/simd/smoothing_loops.hpp"
 
 namespace analogon {
 
-class Smoothing final : public OriginExperts {
+class Smoothing final : public Experts {
  public:
   explicit Smoothing(const Past& past);
 
@@ -24,8 +24,9 @@ class Smoothing final : public OriginExperts {
   std::string name(Index expert) const override;
   double prior(Index expert) const override { return expert < 2 ? 6 : 12; }
   Index reach(const Past& past) const override;
-  void step(const Past& past, Board& board) override;
-  void serialize(const Archive& archive, const Past& past) override;
+  void learn(const Past& past, const StepContext& step) override;
+void forecast(const Past& past, StepContext& step) override;
+  void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:
   struct Lane {
@@ -37,10 +38,10 @@ class Smoothing final : public OriginExperts {
 
   simd::Smoothers bank();
   void aim(const Past& past, Index row);  // points phases_ at a row's seasonal indexes
-  void observe(const Past& past, const Board& board);
+  void observe(const Past& past, const StepContext& step);
   void seed_season(const Past& past);
   void restart_strays(const Past& past);
-  void score(const Past& past, const Board& board);
+  void score(const Past& past, const StepContext& step);
 
   bool seasonal_;
   std::vector<double> alpha_, beta_, damping_, is_ratio_;

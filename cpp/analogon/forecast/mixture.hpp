@@ -1,0 +1,49 @@
+// Mixes the prior's distribution with the online experts' forecast, and calibrates its spread.
+//
+// The forecast moves a share w of the way from the prior's mean to the experts'. The mean's share
+// minimises the past squared error, and the quantiles' share the absolute error of the median, so
+// an intermittent series keeps its median of 0. Each is a regression on the disagreement, pooled
+// over nearby steps and shrunk toward a starting share. Each side of the distribution is then
+// stretched by a factor that follows the gradient of the pinball loss, pooled over horizons within
+// a factor of two.
+#pragma once
+
+#include <array>
+
+#include "analogon/forecast/prior/distribution.hpp"
+#include "analogon/forecast/settings.hpp"
+
+namespace analogon {
+
+class Mixture {
+ public:
+  struct Shares {
+    double mean = 0;
+    double quantiles = 0;
+  };
+
+  // `start` is the share with no evidence.
+  Shares shares(Index step, double start) const;
+
+  // `disagreement` is the experts' forecast less the prior's mean.
+  void learn_shares(Index step, double start, const prior::Distribution& prior, double disagreement, double outcome);
+
+  void calibrate(Index step, prior::Distribution& forecast) const;
+  void learn_spread(Index step, const prior::Distribution& calibrated, double outcome);
+
+  void serialize(const Archive& archive);
+
+ private:
+  static constexpr Index kSteps = ForecastSettings::kNearSteps;
+  static constexpr Index kBands = 11;  // at 1, 2, 4, ..., 1024 steps
+
+  // The places of the arrays in numbers_. A share is products / squares.
+  static constexpr Index kProducts = 0;           // by loss and step
+  static constexpr Index kSquares = 2 * kSteps;   // the same
+  static constexpr Index kStretches = 4 * kSteps;  // logarithms, by side and band
+  static constexpr Index kCounts = kStretches + 2 * kBands;
+
+  std::array<double, kCounts + kBands> numbers_{};
+};
+
+}  // namespace analogon

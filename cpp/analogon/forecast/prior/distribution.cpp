@@ -1,0 +1,77 @@
+#include "analogon/forecast/prior/distribution.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace analogon::prior {
+namespace {
+
+double log_odds(double level) { return std::log(level / (1 - level)); }
+
+const Knots& knot_log_odds() {
+  static const Knots kLogOdds = [] {
+    Knots values{};
+    std::ranges::transform(kLevels, values.begin(), log_odds);
+    return values;
+  }();
+  return kLogOdds;
+}
+
+}  // namespace
+
+double Distribution::spread() const {
+  double sum = 0;
+  for (Index k = 0; k < kKnots; ++k) sum += kMasses[k] * std::abs(knots[k] - median());
+  return sum;
+}
+
+double Distribution::quantile(double level) const {
+  const Knots& odds = knot_log_odds();
+  const Index above = std::upper_bound(kLevels.begin() + 1, kLevels.end() - 1, level) - kLevels.begin();
+  if (level == kLevels[above - 1]) return knots[above - 1];
+  return bounds.hold(std::lerp(knots[above - 1], knots[above], (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1])));
+}
+
+double Distribution::probability(double value, bool inclusive) const {
+  const Knots& odds = knot_log_odds();
+  const Index passed = (inclusive ? std::ranges::upper_bound(knots, value) : std::ranges::lower_bound(knots, value)) - knots.begin();
+  const Index above = std::clamp<Index>(passed, 1, kKnots - 1);
+  const double gap = knots[above] - knots[above - 1];
+  if (!(gap > 0)) return passed == 0 ? 0 : 1;
+  return 1 / (1 + std::exp(-std::lerp(odds[above - 1], odds[above], std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0))));
+}
+
+void Distribution::bound(const Bounds& given) {
+  bounds = given;
+  for (Index k = 0; k < kKnots; ++k) {
+    const double held = bounds.hold(knots[k]);
+    mean += kMasses[k] * (held - knots[k]);
+    knots[k] = held;
+  }
+  mean = bounds.hold(mean);
+}
+
+void Distribution::stretch(double shift, double below, double above) {
+  const double centre = median();
+  for (double& knot : knots) {
+    if (knot > bounds.low && knot < bounds.high) knot = bounds.hold(centre + shift + (knot < centre ? below : above) * (knot - centre));
+  }
+}
+
+void Distribution::allow_for(const Doubt& doubt) {
+  for (Index k = 0; k < kKnots; ++k) {
+    if ((doubt.offset < 0 ? kLevels[k] : 1 - kLevels[k]) < doubt.probability) knots[k] = bounds.hold(knots[k] + doubt.offset);
+  }
+}
+
+void Distribution::reach_mean() {
+  constexpr Index kTail = 2;  // the knot at 2.5%
+  if (median() == bounds.low || median() == bounds.high) return;
+  const double low = knots[kTail], high = knots[kKnots - 1 - kTail];
+  for (Index k = 0; k <= kTail; ++k) {
+    if (mean < low) knots[k] = bounds.hold(mean - (low - knots[k]));
+    if (mean > high) knots[kKnots - 1 - k] = bounds.hold(mean + (knots[kKnots - 1 - k] - high));
+  }
+}
+
+}  // namespace analogon::prior

@@ -1,0 +1,50 @@
+// Describes a situation to the network: one summary of the origin, and features of each target.
+//
+// A target's features open with its candidates, the partial forecasts that the network weighs. They
+// are in a unit that follows the series, so the prior is exact under a change of units.
+#pragma once
+
+#include "analogon/forecast/prior/dynamics.hpp"
+#include "analogon/forecast/prior/precedents.hpp"
+
+namespace analogon::prior {
+
+// From the network's numbers for one target back to the outcome's: origin + unit x.
+struct Frame {
+  double origin = 0;
+  double unit = 0;
+  double floor = -kInfinity;  // in the network's numbers
+  double calendar = 0;        // the same: what the target's date has added to the origin
+  bool constant = false;
+
+  double inward(double outcome) const { return (outcome - origin) / unit; }
+};
+
+class Origin {
+ public:
+  // `summary` has kSummary places. Without `windows`, the nearest windows are left out.
+  void describe(const Situation& situation, bool windows, std::span<float> summary);
+
+  // `candidates` has kCandidates places and `features` kFeatures, and the calendar's come first.
+  // `precedents`, unless null, takes the rows of series() that they draw on.
+  Frame describe(Target target, std::span<float> candidates, std::span<float> features, std::vector<Index>* precedents = nullptr);
+
+  const Series& series() const { return series_; }
+
+ private:
+  void describe_kind(Column& summary) const;
+  void describe_effects(const Situation& situation, Column& summary);
+  double best_multiple(Index season, Column& summary) const;
+
+  Series series_;
+  Dynamics dynamics_;
+  std::array<CyclePrecedents, 3> cycles_;
+  CalendarPrecedents calendar_;
+  WindowPrecedents windows_;
+  Index season_ = 1;
+  bool multiplies_ = false;
+  bool has_effects_ = false;
+  double usual_effect_ = 0;
+};
+
+}  // namespace analogon::prior

@@ -1,0 +1,70 @@
+#include "analogon/forecast/prior/weights.hpp"
+
+#include <bit>
+#include "analogon/forecast/settings.hpp"
+
+#include "analogon/support/saved.hpp"
+#include <cstdlib>
+#include <fstream>
+inline double ENV(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
+namespace analogon::prior {
+namespace {
+
+// The build writes weights.bin out as these half-precision numbers.
+constexpr std::uint16_t kHalves[] = {
+#include "prior_weights.inc"
+};
+
+void serialize_singles(const Archive& archive, std::string_view name, Singles& values, double least) {
+  std::vector<double> wide(values.begin(), values.end());
+  archive.growing(name, wide);
+  archive.check(wide.empty() || std::ssize(wide) == AdaptedLayers::size(), name);
+  archive.check(std::ranges::all_of(wide, [&](double x) { return least <= x && x <= 1e6; }), name);
+  values.assign(wide.begin(), wide.end());
+}
+
+}  // namespace
+
+const Singles& trained_parameters() {
+  static const Singles kParameters = [] {
+    Singles parameters(network().size());
+    std::vector<std::uint16_t> halves(kHalves, kHalves + std::size(kHalves));
+    if (getenv("W")) { halves.resize(parameters.size()); std::ifstream(getenv("W")).read((char*)halves.data(), 2 * halves.size()); }
+    for (std::size_t i = 0; i < std::min(parameters.size(), halves.size()); ++i) {
+      parameters[i] = static_cast<float>(std::bit_cast<Eigen::half>(halves[i]));
+    }
+    return parameters;
+  }();
+  return kParameters;
+}
+
+void AdaptedLayers::serialize(const Archive& archive) { serialize_singles(archive, "values", values, -1e6); }
+
+void Learner::learn(Batch& batch, Values outcomes) {
+  constexpr float kKeep = 0.999F;
+  constexpr float kCaution = 300;  // many parameters move at once, and pull the same way
+  constexpr float kLeastCurvature = 1000;
+  thread_local Singles gradient;
+  if (layers_.values.empty()) {
+    layers_.values.assign(trained_parameters().end() - AdaptedLayers::size(), trained_parameters().end());
+  }
+  gradient.assign(layers_.values.size(), 0);
+  batch.forward(layers_.parameters(), AdaptedLayers::kFirst);
+  batch.backward(layers_.parameters(), outcomes, AdaptedLayers::kFirst, gradient.data());
+  curvature_.resize(gradient.size());
+  simd::loops<simd::NetworkLoops>().descend(gradient.data(), std::ssize(gradient), kKeep, kCaution, kLeastCurvature, curvature_.data(), layers_.values.data());
+}
+
+AdaptedLayers Learner::released() const {
+  AdaptedLayers out = layers_;
+  std::transform(out.values.begin(), out.values.end(), trained_parameters().end() - AdaptedLayers::size(), out.values.begin(),
+                 [](float own, float trained) { return (trained + own) / 2; });
+  return out;
+}
+
+void Learner::serialize(const Archive& archive) {
+  layers_.serialize(archive);
+  serialize_singles(archive, "curvature", curvature_, 0);
+}
+
+}  // namespace analogon::prior
