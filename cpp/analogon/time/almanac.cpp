@@ -12,10 +12,12 @@ Almanac::Almanac(const Timeline& timeline, Index first_row) {
   if (!regular()) return;
   const Index last = timeline.size() - 1;
   anchor_ = timeline.row(last);
-  anchor_wall_ = timeline.stamp(last).wall;
+  anchor_wall_ = timeline.calendar().present(cadence_).wall;
+  anchor_wall_ = wall(anchor_);  // a closed time moves to the period before it
   // Gathered from the latest back. Rows without a time follow the dated row before them.
   for (Index i = last - 1; i >= 0 && timeline.row(i) >= first_row; --i) {
-    const Index shift = position_at(timeline.stamp(i).wall) - timeline.row(i);
+    const Index shift =
+        position_at(cadence_.lattice.snapped(timeline.stamp(i).wall)) - timeline.row(i);
     if (shift == breaks_.back().shift) continue;
     breaks_.back().row = timeline.row(i + 1);
     breaks_.push_back({0, shift});
@@ -24,21 +26,31 @@ Almanac::Almanac(const Timeline& timeline, Index first_row) {
 }
 
 bool Almanac::foresaw(const Timeline& timeline) const {
-  return regular() && wall(position(timeline.end() - 1)) == timeline.calendar().last().wall;
+  return regular() && wall(position(timeline.end() - 1)) ==
+                          cadence_.lattice.snapped(timeline.calendar().last().wall);
+}
+
+Index Almanac::wall(Index position) const {
+  const auto reach = static_cast<Index>(2.0 * kLatestDate / cadence_.mean_period());
+  const Index found =
+      cadence_.wall_after(anchor_wall_, std::clamp(position - anchor_, -reach, reach));
+  return std::clamp(found, -kLatestDate - kDay, kLatestDate + kDay);
 }
 
 Index Almanac::position(Index row) const {
-  return row + std::ranges::upper_bound(breaks_.begin() + 1, breaks_.end(), row, {}, &Break::row)[-1].shift;
+  return row +
+         std::ranges::upper_bound(breaks_.begin() + 1, breaks_.end(), row, {}, &Break::row)[-1]
+             .shift;
 }
 
 void Almanac::month_starts(Index first, Index last, std::vector<Index>& starts) const {
   starts.clear();
-  for (Index month = month_of(day_of(wall(first))); starts.empty() || starts.back() <= last; ++month) {
+  const Index final_month = month_of(day_of(wall(last))) + 1;
+  for (Index month = month_of(day_of(wall(first))); month <= final_month; ++month) {
     const Index midnight = anchored_day(month, 1) * kDay;
-    Index start = position_at(midnight) - 1;
-    while (wall(start) >= midnight) --start;
-    while (wall(start) < midnight) ++start;
-    starts.push_back(start);
+    const Index nearest = position_at(midnight);
+    starts.push_back(wall(nearest) < midnight ? nearest + 1
+                                              : nearest - (wall(nearest - 1) >= midnight ? 1 : 0));
   }
 }
 
@@ -61,7 +73,9 @@ void Almanac::serialize(const Archive& archive) {
   for (std::size_t i = 0; i < numbers.size(); i += 2) {
     const Break found{numbers[i], numbers[i + 1]};
     const bool rising = breaks_.empty() ? found.row == 0 : found.row > breaks_.back().row;
-    archive.check(rising && found.row <= anchor_ && -kLargestTime <= found.shift && found.shift <= kLargestTime, "breaks");
+    archive.check(rising && found.row <= anchor_ && -kLargestTime <= found.shift &&
+                      found.shift <= kLargestTime,
+                  "breaks");
     breaks_.push_back(found);
   }
 }

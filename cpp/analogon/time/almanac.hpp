@@ -30,7 +30,7 @@ class Almanac {
   bool regular() const { return cadence_.unit != Cadence::Unit::none; }
   const std::vector<Break>& breaks() const { return breaks_; }  // the first is none, and opens
   Index position(Index row) const;
-  Index wall(Index position) const { return cadence_.wall_after(anchor_wall_, position - anchor_); }
+  Index wall(Index position) const;  // held within the range of dates
 
   // The first position of each month, from that of `first` to the one after that of `last`.
   void month_starts(Index first, Index last, std::vector<Index>& starts) const;
@@ -39,7 +39,9 @@ class Almanac {
   void serialize(const Archive& archive);
 
  private:
-  Index position_at(Index wall) const { return anchor_ + cadence_.nearest_periods(anchor_wall_, wall); }
+  Index position_at(Index wall) const {
+    return anchor_ + cadence_.nearest_periods(anchor_wall_, wall);
+  }
 
   Cadence cadence_;
   Index anchor_ = 0;  // a position, and its local time

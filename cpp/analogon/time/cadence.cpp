@@ -40,29 +40,46 @@ Index anchored_day(Index month, Index anchor) {
   return std::min(first + anchor - 1, last);
 }
 
-// The time for which the calendar has been open. A closed day counts as the open one before it.
+// The time for which the calendar has been open. A closed time counts as the last period before it.
 Index Cadence::open_time(Index wall) const {
   const Index day = day_of(wall);
   const Index days =
       std::popcount(week) * week_of(day) + std::popcount(week & ((2U << weekday_of(day)) - 1)) - 1;
-  return days * length + time_of_day(wall) - opening;
+  const Index time = time_of_day(wall) - opening;
+  const bool closed_day = (week >> weekday_of(day) & 1U) == 0;
+  if (closes() && (closed_day || time >= length)) {
+    return (days + 1) * length - step + (length < kDay ? 0 : time % step);
+  }
+  return days * length + (time < 0 ? -step : time);
 }
 
 Index Cadence::periods(Stamp from, Stamp to) const {
   if (unit == Unit::none) return 0;
-  if (unit == Unit::months) {
-    return whole_steps(month_of(day_of(to.wall)) - month_of(day_of(from.wall)), step);
-  }
-  if (closes()) return whole_steps(open_time(to.wall) - open_time(from.wall), step);
-  const Index elapsed = whole_steps(to.instant - from.instant, step);
-  return elapsed > 0 ? elapsed : whole_steps(to.wall - from.wall, step);
+  const Index start = lattice.snapped(from.wall);
+  const Index end = lattice.snapped(to.wall);
+  if (unit == Unit::months)
+    return whole_steps(month_of(day_of(end)) - month_of(day_of(start)), step);
+  if (closes()) return whole_steps(open_time(end) - open_time(start), step);
+  const Index elapsed = whole_steps(end - start - (to.offset() - from.offset()), step);
+  return elapsed > 0 ? elapsed : whole_steps(end - start, step);
+}
+
+bool Cadence::counts_like(const Cadence& other) const {
+  return unit == other.unit && step == other.step && length == other.length &&
+         std::popcount(week) == std::popcount(other.week);
+}
+
+double Cadence::mean_period() const {
+  constexpr double kMonth = 365.2425 / 12 * kDay;
+  const double stretch = 7.0 * kDay / static_cast<double>(std::popcount(week) * length);
+  return static_cast<double>(step) * (unit == Unit::months ? kMonth : stretch);
 }
 
 Index Cadence::after(Stamp from, Index count) const {
   const double reach = static_cast<double>(count) * step;
   require(unit == Unit::months ? reach < 60'000 : reach < (closes() ? 7e5 * length : 4e18),
           "the time ", count, " periods ahead is past the end of the calendar; ask for fewer");
-  return wall_after(on_wall() ? from.wall : from.instant, count);
+  return wall_after(from.wall, count) - (absolute ? from.offset() : 0);
 }
 
 Index Cadence::nearest_periods(Index from_wall, Index to_wall) const {
@@ -73,7 +90,9 @@ Index Cadence::nearest_periods(Index from_wall, Index to_wall) const {
 
 Index Cadence::wall_after(Index wall, Index count) const {
   if (unit == Unit::months) {
-    const Index month = month_of(day_of(wall)) + count * step;
+    constexpr Index kLatestMonth = 12 * Index{32'000};  // civil dates end soon after
+    const Index month =
+        std::clamp(month_of(day_of(wall)) + count * step, -kLatestMonth, kLatestMonth);
     return anchored_day(month, anchor) * kDay + time_of_day(wall);
   }
   if (!closes()) return wall + count * step;
@@ -109,7 +128,8 @@ std::vector<double> Cadence::cycles() const {
   const std::vector<Index> whole = seasons();
   std::vector<double> found(whole.begin(), whole.end());
   if (unit != Unit::ticks) return found;
-  const double year = kWeeksInYear * static_cast<double>(std::popcount(week) * length) / static_cast<double>(step);
+  const double year =
+      kWeeksInYear * static_cast<double>(std::popcount(week) * length) / static_cast<double>(step);
   std::erase_if(found, [&](double season) { return season > 0.9 * year; });
   if (year >= 2) found.push_back(year);
   found.erase(std::ranges::unique(found).begin(), found.end());
@@ -117,12 +137,27 @@ std::vector<double> Cadence::cycles() const {
 }
 
 void Cadence::serialize(const Archive& archive) {
-  std::array<Index, 6> numbers{static_cast<Index>(unit), step, anchor, week, opening, length};
+  std::array<Index, 9> numbers{
+      static_cast<Index>(unit), step,          anchor,       week, opening, length,
+      absolute ? 1 : 0,         lattice.grain, lattice.phase};
   archive.fixed("cadence", numbers);
-  const auto within = [&](std::size_t i, Index least, Index most) { return least <= numbers[i] && numbers[i] <= most; };
-  archive.check(within(0, 0, 2) && within(1, 1, numbers[0] == 2 ? 600'000 : 2 * kLatestDate) && within(2, kLastBusinessDay, 31) &&
-                    within(3, 1, kEveryDay) && within(4, 0, kDay - 1) && within(5, 1, kDay), "cadence");
-  *this = {static_cast<Unit>(numbers[0]), numbers[1], numbers[2], static_cast<unsigned>(numbers[3]), numbers[4], numbers[5]};
+  const auto within = [&](std::size_t i, Index least, Index most) {
+    return least <= numbers[i] && numbers[i] <= most;
+  };
+  archive.check(within(0, 0, 2) && within(1, 1, numbers[0] == 2 ? 600'000 : 2 * kLatestDate) &&
+                    within(2, kLastBusinessDay, 31) && within(3, 1, kEveryDay) &&
+                    within(4, 0, kDay - 1) && within(5, 1, kDay) && within(6, 0, 1) &&
+                    within(7, 1, kDay) && within(8, 0, numbers[7] - 1),
+                "cadence");
+  *this = {static_cast<Unit>(numbers[0]),
+           numbers[1],
+           numbers[2],
+           static_cast<unsigned>(numbers[3]),
+           numbers[4],
+           numbers[5],
+           numbers[6] == 1,
+           {numbers[7], numbers[8]}};
+  archive.check(closes() ? unit == Unit::ticks && length % step == 0 : opening == 0, "cadence");
 }
 
 }  // namespace analogon

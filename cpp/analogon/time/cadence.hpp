@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analogon/support/archive.hpp"
+#include "analogon/time/lattice.hpp"
 
 namespace analogon {
 
@@ -12,14 +13,13 @@ namespace analogon {
 struct Stamp {
   Index instant = 0;
   Index wall = 0;  // the reading of the local clock
+
+  Index offset() const { return wall - instant; }
 };
 
-inline constexpr Index kHour = 3'600'000'000;
-inline constexpr Index kDay = 24 * kHour;
 inline constexpr Index kLatestDate = 9'000'000 * kDay;  // either side of 1970
 inline constexpr Index kLargestTime = 4'000'000'000'000'000'000;
 
-constexpr Index floor_divide(Index a, Index b) { return a / b - (a % b < 0 ? 1 : 0); }
 constexpr Index day_of(Index wall) { return floor_divide(wall, kDay); }
 constexpr Index time_of_day(Index wall) { return wall - day_of(wall) * kDay; }
 
@@ -48,17 +48,25 @@ struct Cadence {
   unsigned week = kEveryDay;  // the days that have periods: a bit each, from Monday
   Index opening = 0;          // each day has periods from this time of day,
   Index length = kDay;        // for this long
+  bool absolute = false;      // whether steps ignore a change of daylight saving
+  Lattice lattice = {};
 
   // 0 if either time is off the calendar.
   Index periods(Stamp from, Stamp to) const;
 
-  // Whether steps follow the local clock through a change of daylight saving.
-  bool on_wall() const { return unit == Unit::months || step % kDay == 0 || closes(); }
+  bool on_wall() const { return !absolute; }
+  bool whole_days() const { return unit == Unit::months || step % kDay == 0; }
+  bool closes() const { return week != kEveryDay || length < kDay; }
+
+  // Whether a day, a week and a year have the same periods under both.
+  bool counts_like(const Cadence& other) const;
+  double mean_period() const;  // closed time included
 
   // The time `count` periods later: a wall time if on_wall(), and otherwise an instant.
   Index after(Stamp from, Index count) const;
 
-  // The periods from `from` to `to` on the local clock, to the nearest; negative if `to` is earlier.
+  // The periods from `from` to `to` on the local clock, to the nearest; negative if `to` is
+  // earlier.
   Index nearest_periods(Index from_wall, Index to_wall) const;
   // The local time `count` periods later, or earlier.
   Index wall_after(Index wall, Index count) const;
@@ -74,7 +82,6 @@ struct Cadence {
   std::vector<Index> seasons() const;
 
  private:
-  bool closes() const { return week != kEveryDay || length < kDay; }
   Index open_time(Index wall) const;
 };
 

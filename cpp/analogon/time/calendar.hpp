@@ -1,16 +1,17 @@
-// Finds the regular calendar, if any, that the times seen so far follow. It never looks ahead.
+// Finds the regular calendar, if any, that the latest times follow. It never looks ahead.
 //
-// A cadence fits when more than half of the last 64 intervals are one period of it. Absent periods
-// are believed only once three such intervals have been seen, so irregular times are left alone.
-// Weekends are closed if a weekend has passed and no time has fallen on one. After three weeks, so
-// is any day of the week that has next to none. Nights are closed if at least four hours of the day
-// have never held a time.
+// A cadence fits when more than half of the last 64 intervals are one period of it. If it has
+// stopped foreseeing the times, one that fits nearly all of the last five or more takes over.
+// Absent periods are believed only once three single periods have been seen, so irregular times are
+// left alone. A Lattice removes jitter first, and a Diary knows which days and hours are open.
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "analogon/support/archive.hpp"
 #include "analogon/time/cadence.hpp"
+#include "analogon/time/diary.hpp"
 
 namespace analogon {
 
@@ -29,35 +30,40 @@ class Calendar {
   Cadence likely() const;
   Cadence established() const { return infer(3); }
 
+  // The period that the latest stamp falls in, without its jitter. Coming times count from it.
+  Stamp present(const Cadence& cadence) const;
+
   bool dates() const { return dates_; }
   bool empty() const { return count_ == 0; }
   Stamp last() const { return recent(0); }
+  Index span() const { return last().instant - first_; }  // of all the times ever seen
 
-  void serialize(const Archive& archive);
+  // Older files lack some entries, which are then learnt again from the times `kept`.
+  void serialize(const Archive& archive, std::span<const Stamp> kept);
 
  private:
+  class Window;
+
   static constexpr Index kWindow = 64;  // intervals
+  static constexpr Index kFewest = 5;   // that show a new cadence
   static constexpr Index kRing = kWindow + 1;
 
   Stamp recent(Index back) const { return ring_[count_ - 1 - back]; }
   Index intervals() const { return std::min(count_ - 1, kWindow); }
-  Index interval(Index back) const { return recent(back).wall - recent(back + 1).wall; }
 
+  void note_change_of_clocks(Stamp stamp);
   Cadence infer(Index evidence) const;
-  bool fits(const Cadence& cadence, Index evidence) const;
-  bool drifts(Index step) const;
-  unsigned open_days() const;
-  Cadence monthly() const;
-  Cadence fixed(Index step) const;
+  bool settling() const;
+  Cadence recent_cadence(Index evidence) const;
+  bool follows_instants(const Cadence& cadence) const;
 
   bool dates_;
   std::array<Stamp, 2 * kRing> ring_{};  // the older half is dropped when it is full
   Index count_ = 0;
+  Index first_ = 0;                    // instant ever
   Index shortest_ = 2 * kLargestTime;  // interval ever
-  std::array<Index, 7> days_{};        // that held a stamp, by day of the week
-  bool weekend_passed_ = false;
-  Index earliest_ = kDay;  // time of day
-  Index latest_ = 0;
+  Index followed_ = 0;  // when the clocks last changed: 1 the local one, -1 UTC, or 0 if unknown
+  Diary diary_;
 };
 
 }  // namespace analogon

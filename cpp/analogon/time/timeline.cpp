@@ -13,6 +13,15 @@ constexpr Index kMostRows = Index{1} << 53;
 Index longest_gap(Index times_seen) { return std::max<Index>(20'000, 10 * times_seen); }
 Index most_absent(Index times) { return 2'000'000 + 10 * times; }
 
+// Such a date is most likely a slip, and would make every right one after it seem old.
+bool far_beyond(const Calendar& calendar, Index times_seen, Stamp stamp) {
+  constexpr Index kLongPause = 5 * (366 * kDay);
+  if (!calendar.dates() || calendar.empty() || times_seen < 3) return false;
+  const Index pause = stamp.instant - calendar.last().instant;
+  return pause > kLongPause && pause > calendar.span() &&
+         pause / 10 > calendar.span() / (times_seen - 1);
+}
+
 }  // namespace
 
 void Timeline::expect(bool dates) {
@@ -66,10 +75,11 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> wall
         continue;
       }
     }
+    const bool far = far_beyond(calendar, seen_ + rows_.size() - committed_, stamp);
     calendar.observe(stamp);
     const Index row = gaps_ ? std::max(next_row, last_row + calendar.last_interval()) : next_row;
     const Index gap = row - next_row;
-    if (gap > longest_gap(seen_ + i) || gap > most_absent(seen_ + i) - absent) {
+    if (far || gap > longest_gap(seen_ + i) || gap > most_absent(seen_ + i) - absent) {
       std::fill(rows.begin() + i, rows.end(), kTooFar);
       return;
     }
@@ -107,9 +117,11 @@ Index Timeline::instant_of(Index row) const {
 
 std::vector<Index> Timeline::upcoming(Index end_row, Index count) const {
   const Cadence cadence = calendar_.likely();
+  if (cadence.unit == Cadence::Unit::none) return {};
+  const Stamp present = calendar_.present(cadence);
   std::vector<Index> times;
-  for (Index ahead = 1; cadence.unit != Cadence::Unit::none && ahead <= count; ++ahead) {
-    times.push_back(cadence.after(calendar_.last(), end_row - end() + ahead));
+  for (Index ahead = 1; ahead <= count; ++ahead) {
+    times.push_back(cadence.after(present, end_row - end() + ahead));
   }
   return times;
 }
@@ -124,13 +136,13 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
   bool dates = calendar_.dates();
   archive.value("dates", dates);
   expect(dates);
-  calendar_.serialize(archive.scope("calendar"));
   archive.value("seen", seen_, 0, kMostRows);
   if (!archive.loading()) {
     const auto write = [&](std::string_view name, Buffer<Index>& values) {
       std::span held(values.data() + forgotten_, committed_ - forgotten_);
       archive.fixed(name, held);
     };
+    calendar_.serialize(archive.scope("calendar"), {});
     write("instants", instants_);
     write("walls", walls_);
     write("rows", rows_);
@@ -140,13 +152,19 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
   committed_ = instants_.size();
   walls_.resize(committed_);
   archive.fixed("walls", walls_);
-  for (Index i = 0; i < committed_; ++i) archive.check(calendar_.admits(stamp_at(i)), "walls");
+  std::vector<Stamp> stamps;
+  for (Index i = 0; i < committed_; ++i) {
+    archive.check(calendar_.admits(stamp_at(i)), "walls");
+    stamps.push_back(stamp_at(i));
+  }
   rows_.resize(committed_);
   archive.fixed("rows", rows_);
   const auto rising = [](const Buffer<Index>& values) {
     return std::ranges::adjacent_find(values, std::greater_equal{}) == values.end();
   };
-  archive.check(rising(instants_) && calendar_.empty() == (committed_ == 0), "instants");
+  archive.check(rising(instants_), "instants");
+  calendar_.serialize(archive.scope("calendar"), stamps);
+  archive.check(calendar_.empty() == (committed_ == 0), "instants");
   if (committed_ == 0) return;
   archive.check(instants_[committed_ - 1] == calendar_.last().instant, "instants");
   archive.check(rising(rows_) && rows_[0] >= 0 && rows_[committed_ - 1] < kept.end, "rows");

@@ -35,6 +35,7 @@ class Timeline {
 
   // Gives each of the strictly rising times its row. A row below kept.end was seen before; rows
   // skipped above it are absent periods. One gap may be 20,000 rows or ten times the times seen.
+  // No date may come later than five years, ten mean intervals and the span seen all allow.
   void plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
             std::span<Index> rows);
 

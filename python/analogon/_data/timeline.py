@@ -48,8 +48,8 @@ class Timeline:
     def too_far(self, instant: int) -> ValueError:
         """The error for an absurd gap."""
         return ValueError(
-            f"time {self.clock.text(instant)} comes after a gap of too many periods (over 20,000, "
-            "and over ten times the rows seen); correct it, or refit on the later rows"
+            f"time {self.clock.text(instant)} comes after a gap far beyond the span of the times "
+            "before it; correct it, or refit on the later rows"
         )
 
     def plan(self, stamps: Stamps, first: int, end: int) -> Integers:
