@@ -179,6 +179,173 @@ def test_an_absurd_gap_is_refused():
         an.Combiner().run(np.ones(5), np.ones((5, 10_000)), time=[0, 1, 2, 3, 15_000])
 
 
+def joined(*parts):
+    return parts[0].append(list(parts[1:]))
+
+
+def office(start, days, opens, closes):
+    hours = pd.date_range(start, periods=24 * days, freq="h")
+    return hours[(hours.hour >= opens) & (hours.hour < closes) & (hours.day_of_week < 5)]
+
+
+def dates(start, count, frequency, zone=None):
+    return pd.date_range(start, periods=count, freq=frequency, tz=zone)
+
+
+# The old times, the new ones, and how many of those it may take to follow them.
+CHANGES = {
+    "weekends open": (dates("2021-01-04", 500, "B"), dates("2022-12-05", 150, "D"), 14),
+    "weekends close": (dates("2021-01-04", 700, "D"), dates("2022-12-05", 150, "B"), 16),
+    "quarters to months": (dates("2005", 60, "QS"), dates("2020", 100, "MS"), 6),
+    "quarter ends to month starts": (dates("2005", 60, "QE"), dates("2020", 100, "MS"), 6),
+    "months to quarters": (dates("2005", 180, "MS"), dates("2020", 100, "QS"), 6),
+    "month starts to ends": (dates("2005", 180, "MS"), dates("2020", 100, "ME"), 6),
+    "days to weeks": (dates("2021-01-04", 700, "D"), dates("2022-12-05", 100, "7D"), 6),
+    "weeks to business days": (dates("2021-01-04", 100, "7D"), dates("2022-12-05", 150, "B"), 16),
+    "days to hours": (dates("2021-01-04", 700, "D"), dates("2022-12-05", 300, "h"), 73),
+    "longer hours": (office("2021-01-04", 70, 9, 17), office("2021-03-15", 28, 7, 20), 27),
+    "shorter hours": (office("2021-01-04", 70, 7, 20), office("2021-03-15", 28, 9, 17), 25),
+    "nights close": (office("2021-01-04", 70, 0, 24), office("2021-03-15", 28, 9, 17), 25),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_coming_times_follow_the_recent_calendar(change):
+    old, new, patience = CHANGES[change]
+    model = fitted(joined(old, new[:patience]))
+    for at in range(patience, len(new) - 20):
+        assert list(upcoming(model, 20)) == list(new[at : at + 20]), at
+        rows = model.n_rows
+        model.update(1.0, [1.0], time=new[at])
+        assert model.n_rows == rows + 1
+    given = joined(old, new[:-20])
+    assert list(filter(None, model._timeline.times_of(range(model.n_rows)))) == list(given)
+    assert state(model) == state(fitted(given))
+
+
+@pytest.mark.parametrize("stray", ["2021-01-16", "2021-01-23", "2021-05-01", "2021-05-01 10:00"])
+def test_a_stray_saturday_changes_nothing(stray):
+    days, stray = dates("2021-01-04", 200, "B"), pd.Timestamp(stray)
+    times = days.union([stray])
+    for end in range(times.get_loc(stray) + 1, 150, 3):
+        model = fitted(times[:end])
+        assert model.n_rows == end
+        assert list(upcoming(model, 10)) == list(times[end : end + 10])
+
+
+def test_holidays_and_days_absent_by_chance_do_not_close_a_day():
+    days = dates("2019-09-02", 120, "B")
+    assert fitted(days.drop(["2019-12-25", "2020-01-01"])).n_rows == 120
+    kept = np.r_[np.ones(14, bool), np.random.default_rng(0).random(985) > 0.2, True]
+    assert fitted(dates("2019-09-02", 1000, "D")[kept]).n_rows == 1000
+
+
+@pytest.mark.parametrize("seconds", [(-3, 4), (0, 9), (-1, 2)])
+@pytest.mark.parametrize("frequency", ["min", "10min", "h", "bh", "6h", "D", "B", "W", "MS"])
+def test_jitter_leaves_a_calendar_regular(frequency, seconds):
+    grid = dates("2021-01-04", 230, frequency)
+    jitter = np.random.default_rng(0).integers(*seconds, 200).astype("m8[s]")
+    model = fitted((grid[:200] + jitter).delete([43, 60, 61, 62, 100, 198]))
+    assert model.n_rows == 200
+    assert list(upcoming(model, 30)) == list(grid[200:])
+
+
+def test_an_exact_odd_step_is_not_jitter():
+    times = dates("2021-01-04", 40, "3601s")
+    assert list(upcoming(fitted(times[:30]), 10)) == list(times[30:])
+
+
+@pytest.mark.parametrize("zoned", [False, True])
+@pytest.mark.parametrize("start", ["2021-01-04", "2021-06-02"])
+@pytest.mark.parametrize("zone", ["Europe/London", "Europe/Paris", "America/Chicago", "Asia/Tokyo"])
+def test_local_midnights_in_utc_have_no_gaps(zone, start, zoned):
+    times = dates(start, 720, "B", zone).tz_convert("UTC" if zoned else None)
+    model = fitted(times[:700].delete(400))
+    assert model.n_rows == 700
+    assert abs(upcoming(model, 20) - times[700:]).max() <= pd.Timedelta(hours=1)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        dates("2021-01-01", 1300, "6h").tz_localize("Europe/Paris"),
+        dates("2021-01-01", 1300, "6h", "UTC").tz_convert("Europe/Paris"),
+        dates("2021-01-01", 330, "D", "UTC").tz_convert("America/New_York"),
+        dates("2021-01-01", 240, "B", "UTC").tz_convert("America/New_York"),
+        dates("2021-01-01", 330, "D", "America/New_York"),
+    ],
+)
+def test_coming_times_follow_the_clock_that_earlier_changes_followed(times, tmp_path):
+    end = times.searchsorted(pd.Timestamp("2021-10-29", tz="UTC"))
+    fitted(times[:end], max_history=16).save(tmp_path / "model")
+    model = an.load(tmp_path / "model")
+    assert model.n_rows == end
+    assert list(upcoming(model, 20)) == list(times[end : end + 20])
+
+
+def test_a_calendar_saved_without_its_habits_learns_them_from_the_times_kept():
+    model = fitted(office("2021-01-04", 70, 9, 17))
+    header, arrays = model._snapshot()
+    older = {name: array for name, array in arrays.items() if ".habits." not in name}
+    assert state(an.Combiner._restored(header, older)) == state(model)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.MultiIndex.from_product([["shop"], dates("2024", 8, "D")]),
+        pd.MultiIndex.from_product([pd.period_range("2024", periods=8, freq="Q"), ["shop"]]),
+        pd.Index(range(2010, 2018), name="Year"),
+        pd.CategoricalIndex(dates("2024", 8, "D")),
+    ],
+)
+def test_times_within_an_index_order_the_rows(index):
+    model = an.Classifier().fit(pd.Series(list("abcdefgh"), index)[::-1])
+    assert model._classes.known == list("abcdefgh")
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        pd.to_timedelta(range(8), "h"),
+        pd.period_range("2024", periods=8, freq="Q").astype(str),
+        pd.MultiIndex.from_product([[2023, 2024], range(1, 5)], names=["year", "quarter"]),
+        pd.MultiIndex.from_product([["a", "b"], dates("2024", 4, "D")]),
+        pd.interval_range(pd.Timestamp("2024"), periods=8),
+        *(
+            dates("2024", 8, "MS").strftime(spelling)
+            for spelling in ("%b %Y", "%B-%y", "%m/%Y", "%YM%m", "%Y%m", "%d %b %Y", "%b %d, %Y")
+        ),
+        [f"Q{1 + i % 4} {2023 + i // 4}" for i in range(8)],
+        [f"FY{2010 + i}" for i in range(8)],
+    ],
+)
+def test_an_index_that_looks_like_time_is_never_passed_over(index):
+    with pytest.raises(ValueError, match="index looks like time"):
+        an.Combiner().run(pd.Series(np.arange(8.0), index)[::-1], np.ones((8, 1)))
+
+
+def test_other_labels_are_not_time():
+    for names in (list("abcdefgh"), [f"market {i}" for i in range(10, 18)]):
+        assert an.Classifier().fit(pd.Series(1, names))._timeline is None
+
+
+@pytest.mark.parametrize("frequency", ["D", "B", "W", "MS", "SMS"])
+@pytest.mark.parametrize("start", ["2024-01-01", "2014-01-01"])
+def test_a_date_far_beyond_the_span_is_refused(start, frequency):
+    model = fitted(pd.date_range(start, "2024-04-09", freq=frequency), max_history=16)
+    before = state(model)
+    with pytest.raises(ValueError, match=r"2042-04-10.*far beyond"):
+        model.update(1.0, [1.0], time="2042-04-10")
+    assert state(model) == before
+    model.update(1.0, [1.0], time="2027-04-01")
+
+
+def test_a_long_history_may_have_a_long_gap():
+    assert fitted(dates("1980", 400, "MS").delete(range(240, 360)), max_history=16).n_rows == 400
+    assert fitted(dates("1980", 12, "YS").delete(range(4, 11))).n_rows == 12
+
+
 def test_max_history_bounds_the_times_kept():
     short, long = (state(fitted(np.arange(n), max_history=100))[1] for n in (1_000, 50_000))
     assert sum(map(len, short.values())) == sum(map(len, long.values()))

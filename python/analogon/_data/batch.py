@@ -83,7 +83,15 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
     stamps, order = None, None
     if times is not None and rows:
         where = f"the time of {dated[0].argument}" if dated else "time"
-        stamps, order = _in_time_order(times, where, rows)
+        try:
+            stamps, order = _in_time_order(times, where, rows)
+        except ValueError as error:
+            if not dated or dated[0].index is None or dated[0].time_column is not None:
+                raise
+            raise ValueError(
+                f"{error}. The index looks like time: convert it, as with pandas.to_datetime or "
+                "pandas.PeriodIndex, or pass time=, or sort one series oldest first and drop it"
+            ) from None
     orders = {id(data): order for data in given}
     for data in dated[1:] if stamps else ():
         if data.times is not times:

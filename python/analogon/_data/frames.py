@@ -18,6 +18,17 @@ _DATE_SHAPE = re.compile(
     r"\d{4}-(0[1-9]|1[0-2])$"
     r"|(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T]|$)"
 )
+_MONTH = r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+_MONTH += r"|oct(ober)?|nov(ember)?|dec(ember)?)\.?"
+_YEAR, _PART, _GAP = r"(19|20)\d\d", r"(q[1-4]|[1-4]q|[hs][12]|(m|w|wk|week ?)\d\d?)", "[-/., _:']*"
+# Labels that name a time in a spelling that may not be read, such as 2024Q1 or Jan 2024.
+_TIME_SHAPE = re.compile(
+    rf"(fy ?)?{_YEAR}({_GAP}({_PART}|{_MONTH}|\d\d?)({_GAP}\d\d?)?)?([ T]\d[\d:]*)?"
+    rf"|(fy|{_PART}|(\d\d?{_GAP})?{_MONTH}({_GAP}\d\d?)?){_GAP}(fy ?)?(19|20)?\d\d( \d[\d:]*)?"
+    rf"|\d\d?[-/.]{_YEAR}|\d\d?:\d\d(:\d\d)?",
+    re.IGNORECASE,
+)
+_TIME_NAMES = frozenset(("year", "date", "time", "timestamp", "period"))
 
 
 def _is_date(cell: Any) -> bool:
@@ -27,11 +38,34 @@ def _is_date(cell: Any) -> bool:
     return isinstance(cell, dt.date) or type(cell).__name__ == "Period"
 
 
+def _looks_like_time(index: Any) -> bool:
+    if index.dtype.kind in "iuf":
+        return index.dtype.kind != "f" and str(index.name).lower() in _TIME_NAMES
+    if index.dtype.kind in "mM" or index.inferred_type in ("datetime", "date", "period"):
+        return True
+    return bool(len(index)) and (_names_a_time(index[0]) or _names_a_time(index[-1]))
+
+
+def _names_a_time(label: Any) -> bool:
+    label = getattr(label, "left", label)  # of an interval
+    if isinstance(label, str) and _TIME_SHAPE.fullmatch(label.strip()):
+        return True
+    return _is_date(label) or isinstance(label, dt.time | dt.timedelta)
+
+
 def _date_index(index: Any) -> Any:
-    if index is None or index.dtype.kind in "iuf":
+    """The times in an index. Those that cannot be read are refused later, where order matters."""
+    if index is None:
         return None
-    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
-    return index if dated or (len(index) and _is_date(index[0])) else None
+    if index.nlevels == 1:
+        return index if _looks_like_time(index) else None
+    levels = [index.get_level_values(level) for level in range(index.nlevels)]
+    timed = list(filter(_looks_like_time, levels))
+    if not timed:
+        return None
+    # A level of years or days that repeat needs the others, such as the month, to order the rows.
+    telling = [level for level in timed if level.is_unique] or timed
+    return telling[0] if telling[0].is_unique or telling[0].dtype.kind == "M" else index
 
 
 def _holds_dates(frame: Any, name: str, dtype: Any, labels: bool) -> bool:
