@@ -107,10 +107,13 @@ py::tuple explain_label(Classifier& model, const Array& inputs) {
 void bind_classify(py::module_ module) {
   module.attr("LARGEST_INPUT") = classify::Stream::kLargestInput;
   module.attr("MAX_CLASSES") = Classifier::kMostClasses;
+  module.attr("MAX_SEASONS") = classify::CycleExpert::kMostGiven;
+  module.attr("LONGEST_SEASON") = classify::CycleExpert::kLongest;
   py::class_<Classifier> classifier(module, "Classifier");
   classifier.def(py::init(&make_classifier))
       .def_property_readonly("classes", &Classifier::classes)
       .def_property_readonly("most_classes", &Classifier::most_classes)
+      .def("seasons", &Classifier::seasons)
       .def("predict",
            [](Classifier& model, py::handle x, py::handle names) {
              const auto row = plain_row(x, names);

@@ -92,6 +92,12 @@ def test_classify(cli):
     assert read("out.csv")["probability wet"][:-1].tolist() == run.probabilities.wet.tolist()
 
 
+def test_classify_takes_a_season(cli):
+    write("sky\n" + "dry\ndry\nwet\n" * 20)
+    assert "3 and 7.5" in cli("classify in.csv --season 3,7.5").output
+    assert "season" in cli.error("classify in.csv --season 0")
+
+
 def test_classify_predicts_the_next_of_labels_alone(cli):
     write("sky\n" + "dry\ndry\nwet\n" * 20 + "dry\ndry\n")
     assert cli.json("classify in.csv")["predictions"] == ["wet"]

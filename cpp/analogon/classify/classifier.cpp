@@ -144,6 +144,10 @@ void Classifier::learn(double label, Values inputs) {
   }
   current_ = false;
   stream_.append(label, guess);
+  if (timeline_.has_plan()) {
+    timeline_.commit(kept());
+    if (timeline_.end() == rows() && timeline_.calendar().dates()) stream_.follow(timeline_);
+  }
   ensemble_.advance(stream_);
   stream_.forget();
 }
@@ -186,6 +190,7 @@ void Classifier::run(Values labels, Table inputs, const Results& results, const 
 
 void Classifier::relearn() {
   Classifier fresh(settings_, history().first());
+  fresh.timeline_ = timeline_.rewound();
   // The rows that brought a class may have been dropped.
   while (fresh.rows() > 0 && fresh.classes() < classes()) fresh.add_class();
   std::vector<double> values(history().columns());
@@ -205,7 +210,10 @@ void Classifier::serialize(const Archive& archive) {
   stream_.serialize(record.scope("history"));
   timeline_.serialize(archive.scope("time"), kept());
   const Archive cache = archive.scope("cache");
-  if (!cache.vacant()) return ensemble_.serialize(cache, stream_);
+  if (!cache.vacant()) {
+    stream_.serialize_calendar(cache.scope("almanac"));
+    return ensemble_.serialize(cache, stream_);
+  }
   relearn();
   record.check(classes() == known, "classes");
 }

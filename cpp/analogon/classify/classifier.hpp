@@ -23,7 +23,7 @@ struct ClassifierSettings {
 
 class Classifier {
  public:
-  static constexpr Index kAlgorithm = 1;  // the version of its cache; see archive.hpp
+  static constexpr Index kAlgorithm = 2;  // the version of its cache; see archive.hpp
   static constexpr Index kNoClass = -1;
   static constexpr Index kMostClasses = 10'000;
   static constexpr Index kMostInputs = 10'000;
@@ -43,6 +43,7 @@ class Classifier {
   Timeline& timeline() { return timeline_; }
   Index classes() const { return stream_.classes(); }
   Index most_classes() const { return most_classes_; }  // fewer with many inputs or experts
+  std::vector<double> seasons() const { return ensemble_.seasons(); }
   const History& history() const { return stream_.history(); }
 
   // chances() then holds the probability of each class.

@@ -34,7 +34,7 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
     case Family::partition:
       return add(PartitionExperts(stream, grid, voting_));
     case Family::cycles:
-      return add(CycleExpert(stream));
+      return add(CycleExpert(stream, grid.levels));
     case Family::logistic:
       return add(LogisticExperts(stream));
     case Family::neighbors:
@@ -71,6 +71,13 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
   prior.assign(teams(), 1);
   prior.push_back(teams());
   last_.emplace(kShare, prior);
+}
+
+std::vector<double> Ensemble::seasons() const {
+  for (const Member& member : members_) {
+    if (const auto* cycles = std::get_if<CycleExpert>(&member.group)) return cycles->seasons();
+  }
+  return {};
 }
 
 void Ensemble::add_class(const Stream& stream) {

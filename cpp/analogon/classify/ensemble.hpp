@@ -36,6 +36,8 @@ class Ensemble {
 
   Index size() const { return std::ssize(experts_); }
 
+  std::vector<double> seasons() const;  // in use, the shortest first
+
   void add_class(const Stream& stream);
 
   // Returns the predicted class. There must be at least one.

@@ -36,10 +36,11 @@ enum class Family : std::uint8_t {
 struct Grid {
   Family family = Family::contexts;
   std::vector<Index> windows = {};  // ascending
-  std::vector<double> levels = {};  // ascending: cell levels, radii, neighbours or thresholds
-  bool growing = false;             // a partition opens its windows and levels as rows come
-  bool smooth = false;              // a kernel's weights fall with the distance
-  Index most_inputs = 0;            // with more, cells are left out
+  std::vector<double> levels =
+      {};                 // ascending: cell levels, radii, neighbours, thresholds, seasons
+  bool growing = false;   // a partition opens its windows and levels as rows come
+  bool smooth = false;    // a kernel's weights fall with the distance
+  Index most_inputs = 0;  // with more, cells are left out
 };
 
 // Neighbouring experts of one team are mixed with each other first.

@@ -1,6 +1,13 @@
 #include "analogon/classify/stream.hpp"
 
+#include "analogon/time/season_search.hpp"
+
 namespace analogon::classify {
+namespace {
+
+constexpr Index kMostLead = Index{1} << 53;
+
+}  // namespace
 
 Stream::Stream(Index inputs, Index reach, Index max_history, Index first_row)
     : history_(input(inputs), reach),
@@ -54,6 +61,29 @@ void Stream::append(double label, Values guess) {
   history_.append(present_);
   present_[kLabel] = kMissing;
   count(now() - 1, 1);
+}
+
+void Stream::follow(const Timeline& timeline) {
+  // Times that have long been irregular are looked at only now and then, since that is slow.
+  constexpr Index kPatience = 16;  // rows
+  if (almanac_.regular() ? almanac_.foresaw(timeline) : now() > kPatience && now() % kPatience != 0)
+    return;
+  Almanac next(timeline, now() - kSeasonSearchRows);
+  const bool moved = almanac_.regular() ? !next.cadence().counts_like(almanac_.cadence())
+                                        : next.breaks().size() > 1;
+  if (next.regular() && moved) {
+    changed_at_ = now();
+    lead_ = 0;
+  } else {
+    const Index before = std::max<Index>(now() - 2, 0);
+    lead_ = std::clamp(position(before) - next.position(before), -kMostLead, kMostLead);
+  }
+  almanac_ = std::move(next);
+}
+
+void Stream::serialize_calendar(const Archive& archive) {
+  almanac_.serialize(archive);
+  archive.value("lead", lead_, -kMostLead, kMostLead);
 }
 
 void Stream::forget() {

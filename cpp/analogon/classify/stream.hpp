@@ -8,6 +8,7 @@
 
 #include "analogon/match/context.hpp"
 #include "analogon/match/schedule.hpp"
+#include "analogon/time/almanac.hpp"
 
 namespace analogon::classify {
 
@@ -33,6 +34,12 @@ class Stream {
   Values present_inputs() const { return Values(present_).subspan(input(0)); }
   bool inputs_missing() const;  // there are inputs, and every one is NaN
 
+  // A row's place on the calendar, which keeps its phase in a season when the clocks change.
+  Index position(Index row) const { return almanac_.position(row) + lead_; }
+  const Almanac& almanac() const { return almanac_; }
+  // Whether the row just appended showed another calendar, so that phases mean something else.
+  bool calendar_changed() const { return changed_at_ == now(); }
+
   // The labels at lag 1 on, and the inputs, if wanted, at lag 0 on; see Context.
   std::vector<Index> first_lags(bool labels, bool with_inputs) const;
 
@@ -47,10 +54,12 @@ class Stream {
   void show(Values inputs);  // sets the present inputs
   // With the present inputs. `guess` has the chances of a missing label; empty for the frequencies.
   void append(double label, Values guess = {});
-  void forget();  // drops the rows that the schedule no longer needs
+  void follow(const Timeline& timeline);  // after each row that has a date
+  void forget();                          // drops the rows that the schedule no longer needs
 
   // When loading, the classes must have been added.
   void serialize(const Archive& archive);
+  void serialize_calendar(const Archive& archive);  // which can be learnt again
 
  private:
   void count(Index row, double change);
@@ -63,6 +72,9 @@ class Stream {
   std::vector<double> counts_;
   double total_ = 0;  // of counts_ and their added halves
   double per_row_ = 0;
+  Almanac almanac_;
+  Index lead_ = 0;  // of positions over the almanac's, which counts afresh whenever it is made
+  Index changed_at_ = -1;
 };
 
 }  // namespace analogon::classify

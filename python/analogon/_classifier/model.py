@@ -12,7 +12,7 @@ import numpy as np
 from analogon import _core
 from analogon._classifier.classes import Classes, declared_classes
 from analogon._classifier.explanation import ClassifierExplanation, explained
-from analogon._classifier.grids import label_grids
+from analogon._classifier.grids import label_grids, plain_periods, read_seasons
 from analogon._classifier.result import ClassifierResult
 from analogon._data.batch import Plan, gather
 from analogon._data.inputs import (
@@ -50,6 +50,9 @@ class Classifier(SequentialModel):
         rule: one rule from `analogon.rules` to mix all the experts under log loss, in place of the
             default's stages. Under `Randomized` each expert votes for one label, and the prediction
             is the vote of a drawn expert.
+        season: one period in rows, or several; they need not be whole. Left out, it is taken from
+            the dates. The model also looks for seasons in the past labels, and `seasons` gives
+            those in use. 1 says that there are none.
         max_history: the most rows to keep, at least 16, which bounds memory. None keeps all.
 
     None or NaN as a label means that it is missing: time advances and nothing is learnt. NaN in
@@ -68,12 +71,15 @@ class Classifier(SequentialModel):
         *,
         experts: Any = "auto",
         rule: Rule | None = None,
+        season: Any = None,
         max_history: int | None = None,
     ) -> None:
         super().__init__()
         self._declared = () if classes is None else declared_classes(classes)
         self._classes = Classes(self._declared, len(self._declared))
-        self._grids = label_grids(experts)
+        self._given_seasons = given = read_seasons(season)
+        self.season = given[0] if len(given) == 1 else given or None
+        self._grids = label_grids(experts, given)
         self.experts = list(experts) if isinstance(experts, list | tuple) else experts
         self.rule = None if rule is None else checked_rule(rule, MLPoly())
         self.max_history = (
@@ -93,6 +99,14 @@ class Classifier(SequentialModel):
         """
         with self._lock:
             return self._classes.listed()
+
+    @property
+    def seasons(self) -> tuple[float, ...]:
+        """The seasons in use, in rows: given, taken from the dates, or found in the past labels."""
+        with self._lock:
+            if self._core is None:
+                return tuple(period for period in self._given_seasons if period > 1)
+            return plain_periods(self._core.seasons())
 
     def predict(self, x: Any = None, *, time: Any = None) -> Any:
         """The likeliest next label, given its side information `x`. Changes nothing.
@@ -299,6 +313,7 @@ class Classifier(SequentialModel):
             "labels": list(self._declared),
             "experts": grids if isinstance(grids, str) else [grid.settings() for grid in grids],
             "rule": self.rule and self.rule.settings(),
+            "season": list(self._given_seasons),
             "max_history": self.max_history,
         }
 
@@ -309,6 +324,7 @@ class Classifier(SequentialModel):
             settings["labels"],
             experts=experts if isinstance(experts, str) else list(map(Grid.from_settings, experts)),
             rule=None if rule is None else Rule.from_settings(rule),
+            season=settings.get("season"),  # older files have none
             max_history=settings["max_history"],
         )
 
@@ -324,7 +340,7 @@ class Classifier(SequentialModel):
 
     def __repr__(self) -> str:
         with self._lock:
-            usual = {"experts": "auto", "rule": None, "max_history": None}
+            usual = {"experts": "auto", "rule": None, "season": None, "max_history": None}
             given = {name: getattr(self, name) for name in usual}
             parts = [f"{name}={value!r}" for name, value in given.items() if value != usual[name]]
             classes = f" with {len(self._classes.known):,} classes" if self._classes.known else ""

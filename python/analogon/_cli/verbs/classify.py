@@ -14,6 +14,7 @@ from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, explained, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
+from analogon._cli.values import numbers_in
 from analogon._cli.words import key
 
 _LISTED = 10  # classes in the summary
@@ -27,13 +28,17 @@ def classify(
         list[str] | None,
         Option(metavar="COLUMNS", help="Numbers that are known before the row's label; or all."),
     ] = None,
+    season: Annotated[
+        str | None, Option(metavar="ROWS", help="Such as 7 or 24,168; found by default.")
+    ] = None,
     experts: Experts = None,
     explain: Explain = False,
 ) -> Report:
     """Predict the next label of a column, from the earlier labels and any inputs."""
     saved = saved_model(job, an.Classifier)
     target = kept_option(job, "target", target)
-    model = model_for(job, saved, an.Classifier, experts=experts)
+    periods = numbers_in(season, "--season", "7 or 24,168", float)
+    model = model_for(job, saved, an.Classifier, experts=experts, season=periods)
     if not all(isinstance(label, str) for label in model.classes):
         raise ValueError(
             f"the classes in {job.state} are not text, as a file's are; give another --state"
@@ -51,6 +56,7 @@ def classify(
 
     run, waiting = run_on(model, slice(end)), slice(end, None)
     series.learnt(new := end - run.repeated)
+    job.read["season"] = [round(period, 2) for period in model.seasons]
     classes = list(model.classes)
     _note_twins(job, classes)
     # Rows that await their label go to a copy, so that the saved model can learn them later.
