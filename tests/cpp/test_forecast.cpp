@@ -219,15 +219,15 @@ TEST_CASE("forecast: each lane of the bank is a Holt-Winters smoother") {
 }
 
 TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and new seasons") {
-  const std::vector<GridSettings> grids{{Family::smoothing, {}, {}},
-                                        {Family::linear, {5}, {}, 0.99},
-                                        {Family::correction, {}, {}, 0.99},
-                                        {Family::analogue, {3, 20}, {4, 16}, 1, false, true, 64},
-                                        {Family::same_phase, {}, {8}},
-                                        {Family::partition, {1, 2}, {1, 3}},
-                                        {Family::kernel, {2}, {0.5, 1}, 1, true},
-                                        {Family::nearest, {1}, {0.2}},
-                                        {Family::correlation, {4}, {0.1}}};
+  const std::vector<GridSettings> grids{{"Smoothing", {}, {}},
+                                        {"Linear", {5}, {}, 0.99},
+                                        {"Correction", {}, {}, 0.99},
+                                        {"Analogue", {3, 20}, {4, 16}, 1, false, true, 64},
+                                        {"SamePhase", {}, {8}},
+                                        {"Partition", {1, 2}, {1, 3}},
+                                        {"Kernel", {2}, {0.5, 1}, 1, true},
+                                        {"Nearest", {1}, {0.2}},
+                                        {"Correlation", {4}, {0.1}}};
   for (const auto& [inputs, max_history] : {std::pair(0, 0), {4, 48}}) {
     std::vector<bool> past_only(inputs);
     if (inputs > 0) past_only[1] = true;
@@ -267,7 +267,7 @@ TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and
 }
 
 TEST_CASE("a forecaster keeps each planned time as it learns the row, and saves it") {
-  const ForecastSettings settings{{{Family::smoothing, {}, {}}}};
+  const ForecastSettings settings{{{"Smoothing", {}, {}}}};
   Forecaster model(settings);
   std::vector<Index> days, rows(40);
   for (Index day = 0; day < 40; ++day) days.push_back(day * kDay);

@@ -30,19 +30,13 @@ def suite(real_data):
 
 def test_the_suite_of_18_series(suite):
     one, twelve = suite[suite.step == 1], suite[suite.step == 12]
-    assert geometric_mean(one.ours / one.best) <= 0.82
+    assert geometric_mean(one.ours / one.best) <= 0.76
     assert (one.ours / one.best).max() <= 1.10
     assert geometric_mean(one.ours / one.auto_arima) <= 0.555
     assert geometric_mean(one.fast / one.auto_arima) <= 0.75
-    assert geometric_mean(twelve.ours / twelve.best) <= 0.92
-    assert (twelve.ours / twelve.best)[twelve.series != "air_passengers"].max() <= 1.25
+    assert geometric_mean(twelve.ours / twelve.best) <= 0.87
+    assert (twelve.ours / twelve.best).max() <= 1.25
     assert suite[suite.rows >= 1000].coverage.between(0.87, 0.93).all()
-
-
-@pytest.mark.xfail(strict=True, reason="a missed target: see docs/benchmarks/forecasting.md")
-def test_air_passengers_a_year_ahead(suite):
-    (row,) = suite[(suite.series == "air_passengers") & (suite.step == 12)].itertuples()
-    assert row.ours <= 1.25 * row.best
 
 
 @pytest.mark.parametrize(

@@ -100,12 +100,13 @@ def test_a_polars_series_gets_a_polars_forecast():
     assert pl.Series(forecast.times).cast(pl.Date).to_list() == dates[40:].to_list()
 
 
-def test_counts_get_no_negative_forecast_until_they_go_below_zero():
+@pytest.mark.parametrize("experts", ["auto", "fast"])
+def test_counts_get_no_negative_forecast_until_they_go_well_below_zero(experts):
     y = np.random.default_rng(0).poisson(0.3 + 3 * (np.arange(400) % 7 == 0)).astype(float)
-    y[300] = -1
-    run = an.Forecaster(horizon=3, quantiles=(0.01, 0.99)).run(y)
-    assert run.ahead(3)[30:303].min() >= 0
-    assert run.quantiles(3)[30:303].min() == 0
+    y[200], y[300] = -1, -9  # one small return lifts no floor
+    run = an.Forecaster(experts, horizon=3, quantiles=(0.01, 0.99)).run(y)
+    assert run.ahead(3)[2:303].min() >= 0
+    assert run.quantiles(3)[2:303].min() == 0
     assert run.quantiles(3)[303, 0] < 0
 
 

@@ -20,7 +20,7 @@ SALES = pd.Series(seasonal(400, 0), pd.DatetimeIndex(days(400)))
     ("settings", "message"),
     [
         ({"season": 0}, "season is 0"),
-        ({"season": 7.5}, "season is 7.5"),
+        ({"season": 1.5}, "season is 1.5"),
         ({"season": range(2, 10**12)}, "more than 4"),
         ({"horizon": 0}, "horizon is 0"),
         ({"horizon": 10**9}, "1 to 1,000"),

@@ -5,6 +5,8 @@
 namespace analogon {
 namespace {
 
+constexpr double kLargestLog = 12;  // of an effect that multiplies
+
 std::vector<Term> terms_for(const ForecastSettings& settings) {
   constexpr Index kMostPaired = 12;  // inputs; the pairs grow with the square
   std::vector<Term> terms;
@@ -54,6 +56,7 @@ void EffectModel::serialize(const Archive& archive, Index inputs) {
   }
   archive.value("multiplies", multiplies);
   finite_size(archive, "usual_size", usual_size);
+  finite_numbers(archive, "largest", {&largest, 1}, 0, multiplies ? kLargestLog : 1e300);
   finite_size(archive, "usual_error", usual_error);
   archive.growing("terms", terms);
   parts.resize(terms.size() / 4);
@@ -89,22 +92,27 @@ double Effects::Fit::trust(Index group) const {
   return std::clamp(kGenerous * products[group] / (squares[group] + kDoubt), 0.0, 1.0);
 }
 
-// `error` is what the regression left of a row that it has not learnt.
-void Effects::confirm(Fit& fit, double error) {
+// `error` is what the regression left of a row that it has not learnt. Returns whether a group
+// has gained or lost trust.
+bool Effects::confirm(Fit& fit, double error) {
   constexpr double kKeep = 0.9995;
   constexpr double kLargest = 20;  // usual errors, which one row counts for at most
   const std::span<const Index> chosen = fit.regression.chosen(0);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     effects_[groups_[chosen[i]]] += fit.regression.coefficients(0)[i] * values_[chosen[i]];
   }
+  bool changed = false;
   for (const Index term : chosen) {
     const Index group = groups_[term];
     const double effect = std::exchange(effects_[group], 0);
-    if (effect == 0) continue;
+    if (effect == 0 || group == 0) continue;
+    const double before = fit.trust(group);
     const double unit = std::max(fit.errors.typical(), std::max(std::abs(effect), std::abs(error)) / kLargest);
     fit.products[group] = kKeep * fit.products[group] + effect / unit * ((effect + error) / unit);
     fit.squares[group] = kKeep * fit.squares[group] + square(effect / unit);
+    changed |= std::abs(fit.trust(group) - before) > 0.03;
   }
+  return changed;
 }
 
 // Leaves in values_ what the filter did not expect. The first gains make plain averages.
@@ -148,20 +156,24 @@ values_[i] = std::isnan(value) ? means_[i] : value;
 negative_ += outcome < 0 ? 1 : 0;
   values_[count] = outcome;
   values_[count + 1] = std::log(lifted);
+  for (const std::size_t form : {0, 1}) {
+    if (seen_ == 0) fits_[form].targets = {};
+    fits_[form].targets.add(values_[count + form]);
+  }
   filter(rows - 1);
   if (seen_ == 1) return;
 
   const Values features = Values(values_).first(count);
   for (const std::size_t form : {0, 1}) {
     if (form == 1 && negative_ > 0) break;
-    auto& [regression, errors, loss, usual_size, products, squares] = fits_[form];
+    auto& [regression, errors, loss, usual_size, targets, products, squares] = fits_[form];
     const double target = values_[count + form];
     const double error = target - regression.predict(0, features);
     // Errors are compared in the outcome's units, so those of the logarithm are scaled back.
     const double size = std::abs(error) * (form == 0 ? 1 : lifted * std::exp(-std::clamp(error, -2.0, 2.0) / 2));
     loss += (size - loss) * std::max(0.002, 2.0 / static_cast<double>(seen_));
     usual_size += (std::abs(target - error) - usual_size) * std::max(0.002, 1.0 / static_cast<double>(seen_));
-    confirm(fits_[form], error);
+    if (confirm(fits_[form], error)) solved_ = rows;
     const bool surprising = std::abs(error) > kSurprising * errors.typical();
     const Lesson lesson = errors.learn(error, form == 0 ? outcome : 1);
     if (regression.learn(features, target, lesson.bounded_weight, surprising)) solved_ = rows;
@@ -173,6 +185,7 @@ EffectModel Effects::model() const {
   model.multiplies = negative_ == 0 && fits_[1].loss < fits_[0].loss && fits_[1].regression.chosen(0).size() > 1;
   const Fit& fit = fits_[model.multiplies ? 1 : 0];
   const SparseRegression& regression = fit.regression;
+  model.largest = model.multiplies ? std::min(fit.targets.width(), kLargestLog) : 2 * fit.targets.width();
   model.usual_size = fit.size;
   model.usual_error = fit.errors.deviation();
   // Only an effect that is a straight line goes on past the values seen.
@@ -207,6 +220,8 @@ void Effects::serialize(const Archive& archive) {
     fits_[form].errors.serialize(part.scope("errors"));
     finite_numbers(part, "products", fits_[form].products);
     finite_numbers(part, "squares", fits_[form].squares, 0);
+    finite_numbers(part, "low", {&fits_[form].targets.low, 1});
+    finite_numbers(part, "high", {&fits_[form].targets.high, 1}, fits_[form].targets.low);
     finite_size(part, "size", fits_[form].size);
     finite_size(part, "loss", fits_[form].loss);
   }

@@ -15,6 +15,7 @@
 #include "analogon/forecast/settings.hpp"
 #include "analogon/learn/error_scale.hpp"
 #include "analogon/learn/sparse_regression.hpp"
+#include "analogon/learn/outliers.hpp"
 
 namespace analogon {
 
@@ -61,6 +62,7 @@ return std::isnan(value) ? 0 : coefficient * (value - usual);
 
   double usual_size = 0;    // of an effect
   double usual_error = 0;
+  double largest = 0;  // twice the range of the outcomes, or once that of their logarithms
 
   // From 0 to 1: how far the effect is one that experts on numbers alone would miss, because it is
   // far larger than usual or comes from a category.
@@ -75,10 +77,9 @@ return std::isnan(value) ? 0 : coefficient * (value - usual);
 
   template <class Input>
   double effect(const Input& input) const {
-    constexpr double kLargestLog = 12;
     double sum = 0;
     for (const Part& part : parts) sum += part.effect(input);
-    return multiplies ? std::clamp(sum, -kLargestLog, kLargestLog) : sum;
+    return Bounds{-largest, largest}.hold(sum);
   }
 
   double without(double outcome, double effect) const { return multiplies ? outcome * std::exp(-effect) : outcome - effect; }
@@ -104,13 +105,14 @@ void serialize(const Archive& archive);
     ErrorScale errors = {};
     double loss = 0;  // the usual error, in the outcome's units
     double size = 0;  // the usual effect
+    Extent targets = {0, 0};
     // By group of terms: sums of its effect times what was left for it to explain, and of its square.
     std::vector<double> products = {}, squares = {};
 
     double trust(Index group) const;
   };
 
-  void confirm(Fit& fit, double error);
+  bool confirm(Fit& fit, double error);
   void filter(Index row);
 
   std::vector<Term> terms_;

@@ -194,9 +194,9 @@ void Forecaster::run(Values outcomes, Table values, TableView<double> means, Tab
 }
 
 void Forecaster::relearn() {
-  Forecaster fresh(settings_, given_.first());
+  Forecaster fresh(settings_, kept().first);
   fresh.timeline_ = timeline_.rewound();
-  for (Index row = given_.first(); row < rows(); ++row) {
+  for (Index row = kept().first; row < rows(); ++row) {
     given_.copy_row(row, row_);
     fresh.learn(row_[0], Values(row_).subspan(1));
   }

@@ -8,10 +8,13 @@ void Seasons::serialize(const Archive& archive) {
   archive.check(in_range && std::ranges::is_sorted(periods), "periods");
 }
 
+bool has_season(Values periods, double period) {
+  return std::ranges::any_of(periods, [&](double other) { return std::abs(period - other) * 50 <= other; });
+}
+
 void add_season(std::vector<double>& periods, double period) {
-  const auto near = [&](double other) { return std::abs(period - other) * 50 <= other; };
-  if (periods.size() >= 3 || std::ranges::any_of(periods, near)) return;
-  periods.insert(std::ranges::upper_bound(periods, period), period);
+  if (periods.size() >= 3 || has_season(periods, period)) return;
+periods.insert(std::ranges::upper_bound(periods, period), period);
 }
 
 void Knowledge::forget_before(Index origin) {

@@ -18,7 +18,8 @@ struct Seasons {
   void serialize(const Archive& archive);
 };
 
-// Adds a period to ascending ones, unless there are three already or one is within 2% of it.
+bool has_season(Values periods, double period);  // to within 2%
+// Adds a period to ascending ones, unless they have it or are three already.
 void add_season(std::vector<double>& periods, double period);
 
 struct Knowledge {

@@ -48,34 +48,46 @@ void Mixture::learn_shares(Index step, double start, const prior::Distribution& 
 }
 
 void Mixture::calibrate(Index step, prior::Distribution& forecast) const {
-  const auto stretch = [&, place = band_of(step)](Index side) {
-    const double* logs = &numbers_[kStretches + side * kBands + place.first];
-    return std::exp(std::lerp(logs[0], logs[1], place.second));
-  };
-  forecast.stretch(0, stretch(0), stretch(1));
+  const auto [band, further] = band_of(step);
+  std::array<double, kParts> parts{};
+  for (Index part = 0; part < kParts; ++part) {
+    const double* corrections = &numbers_[kCorrections + part * kBands + band];
+    parts[part] = std::lerp(corrections[0], corrections[1], further);
+    if (part != 2) parts[part] = std::exp(parts[part]);
+  }
+  // The shoulder's stretch holds up to the level 0.75, and the tail's from 0.95.
+  const double shift = parts[2] * forecast.spread() * std::min(parts[1], parts[3]);
+  prior::Knots moves{};
+  for (Index k = 0; k < prior::kKnots; ++k) {
+    const double outward = std::clamp((static_cast<double>(std::abs(k - prior::kMedian)) - 2.5) / 2.5, 0.0, 1.0);
+    const double stretch = k < prior::kMedian ? std::lerp(parts[1], parts[0], outward) : std::lerp(parts[3], parts[4], outward);
+    moves[k] = shift + (stretch - 1) * (forecast.knots[k] - forecast.median());
+  }
+  forecast.move(moves);
 }
 
-// Robbins and Monro's steps, on how often the outcome passed the knots at 80%, 90% and 95%.
+// Robbins and Monro's steps, on how often the outcome passed the knots of each part.
 void Mixture::learn_spread(Index step, const prior::Distribution& calibrated, double outcome) {
-  const double kGain = TUNE("CG", 2.5);
-  const double kStartCount = TUNE("CN", 60);
-  constexpr double kMostCount = 400;
+  // By knot: its part, and the step for a miss. Outward is down for the first two parts.
+  constexpr std::array<Index, prior::kKnots> kPartOf{0, 0, 0, 0, 0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4};
+  constexpr prior::Knots kGains{0, 0, -3, -6, -2, -3, -3, 0.4, 0.4, 0.4, 3, 3, 2, 6, 3, 0, 0};
+  const double kStartCount = TUNE("CN", 80);
+  const double kMostCount = TUNE("CM", 300);
   if (!(calibrated.spread() > 0)) return;
-  std::array<double, 2> slopes{};
-  for (Index k = 3; k <= 5; ++k) {
-    const double low = calibrated.knots[k], high = calibrated.knots[prior::kKnots - 1 - k];
-    if (low > calibrated.bounds.low && low < calibrated.bounds.high) slopes[0] += (outcome < low ? 1 : 0) - prior::kLevels[k];
-    if (high > calibrated.bounds.low && high < calibrated.bounds.high) slopes[1] += (outcome > high ? 1 : 0) - prior::kLevels[k];
+  std::array<double, kParts> slopes{};
+  for (Index k = 0; k < prior::kKnots; ++k) {
+    const double knot = calibrated.knots[k];
+    if (knot > calibrated.bounds.low && knot < calibrated.bounds.high) slopes[kPartOf[k]] += kGains[k] * (prior::kLevels[k] - (outcome < knot ? 1 : 0));
   }
   const auto [band, further] = band_of(step);
   for (const auto& [place, weight] : {std::pair(band, 1 - further), {band + 1, further}}) {
     double& count = numbers_[kCounts + place];
     count = std::min(count + weight, kMostCount);
     // Errors further ahead overlap, and so are fewer than they seem.
-    const double rate = weight * kGain / (count + kStartCount * (1 + TUNE("CO", 0.5) * static_cast<double>(place)));
-    for (const Index side : {0, 1}) {
-      double& stretch = numbers_[kStretches + side * kBands + place];
-      stretch = std::clamp(stretch + rate * slopes[side], -8.0, 8.0);
+    const double rate = weight / (count + kStartCount * (1 + TUNE("CO", 1) * static_cast<double>(place)));
+    for (Index part = 0; part < kParts; ++part) {
+      double& correction = numbers_[kCorrections + part * kBands + place];
+      correction = std::clamp(correction + rate * slopes[part], -8.0, 8.0);
     }
   }
 }
@@ -85,7 +97,7 @@ void Mixture::serialize(const Archive& archive) {
   const auto within = [&](Index begin, Index count, double least, double most) {
     return std::ranges::all_of(std::span(numbers_).subspan(begin, count), [&](double x) { return least <= x && x <= most; });
   };
-  archive.check(within(kSquares, 2 * kSteps, 0, 1e300) && within(kStretches, 2 * kBands, -8, 8) && within(kCounts, kBands, 0, 1e9), "numbers");
+  archive.check(within(kSquares, 2 * kSteps, 0, 1e300) && within(kCorrections, kParts * kBands, -8, 8) && within(kCounts, kBands, 0, 1e9), "numbers");
 }
 
 }  // namespace analogon

@@ -3,9 +3,9 @@
 // The forecast moves a share w of the way from the prior's mean to the experts'. The mean's share
 // minimises the past squared error, and the quantiles' share the absolute error of the median, so
 // an intermittent series keeps its median of 0. Each is a regression on the disagreement, pooled
-// over nearby steps and shrunk toward a starting share. Each side of the distribution is then
-// stretched by a factor that follows the gradient of the pinball loss, pooled over horizons within
-// a factor of two.
+// over nearby steps and shrunk toward a starting share. The median is then shifted, and the shoulder
+// and the tail on each side stretched, by amounts that follow the gradient of the pinball loss,
+// pooled over horizons within a factor of two.
 #pragma once
 
 #include <array>
@@ -37,11 +37,13 @@ class Mixture {
   static constexpr Index kSteps = ForecastSettings::kNearSteps;
   static constexpr Index kBands = 11;  // at 1, 2, 4, ..., 1024 steps
 
+  static constexpr Index kParts = 5;   // lower tail and shoulder, median, upper shoulder and tail
+
   // The places of the arrays in numbers_. A share is products / squares.
   static constexpr Index kProducts = 0;           // by loss and step
   static constexpr Index kSquares = 2 * kSteps;   // the same
-  static constexpr Index kStretches = 4 * kSteps;  // logarithms, by side and band
-  static constexpr Index kCounts = kStretches + 2 * kBands;
+  static constexpr Index kCorrections = 4 * kSteps;  // by part and band; a stretch is a logarithm
+  static constexpr Index kCounts = kCorrections + kParts * kBands;
 
   std::array<double, kCounts + kBands> numbers_{};
 };

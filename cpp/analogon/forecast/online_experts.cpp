@@ -27,6 +27,12 @@ Ensemble& OnlineExperts::issuer(Index ahead) {
   return other_ && origin < swapped_ ? *other_ : *live_;
 }
 
+Values OnlineExperts::searched_rows() const {
+  const Past& past = live_->past();
+  const Index begin = std::max({past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
+  return {past.history.from(Past::kObserved, begin), static_cast<std::size_t>(rows() - begin)};
+}
+
 // The seasons given or else the calendar's shortest, then those that the past shows, then the
 // calendar's others. Those in use stay until a new one appears or the evidence for one is gone.
 std::vector<Index> OnlineExperts::reviewed_seasons() const {
@@ -41,10 +47,8 @@ std::vector<Index> OnlineExperts::reviewed_seasons() const {
   };
   if (calendar && past.age() >= suggested_[0]) choose(suggested_[0]);
 
-  const Index begin = std::max(
-      {past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
-  const Values recent(past.history.from(Past::kObserved, begin), rows() - begin);
-  for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
+  const Values recent = searched_rows();
+for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
     choose(season);
   for (const Index season : suggested_) {
     if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);

@@ -22,6 +22,7 @@ class OnlineExperts {
   const Ensemble& live() const { return *live_; }
   Ensemble& issuer(Index ahead);  // of the next row's forecast from that many rows before it
   const std::vector<Index>& seasons() const { return live_->past().seasons; }
+  Values searched_rows() const;  // the outcomes in which seasons are sought
   Index swapped() const { return swapped_; }  // the row count when the live ensemble took over
 
   // Learns the newest row of `given`: the outcome, and then the inputs.

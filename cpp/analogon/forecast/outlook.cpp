@@ -111,7 +111,9 @@ void Outlook::mix(Index step, double novelty, double last_disagreement, Step& ou
     const Index served = std::min(step, last_near);
     const Mixture::Shares shares = mixture.shares(served, start_share(served));
     forecast.mean = bounds.hold(forecast.mean + shares.mean * gap);
-    forecast.stretch(shares.quantiles * gap, 1, 1);
+    prior::Knots moves{};
+    moves.fill(shares.quantiles * gap);
+    forecast.move(moves);
     const double experts = bounds.hold(layout_.near(served));
     const double taken_over = step == 1 ? handover() * (1 - novelty) : 0;
     forecast.mean = std::lerp(forecast.mean, std::isnan(experts) ? forecast.mean : experts, taken_over);

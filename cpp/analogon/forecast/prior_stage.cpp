@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analogon/support/random.hpp"
+#include "analogon/time/season_search.hpp"
 
 namespace analogon {
 
@@ -24,7 +25,9 @@ void PriorStage::learn(const Sources& sources, const Timeline& timeline, const O
   if (reseasoned) follow_seasons(settings, online, rows);
   if (online.live().effects_changed() || online.swapped() == rows) knowledge_.effects.set(rows, online.live().effects());
 
-const Index stride = rows < kLongSeries ? TUNE("STRIDE", 8) : kLongestStride;
+// Intervals for a few steps have few others to pool their errors with, so they need more reviews.
+  const bool dense = !settings.quantiles.empty() && settings.horizon <= ForecastSettings::kNearSteps;
+  const Index stride = (rows < kLongSeries ? kLongestStride / 4 : kLongestStride) / (dense ? (Index)TUNE("DENSE", 4) : 1);
   if (rows > Ensemble::kOpening && rows % stride == 0) review(sources, stride);
   knowledge_.forget_before(oldest_origin(settings, rows));
 }
@@ -34,7 +37,9 @@ void PriorStage::follow_seasons(const ForecastSettings& settings, const OnlineEx
   std::vector<double> periods = settings.seasons;
   const Cadence& cadence = knowledge_.almanac.latest().cadence();
   if (settings.calendar_seasons) periods = cadence.cycles();
-  for (const Index found : online.seasons()) add_season(periods, static_cast<double>(found));
+  for (const Index found : online.seasons()) {
+    if (!has_season(periods, static_cast<double>(found))) add_season(periods, exact_period(online.searched_rows(), found));
+  }
   if (periods != knowledge_.seasons.latest().periods) knowledge_.seasons.set(rows, {std::move(periods)});
 }
 

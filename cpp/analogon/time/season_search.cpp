@@ -134,7 +134,9 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
     if (dividing > 0 && (dividing % period != 0 || period == dividing)) continue;
     const bool related =
         std::ranges::any_of(seasons, [&](Index season) { return period % season == 0; });
-    if (period > kLongestFree && !related) continue;
+    // A season whose size varies shows at the periods beside its own too.
+    const bool beside = std::ranges::any_of(seasons, [&](Index season) { return 10 * std::abs(period - season) < season; });
+    if ((period > kLongestFree && !related) || beside) continue;
     const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
     if (const double found = score(values, total, period, price, means); found > best_score) {
       best_score = found;
@@ -170,11 +172,54 @@ std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, 
       if (const Index part = strongest(rest, seasons, period); part >= 4) period = part;
     }
     if (period == 0) break;
+    // A third of a week is found where the week is meant, if that is a few of a known season.
+    for (const Index season : seasons) {
+      const Index common = std::lcm(period, season);
+      if (common > season && common <= 8 * season && 5 * common <= 2 * std::ssize(rest) && period > 2 * season) period = common;
+    }
     take_out(rest, period);
     seasons.push_back(period);
     found.push_back(period);
   }
   return found;
+}
+
+double exact_period(Values series, Index period) {
+  constexpr double kPricePerPhase = 2;
+  constexpr double kPriceOfFraction = 12;
+  constexpr Index kShortest = 10;
+  constexpr Index kMostShifts = 16;  // tried on each side
+  if (period < kShortest || std::ssize(series) < 3 * period) return static_cast<double>(period);
+  const Series rest = whitened(series);
+  const auto rows = static_cast<double>(rest.size());
+  const double total = dot(rest, rest) + 1e-12;
+  Series sums, counts;
+  const auto fit = [&](double length) {
+    const Index phases = std::llround(length);
+    sums.assign(phases + 1, 0);
+    counts.assign(phases + 1, 1e-9);
+    double phase = 0.5;
+    for (const double value : rest) {
+      const auto place = static_cast<Index>(phase * (static_cast<double>(phases) / length));
+      sums[place] += value;
+      ++counts[place];
+      phase += phase + 1 < length ? 1 : 1 - length;
+    }
+    const double explained = std::transform_reduce(sums.begin(), sums.end(), counts.begin(), 0.0, std::plus{}, [](double sum, double count) { return sum * sum / count; });
+    return -rows * std::log(std::max(1 - explained / total, 0.02)) - kPricePerPhase * length;
+  };
+  auto best = static_cast<double>(period);
+  double best_fit = fit(best) + kPriceOfFraction;
+  const auto consider = [&](double length) {
+    if (const double found = fit(length); found > best_fit) std::tie(best, best_fit) = std::pair(length, found);
+  };
+  for (Index parts = 2; parts <= 8 && period >= kShortest * parts; ++parts) consider(static_cast<double>(period) / static_cast<double>(parts));
+  // A shift of this much moves the last cycle by half a row.
+  const double centre = best, shift = std::min(0.5 * centre / rows, 0.1);
+  for (Index i = -kMostShifts; i <= kMostShifts; ++i) {
+    if (std::abs(static_cast<double>(i) * shift) < 0.5) consider(centre + static_cast<double>(i) * shift);
+  }
+  return best;
 }
 
 bool shows_season(Values series, const std::vector<Index>& known, Index period) {

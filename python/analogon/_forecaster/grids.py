@@ -35,7 +35,7 @@ _REFERENCE: dict[type[Grid], Grid] = {
 }
 _FAST = (Smoothing(), Linear(), Correction())
 PRESETS: dict[str, tuple[Grid, ...]] = {
-    "auto": (Prior(), *_FAST, Analogue(), Analogue((16, 64), relative=True), SamePhase()),
+    "auto": (Prior(), *_FAST, Analogue(5), Analogue((16, 64), relative=True), SamePhase()),
     "fast": _FAST,
     **{f.__name__.lower(): (_REFERENCE[f],) for f in (Partition, Kernel, Nearest, Correlation)},
 }

@@ -119,7 +119,7 @@ Batch::Reading Batch::read(Index target) const {
 Distribution Batch::forecast(Index target) const {
   const Frame& frame = frames_[target];
   Distribution distribution = read(target).distribution;
-  const auto outward = [&](double x) { return x <= frame.floor && frame.unit > 0 ? 0 : frame.origin + frame.unit * x; };
+  const auto outward = [&](double x) { return x <= frame.floor && frame.unit > 0 ? 0 : frame.origin + frame.unit * frame.plausible.hold(x); };
   distribution.dependence = dependence_of(&pass_.outputs()[target * kOutputs]);
   // Equal values say how far off the next may be, and not in which direction.
   if (frame.constant) {

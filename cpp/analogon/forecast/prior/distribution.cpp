@@ -51,11 +51,11 @@ void Distribution::bound(const Bounds& given) {
   mean = bounds.hold(mean);
 }
 
-void Distribution::stretch(double shift, double below, double above) {
-  const double centre = median();
-  for (double& knot : knots) {
-    if (knot > bounds.low && knot < bounds.high) knot = bounds.hold(centre + shift + (knot < centre ? below : above) * (knot - centre));
+void Distribution::move(const Knots& moves) {
+  for (Index k = 0; k < kKnots; ++k) {
+    if (knots[k] > bounds.low && knots[k] < bounds.high) knots[k] = bounds.hold(knots[k] + moves[k]);
   }
+  std::ranges::sort(knots);
 }
 
 void Distribution::allow_for(const Doubt& doubt) {

@@ -52,9 +52,9 @@ struct Distribution {
 
   // Moves what lies outside to the bounds, and the mean with it.
   void bound(const Bounds& given);
-  // Moves the median, and multiplies the distances from it. Knots on a bound stay there.
-  void stretch(double shift, double below, double above);
-  // Moves the knots of one tail to where the doubt would have them.
+  // Adds moves[k] to knot k, unless it lies on a bound.
+  void move(const Knots& moves);
+// Moves the knots of one tail to where the doubt would have them.
   void allow_for(const Doubt& doubt);
   // Widens one side until the mean lies within the central 95%, unless a bound holds most of the
   // probability, as in intermittent demand.

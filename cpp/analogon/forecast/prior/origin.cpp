@@ -162,6 +162,9 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
   const double factor = multiplies_ ? std::exp(target.effect) : 1;
   const double base = series_.last() + series_.scale() * (proposal.base.value + anomaly);
   Frame frame{base * factor + (multiplies_ ? 0 : target.effect), series_.scale() * unit * factor, -kInfinity, anomaly / unit, series_.constant()};
+  const double margin = std::max(series_.extent().width(), 6.0) * (8 + 12 * static_cast<double>(target.ahead) / static_cast<double>(series_.rows()));
+  const double centre = proposal.base.value + anomaly;
+  frame.plausible = {(series_.extent().low - margin - centre) / unit, (series_.extent().high + margin - centre) / unit};
   const double zero = scaled ? frame.inward(0) : 0;
   if (series_.floored()) frame.floor = zero;
   evidence.amount(series_.nonnegative() ? std::min(-zero, 60.0) : 60);

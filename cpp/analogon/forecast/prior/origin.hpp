@@ -16,6 +16,7 @@ struct Frame {
   double floor = -kInfinity;  // in the network's numbers
   double calendar = 0;        // the same: what the target's date has added to the origin
   bool constant = false;
+  Bounds plausible = {};  // the same: a few ranges around the past, and more for a far target
 
   double inward(double outcome) const { return (outcome - origin) / unit; }
 };

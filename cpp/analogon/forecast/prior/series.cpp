@@ -87,7 +87,8 @@ void Series::standardise(Index season) {
   const double inverse = scale_ > 1e-300 ? 1 / scale_ : 0;
   zero_ = std::clamp(-last_ * inverse, -kLargest, kLargest);
 
-  for (double& value : values_) value = std::clamp((value - last_) * inverse, -kLargest, kLargest);
+  extent_ = {};
+  for (double& value : values_) extent_.add(value = std::clamp((value - last_) * inverse, -kLargest, kLargest));
   fill_gaps(season);
   sums_.resize(values_.size() + 1);
   std::partial_sum(values_.begin(), values_.end(), sums_.begin() + 1);

@@ -50,6 +50,7 @@ class Series {
   bool constant() const { return constant_; }
   bool whole() const { return whole_; }
   bool floored() const { return nonnegative_ && !may_cross_ && (whole_ || has_zeros_); }
+  const Extent& extent() const { return extent_; }
   const Doubt& doubt() const { return doubt_; }
 
  private:
@@ -71,6 +72,7 @@ class Series {
   bool constant_ = false;
   bool whole_ = false;
   bool has_zeros_ = false;
+  Extent extent_;
   Doubt doubt_;
 };
 

@@ -15,11 +15,13 @@ constexpr std::uint16_t kHalves[] = {
 #include "prior_weights.inc"
 };
 
+float from_half(std::uint16_t bits) { return static_cast<float>(std::bit_cast<Eigen::half>(bits)); }
+
 void serialize_singles(const Archive& archive, std::string_view name, Singles& values, double least) {
   std::vector<double> wide(values.begin(), values.end());
   archive.growing(name, wide);
   archive.check(wide.empty() || std::ssize(wide) == AdaptedLayers::size(), name);
-  archive.check(std::ranges::all_of(wide, [&](double x) { return least <= x && x <= 1e6; }), name);
+  archive.check(std::ranges::all_of(wide, [&](double x) { return least <= x && x <= 1e30; }), name);
   values.assign(wide.begin(), wide.end());
 }
 
@@ -31,14 +33,27 @@ const Singles& trained_parameters() {
     std::vector<std::uint16_t> halves(kHalves, kHalves + std::size(kHalves));
     if (getenv("W")) { halves.resize(parameters.size()); std::ifstream(getenv("W")).read((char*)halves.data(), 2 * halves.size()); }
     for (std::size_t i = 0; i < std::min(parameters.size(), halves.size()); ++i) {
-      parameters[i] = static_cast<float>(std::bit_cast<Eigen::half>(halves[i]));
+      parameters[i] = from_half(halves[i]);
     }
     return parameters;
   }();
   return kParameters;
 }
 
-void AdaptedLayers::serialize(const Archive& archive) { serialize_singles(archive, "values", values, -1e6); }
+void AdaptedLayers::serialize(const Archive& archive) {
+  using Four = std::array<std::uint16_t, 4>;
+  std::vector<Index> packed(values.size() / 4);
+  for (std::size_t i = 0; i < packed.size(); ++i) {
+    Four halves{};
+    for (std::size_t j = 0; j < 4; ++j) halves[j] = std::bit_cast<std::uint16_t>(Eigen::half(values[4 * i + j]));
+    packed[i] = std::bit_cast<Index>(halves);
+  }
+  archive.growing("halves", packed);
+  archive.check(packed.empty() || 4 * std::ssize(packed) == size(), "halves");
+  values.clear();
+  for (const Index four : packed) std::ranges::transform(std::bit_cast<Four>(four), std::back_inserter(values), from_half);
+  archive.check(std::ranges::all_of(values, [](float value) { return std::isfinite(value); }), "halves");
+}
 
 void Learner::learn(Batch& batch, Values outcomes) {
   constexpr float kKeep = 0.999F;
@@ -58,12 +73,12 @@ void Learner::learn(Batch& batch, Values outcomes) {
 AdaptedLayers Learner::released() const {
   AdaptedLayers out = layers_;
   std::transform(out.values.begin(), out.values.end(), trained_parameters().end() - AdaptedLayers::size(), out.values.begin(),
-                 [](float own, float trained) { return (trained + own) / 2; });
+                 [](float own, float trained) { return static_cast<float>(Eigen::half(std::clamp((trained + own) / 2, -1e4F, 1e4F))); });
   return out;
 }
 
 void Learner::serialize(const Archive& archive) {
-  layers_.serialize(archive);
+  serialize_singles(archive, "values", layers_.values, -1e30);
   serialize_singles(archive, "curvature", curvature_, 0);
 }
 

@@ -19,6 +19,7 @@ struct AdaptedLayers {
   Network::Parameters parameters() const {
     return {trained_parameters().data(), values.data(), values.empty() ? Network::kLayers : kFirst};
   }
+  // As halves, four to an integer, which is all the precision that released layers have.
   void serialize(const Archive& archive);
 };
 
