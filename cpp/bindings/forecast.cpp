@@ -119,6 +119,20 @@ Output recall(const Forecaster& model, const ArrayOf<Index>& rows) {
   return records;
 }
 
+// Each row of `times` is an instant, its local reading and its row.
+std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& records,
+                                    const ArrayOf<Index>& times, std::vector<Index> categories) {
+  require(times.ndim() == 2 && times.shape(1) == 3, "times needs three columns");
+  std::vector<DatedRow> dated;
+  for (Index i = 0; i < times.shape(0); ++i) {
+    dated.push_back({{times.at(i, 0), times.at(i, 1)}, times.at(i, 2)});
+  }
+  const py::object no_progress = py::none();
+  const py::gil_scoped_release released;
+  return std::make_unique<Forecaster>(
+      model.revised(table_of(records), dated, std::move(categories), watcher_for(no_progress)));
+}
+
 py::tuple explain(Forecaster& model, const Array& inputs) {
   const ForecastExplanation why = model.explain(table_of(inputs));
   std::vector<Index> rows;
@@ -180,6 +194,9 @@ py::class_<Forecaster> forecaster(module, "Forecaster");
         model.expect(std::move(changes));
       })
       .def("recall", &recall)
+      .def_property_readonly("first_held",
+                             [](const Forecaster& model) { return model.given().first(); })
+      .def("revised", &revised)
       .def("explain", &explain);
   def_sequential(forecaster);
 }

@@ -13,6 +13,18 @@ std::span<const Index> span_of(const Integers& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
+// The instants, local readings and rows of the latest times kept, up to `count` of them.
+py::tuple latest(const Timeline& timeline, Index count) {
+  std::vector<Index> instants, walls, rows;
+  for (Index i = timeline.size() - std::clamp<Index>(count, 0, timeline.size());
+       i < timeline.size(); ++i) {
+    instants.push_back(timeline.stamp(i).instant);
+    walls.push_back(timeline.stamp(i).wall);
+    rows.push_back(timeline.row(i));
+  }
+  return py::make_tuple(to_array(instants), to_array(walls), to_array(rows));
+}
+
 }  // namespace
 
 void bind_timeline(py::module_ module) {
@@ -44,6 +56,9 @@ void bind_timeline(py::module_ module) {
              self.abandon_plan();
              return self.end();
            })
+      .def("latest", &latest)
+      .def("row_between", [](const Timeline& self, Index instant,
+                             Index wall) { return self.row_between({instant, wall}); })
       .def("end", &Timeline::end)
       .def("instants_of",
            [](const Timeline& self, const Integers& rows) {

@@ -5,6 +5,7 @@
 #include "analogon/forecast/breakdown.hpp"
 #include "analogon/forecast/limits.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon {
 
@@ -193,12 +194,14 @@ void Forecaster::run(Values outcomes, Table values, TableView<double> means, Tab
   learn_each(outcomes, values, watcher, predict, [] {});
 }
 
-void Forecaster::relearn() {
+void Forecaster::relearn(const Watcher& watcher) {
+  Job job(1, watcher);
   Forecaster fresh(settings_, kept().first);
   fresh.timeline_ = timeline_.rewound();
   for (Index row = kept().first; row < rows(); ++row) {
     given_.copy_row(row, row_);
     fresh.learn(row_[0], Values(row_).subspan(1));
+    job.watch();
   }
   // The whole timeline also knows the calendar of the rows dropped.
   const Index replayed = fresh.timeline_.seen();

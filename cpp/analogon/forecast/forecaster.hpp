@@ -56,7 +56,12 @@ class Forecaster {
 
   // Forgets what it has learnt, and learns the kept rows again at their times. If no row has been
   // dropped, the result is that of an unbroken run.
-  void relearn();
+  void relearn(const Watcher& watcher = {});
+
+  // A model that has relearnt with `records` in place of given(), `times` in place of the times
+  // kept, and `categories` in place of those of the settings.
+  Forecaster revised(Table records, std::span<const DatedRow> times, std::vector<Index> categories,
+                     const Watcher& watcher = {}) const;
 
   // Loading relearns if the state has no cache.
   void serialize(const Archive& archive);

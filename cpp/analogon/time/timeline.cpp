@@ -51,6 +51,38 @@ Timeline Timeline::rewound() const {
   return start;
 }
 
+Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const {
+  Timeline changed(gaps_);
+  if (empty()) return changed;
+  require(std::ssize(times) >= size() && times.back().row < end_row &&
+              times.back().stamp.instant == calendar_.last().instant,
+          "the corrected times must end with the latest one");
+  changed.calendar_ = Calendar(calendar_.dates());
+  for (const auto& [time, its_row] : times) {
+    require(calendar_.admits(time) && its_row >= changed.end() &&
+                (changed.empty() || time.instant > changed.calendar_.last().instant),
+            "time has two values for one period; give each period once, or refit");
+    changed.calendar_.observe(time);
+    changed.instants_.push_back(time.instant);
+    changed.walls_.push_back(time.wall);
+    changed.rows_.push_back(its_row);
+    ++changed.committed_;
+  }
+  changed.seen_ = seen_ - size() + changed.committed_;
+  // Only the old calendar knows the times that have been dropped.
+  if (seen_ > size()) changed.calendar_ = calendar_;
+  return changed;
+}
+
+Index Timeline::row_between(Stamp time) const {
+  const Index* times = instants_.data();
+  const Index next = std::upper_bound(times + forgotten_, times + committed_, time.instant) - times;
+  if (next == forgotten_ || next == committed_ || !calendar_.admits(time)) return kBetween;
+  const Index periods = calendar_.established().periods(stamp_at(next - 1), time);
+  return periods > 0 && periods < rows_[next] - rows_[next - 1] ? rows_[next - 1] + periods
+                                                                : kBetween;
+}
+
 void Timeline::plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
                     std::span<Index> rows) {
   abandon_plan();

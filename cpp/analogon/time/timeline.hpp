@@ -19,6 +19,11 @@ struct KeptRows {
   Index end = 0;
 };
 
+struct DatedRow {
+  Stamp stamp;
+  Index row = 0;
+};
+
 class Timeline {
  public:
   // What plan gives in place of a row.
@@ -46,6 +51,13 @@ class Timeline {
 
   // A timeline that has seen nothing, and whose plan is the times that this one has kept.
   Timeline rewound() const;
+
+  // A timeline with these times, of rows before `end_row`, in place of those kept. They may be
+  // more, but must end with the same one.
+  Timeline revised(std::span<const DatedRow> times, Index end_row) const;
+
+  // The row without a time that the calendar gives a time between two kept ones, or else kBetween.
+  Index row_between(Stamp time) const;
 
   // The instant of a kept row, or kNoTime.
   Index instant_of(Index row) const;
