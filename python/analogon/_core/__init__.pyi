@@ -4,6 +4,7 @@ from . import gp as gp
 from . import local as local
 from . import mix as mix
 from . import portfolio as portfolio
+from . import prior as prior
 from . import timeline as timeline
 
 def instruction_set() -> str: ...
