@@ -94,6 +94,10 @@ def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
     return values
 
 
+def _categorical(schema: Mapping[Any, Any]) -> tuple[Hashable, ...]:
+    return tuple(name for name, dtype in schema.items() if dtype in (nw.Categorical, nw.Enum))
+
+
 def read_frame(given: Any, argument: str, labels: bool) -> Data:
     """A frame or series. A date index, or else a frame's one column of dates, gives its times."""
     if hasattr(given, "axes") and given.ndim == 2:  # only pandas allows a name twice
@@ -112,7 +116,8 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
     times = _date_index(index)
     if isinstance(part, nw.Series):
         name = None if part.name in (None, "") else (part.name,)
-        return Data(argument, _values(part, [part.dtype], labels), name, library, index, times)
+        values, kinds = _values(part, [part.dtype], labels), {name[0] if name else 0: part.dtype}
+        return Data(argument, values, name, library, index, times, None, _categorical(kinds))
 
     schema = dict(part.schema)
     dated = [name for name, dtype in schema.items() if _holds_dates(part, name, dtype, labels)]
@@ -122,7 +127,9 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
         part = part.drop([time_column])
         del schema[time_column]
     values = _values(part, list(schema.values()), labels) if schema else np.empty((len(given), 0))
-    return Data(argument, values, tuple(schema), library, index, times, time_column)
+    return Data(
+        argument, values, tuple(schema), library, index, times, time_column, _categorical(schema)
+    )
 
 
 def joined(columns: Mapping[Any, Any], argument: str) -> Any:

@@ -36,6 +36,7 @@ class Data:
     index: Any = None  # pandas only
     times: Any = None  # its date index, or its one column of dates
     time_column: Hashable | None = None  # the name of that column
+    categorical: tuple[Hashable, ...] = ()  # the columns of a categorical type
 
     def place(self, *position: int) -> str:
         """Where a cell is, for a message."""
@@ -120,7 +121,8 @@ def _array(given: Any, argument: str, labels: bool = False) -> NDArray[Any]:
         ) from None
 
 
-def _as_floats(data: Data) -> Data:
+def as_floats(data: Data) -> Data:
+    """With its values as contiguous floats. Any that is no finite number or null is refused."""
     values = data.values
     if values.dtype.kind not in "fiub":
         numbers = np.frompyfunc(_number, 1, 1)(values) if values.dtype.kind == "O" else None
@@ -132,6 +134,16 @@ def _as_floats(data: Data) -> Data:
             data = replace(data, values=np.ascontiguousarray(values, np.float64))
     data.refuse(np.isinf(data.values), "give finite numbers, with NaN where one is missing")
     return data
+
+
+def _as_floats_unless_text(data: Data, raw: bool) -> Data:
+    return data if raw and data.values.dtype.kind in "OUT" else as_floats(data)
+
+
+def is_categorical(column: Any) -> bool:
+    """Whether a column has a categorical type of pandas, polars or Arrow."""
+    kind = getattr(column, "dtype", getattr(column, "type", None))
+    return type(kind).__name__ in ("CategoricalDtype", "Categorical", "Enum", "DictionaryType")
 
 
 def library_of(given: Any) -> str | None:
@@ -183,7 +195,9 @@ def _read(given: Any, argument: str, labels: bool) -> Data:
         indexes = {f"{argument}[{k!r}]": v.index for k, v in given.items() if hasattr(v, "axes")}
         check_same_order(indexes)
         values = np.stack(columns, 1, dtype=None if plain else object)
-        return Data(argument, values, tuple(given), index=next(iter(indexes.values()), None))
+        categorical = tuple(name for name, column in given.items() if is_categorical(column))
+        index = next(iter(indexes.values()), None)
+        return Data(argument, values, tuple(given), index=index, categorical=categorical)
     return Data(argument, _array(given, argument, labels))
 
 
@@ -197,24 +211,37 @@ def read_series(given: Any, argument: str, *, labels: bool = False) -> Data:
         data = replace(data, values=data.values[:, 0])
     elif len(shape) != 1:
         raise ValueError(f"{argument} has shape {shape}; give one value per row, shape (n,)")
-    return data if labels else _as_floats(data)
+    return data if labels else as_floats(data)
 
 
 def read_table(
-    given: Any, argument: str, columns: Columns | None = None, *, labels: bool = False
+    given: Any,
+    argument: str,
+    columns: Columns | None = None,
+    *,
+    labels: bool = False,
+    raw: bool = False,
 ) -> Data:
-    """Rows by columns, in the order of `columns`. One dimension is taken as one column."""
+    """Rows by columns, in the order of `columns`. One dimension is taken as one column.
+
+    With `raw`, a table that may hold text keeps its cells as they are.
+    """
     data = _read(given, argument, labels)
     if data.values.ndim == 1:
         width = columns.count if columns and not data.values.size else 1
         data = replace(data, values=data.values.reshape(len(data.values), width))
     if data.values.ndim != 2:
         raise ValueError(f"{argument} has shape {data.values.shape}; give (rows, columns)")
-    return _in_order(data if labels else _as_floats(data), columns)
+    return _in_order(data if labels else _as_floats_unless_text(data, raw), columns)
 
 
 def read_row(
-    given: Any, argument: str, columns: Columns | None = None, *, labels: bool = False
+    given: Any,
+    argument: str,
+    columns: Columns | None = None,
+    *,
+    labels: bool = False,
+    raw: bool = False,
 ) -> Data:
     """One row, shape (columns,), from a sequence, mapping, Series, one-row frame or number.
 
@@ -231,7 +258,7 @@ def read_row(
         data = Data(argument, np.atleast_2d(_array(given, argument, labels)))
     if data.values.ndim != 2 or len(data.values) != 1:
         raise ValueError(f"{argument} has shape {data.values.shape}; give one row of values")
-    data = _in_order(data if labels else _as_floats(data), columns)
+    data = _in_order(data if labels else _as_floats_unless_text(data, raw), columns)
     return replace(data, values=data.values[0])
 
 

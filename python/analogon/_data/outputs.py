@@ -53,3 +53,8 @@ class Layout:
 def printable(name: Hashable) -> str:
     """A name with no control characters, which a terminal would obey."""
     return str(name) if str(name).isprintable() else repr(str(name))
+
+
+def moment_name(row: int, time: Any) -> str:
+    """A row's time, or its number if it has none."""
+    return f"row {row}" if time is None else printable(str(time).removesuffix(" 00:00:00"))

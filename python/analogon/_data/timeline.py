@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
-from analogon._data.inputs import Integers
+from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Clock, Stamps
 
@@ -28,6 +28,11 @@ def with_undated(rows: Integers) -> Integers:
     placed = rows.copy()
     placed[between] = np.where(shifts[later - 1] == shifts[later], between + shifts[later], BETWEEN)
     return placed
+
+
+def differing(sent: Floats, kept: Floats) -> NDArray[np.bool_]:
+    """Where values that are sent again have changed."""
+    return (sent != kept) & ~(np.isnan(sent) & np.isnan(kept))  # type: ignore[no-any-return]
 
 
 class Timeline:

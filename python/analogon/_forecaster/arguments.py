@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Iterable
 from itertools import islice
+from math import inf
 from numbers import Integral, Real
 from typing import Any
 
 from analogon import _core
-from analogon._data.inputs import Columns, read_count
+from analogon._data.inputs import Columns
 
 MAX_QUANTILES = 999
 
@@ -21,10 +22,41 @@ def _several(given: Any, argument: str, most: int) -> list[Any]:
     return values
 
 
-def read_seasons(season: Any) -> tuple[int, ...]:
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _read_season(period: Any) -> float:
+    if not _is_number(period) or not (period == 1 or 2 <= period <= _core.forecast.MAX_SEASON):
+        raise ValueError(
+            f"season is {period!r}; give a number of rows, 2 to {_core.forecast.MAX_SEASON:,}, or "
+            "1 for none"
+        )
+    return int(period) if period == int(period) else float(period)
+
+
+def read_seasons(season: Any) -> tuple[float, ...]:
     """Distinct periods in rising order. A period of 1 is no season."""
     given = _several(season, "season", _core.forecast.MAX_SEASONS)
-    return tuple(sorted({read_count(s, "season", 1, _core.forecast.MAX_SEASON) for s in given}))
+    return tuple(sorted(set(map(_read_season, given))))
+
+
+def read_bounds(bounds: Any) -> tuple[float | None, float | None] | None:
+    """The low and the high bound; None if neither is given."""
+    if bounds is None:
+        return None
+    pair, limit = _several(bounds, "bounds", 100), _core.forecast.LARGEST_VALUE
+    if len(pair) == 2 and all(
+        end is None or (_is_number(end) and (abs(end) <= limit or end == free))
+        for end, free in zip(pair, (-inf, inf), strict=True)
+    ):
+        low, high = (None if end is None else float(end) for end in pair)
+        if low is None or high is None or low < high:
+            return None if low is None and high is None else (low, high)
+    raise ValueError(
+        f"bounds is {bounds!r}; give a low bound and a higher one, such as (0, 100); either may "
+        "be None"
+    )
 
 
 def read_levels(quantiles: Any) -> tuple[float, ...]:

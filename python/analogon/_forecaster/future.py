@@ -1,10 +1,12 @@
 """Side information for rows that have not come yet, matched by name and by date."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon._data.batch import gather
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_table
@@ -17,7 +19,10 @@ _RECENT = 400  # rows, in which a holiday must have fallen
 def read_ahead(
     given: Any, argument: str, columns: Columns, past_only: Sequence[bool], rows: int | None = None
 ) -> Data:
-    """One row, or a table if `rows` says how many are wanted. Past-only columns may be left out."""
+    """One row, or a table if `rows` says how many are wanted. Past-only columns may be left out.
+
+    Text is left as it is.
+    """
     known = np.flatnonzero(np.logical_not(past_only))
     names = columns.names and tuple(columns.names[place] for place in known)
     if given is None:
@@ -30,32 +35,50 @@ def read_ahead(
         return Data(
             argument, np.full((columns.count,) if rows is None else (rows, columns.count), np.nan)
         )
-    reader = read_row if rows is None else read_table
+    reader = partial(read_row if rows is None else read_table, raw=True)
     if len(known) == columns.count:
         return reader(given, argument, columns)
     data = reader(given, argument)
     if data.values.shape[-1] != len(known):
         return reader(given, argument, columns)
     data = reader(given, argument, Columns(len(known), names))
-    values = np.full((*data.values.shape[:-1], columns.count), np.nan)
+    kind = float if data.values.dtype == float else object
+    values: NDArray[Any] = np.full((*data.values.shape[:-1], columns.count), np.nan, kind)
     values[..., known] = data.values
     return replace(data, values=values, names=columns.names)
 
 
-def rows_for(table: Data, time: Any, count: int, timeline: Timeline | None, kept: range) -> Floats:
-    """The inputs of the `count` rows after those `kept`. A dated table may hold other rows too."""
+def is_table(given: Any) -> bool:
+    """Whether side information is for several rows, and not for one."""
+    if isinstance(given, Mapping):
+        return any(np.ndim(column) > 0 for column in given.values())
+    shape = (
+        np.shape(np.array(given, object))
+        if isinstance(given, list | tuple)
+        else getattr(given, "shape", ())
+    )
+    return len(shape) == 2 and shape[0] > 1
+
+
+def rows_for(
+    table: Data, time: Any, count: int, timeline: Timeline | None, kept: range, most: int = 0
+) -> Floats:
+    """The inputs of the `count` rows after those `kept`. A dated table may hold other rows too.
+
+    One without dates may go on for up to `most` rows.
+    """
     batch = gather(table, time=time)
     values: Floats = batch.arrays[0]
     if batch.stamps is not None and timeline is not None:
         timeline.check(batch.stamps.clock)
         places = _places(batch.stamps, count, timeline, kept)
         values = np.where(places[:, np.newaxis] < 0, np.nan, values[places])
-    if len(values) != count:
+    if not count <= len(values) <= max(count, most):
         raise ValueError(
             f"{table.argument} has {len(values)} rows for a forecast of {count}; give one row for "
             "each period ahead, or a shorter horizon="
         )
-    return values
+    return values[:count]
 
 
 def _places(stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Integers:

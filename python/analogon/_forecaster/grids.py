@@ -20,6 +20,8 @@ from analogon.experts import (
     Smoothing,
 )
 
+USE_PRIOR = "use experts='auto', or add experts.Prior() to the experts"
+
 _WINDOWS = (1, 2, 3, 4, 5)
 _REFERENCE: dict[type[Grid], Grid] = {
     Partition: Partition(),

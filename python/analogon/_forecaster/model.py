@@ -1,48 +1,50 @@
 """Forecasts a series of numbers."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
-from math import nan
+from math import inf, nan
 from typing import Any, Self
 
 import numpy as np
 
 from analogon import _core
-from analogon._data.batch import Batch, Plan, gather
+from analogon._data.batch import Batch, Plan
 from analogon._data.inputs import (
     Columns,
     Data,
     Floats,
-    Integers,
     read_count,
     read_number,
     read_row,
-    read_series,
     read_table,
     row_values,
 )
+from analogon._data.labels import from_json, to_json
 from analogon._data.outputs import Layout
 from analogon._forecaster import arguments
+from analogon._forecaster.categories import slots_for
 from analogon._forecaster.explanation import ForecastExplanation, explanation_of
-from analogon._forecaster.future import read_ahead, rows_for
-from analogon._forecaster.grids import grids_for, to_core
+from analogon._forecaster.future import is_table, read_ahead, rows_for
+from analogon._forecaster.grids import USE_PRIOR, grids_for, to_core
+from analogon._forecaster.holidays import read_holidays
+from analogon._forecaster.learning import Learner, skip
+from analogon._forecaster.outliers import LazyOutliers, Outliers, outliers_of
 from analogon._forecaster.results import Forecast, places_of
 from analogon._forecaster.run import ForecastRun, PastForecasts
 from analogon._progress import Progress
-from analogon._sequential.base import SequentialModel
-from analogon.experts import Grid
+from analogon.experts import Grid, Prior
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 MAX_RESULT_CELLS = 500_000_000  # forecasts and quantiles of one run: 4 GB
 _SHOWN_ROWS = 400  # of history, that a forecast keeps for its picture
 _LIBRARIES = (None, "pandas", "polars", "pyarrow")
+_PLAIN_ROWS = (np.ndarray, list, dict)
+_OPTIONS = ("season", "horizon", "quantiles", "max_history")  # saved under their own names
 
 
-class Forecaster(SequentialModel):
+class Forecaster(Learner):
     """Forecasts a series from its own past and from side information, with nothing to tune.
 
     Args:
@@ -51,16 +53,21 @@ class Forecaster(SequentialModel):
             and of grids from `analogon.experts`.
         rule: how the experts are mixed; see `analogon.rules`. The default is ML-Poly on errors
             measured in their recent size.
-        season: one period in rows, or several. Left out, it is taken from the dates; 1 says
-            that they have none. The model also looks for seasons in the past data, and `seasons`
-            gives those in use.
+        season: one period in rows, or several; it need not be whole. Left out, it is taken from
+            the dates; 1 says that they have none. The model also looks for seasons in the past
+            data, and `seasons` gives those in use.
         horizon: how many rows ahead to forecast.
         quantiles: levels between 0 and 1, such as (0.05, 0.95) for a central 90% interval.
         past_only: the names or positions of the columns of X that are not known ahead. They are
             used only up to a forecast's origin.
         max_history: the most rows to keep, for a process that never stops. None keeps all.
+        holidays: a country such as "US", a region such as "DE-BY", or a mapping or frame of dates
+            and their names. The rows need dates.
+        bounds: the least and the most that a forecast may be. Either may be None; the low one is
+            then 0 if the series shows such a floor, and -inf frees it.
 
-    NaN or null marks a missing outcome or input. Before the first outcome, every forecast is 0.
+    X may hold text and categorical columns. NaN or null marks a missing outcome or input. Before
+    the first outcome, every forecast is 0.
 
     >>> forecaster = Forecaster(season=3, horizon=3).fit([1.0, 5.0, 2.0] * 20)
     >>> forecaster.forecast().mean.round(1)
@@ -79,8 +86,10 @@ class Forecaster(SequentialModel):
         quantiles: Any = None,
         past_only: Any = None,
         max_history: int | None = None,
+        holidays: Any = None,
+        bounds: Any = None,
     ) -> None:
-        super().__init__()
+        super().__init__(read_holidays(holidays))
         self._grids = grids_for(experts)
         self.experts = experts if isinstance(experts, str) else list(self._grids)
         self.rule = None if rule is None else checked_rule(rule, MLPoly())
@@ -94,16 +103,39 @@ class Forecaster(SequentialModel):
         self.max_history = (
             None if max_history is None else read_count(max_history, "max_history", 16)
         )
+        self.bounds = arguments.read_bounds(bounds)
+        if self.holidays and not self._has_prior():
+            raise ValueError(f"holidays needs the prior; {USE_PRIOR}")
         if isinstance(self.rule, Randomized):
             raise ValueError("rule is Randomized, which is for labels; give another, or none")
         self._saved_flags: list[bool] | None = None
         self._library: str | None = None  # of the last run's frames, in which forecasts are given
 
     @property
-    def seasons(self) -> tuple[int, ...]:
+    def seasons(self) -> tuple[float, ...]:
         """The seasons in use: given, taken from the dates, or found in the past data."""
         with self._lock:
-            return self._seasons if self._core is None else tuple(self._core.seasons())
+            whole = set(self._core.seasons() if self._core else ())
+        found = whole - {int(period + 0.5) for period in self._seasons}
+        return tuple(sorted({*self._seasons, *found}))
+
+    @property
+    def outliers(self) -> Outliers:
+        """The kept rows that count as outliers now, as `rows`, `times` and `values`."""
+        with self._lock:
+            return self._outliers_from(0).get()
+
+    def _outliers_from(self, row: int) -> LazyOutliers:
+        core, timeline = self._core, self._timeline
+        if core is None:
+            return LazyOutliers(Outliers(np.empty(0, np.int64), None, np.empty(0)))
+        rows = range(row, core.rows)
+
+        def find() -> Outliers:
+            with self._lock:
+                return outliers_of(core, timeline, rows)
+
+        return LazyOutliers(find)
 
     def predict(self, x: Any = None, *, time: Any = None) -> float:
         """The forecast of the next row, given its side information. Changes nothing.
@@ -116,34 +148,78 @@ class Forecaster(SequentialModel):
                 try:
                     if x is None:
                         return core.predict_plain()  # type: ignore[no-any-return]
-                    if type(x) in (np.ndarray, list, dict):
+                    if type(x) in _PLAIN_ROWS and not self._categories:
                         return core.predict(row_values(x, "x", self._columns))  # type: ignore[no-any-return]
                 except ValueError:
                     pass  # the long way fills in past-only columns, or names the cause
-            core, row = self._facing(x, time)
-            return float(core.predict(row))
+            core, inputs, _ = self._facing(x, time)
+            return float(core.predict(inputs[0]))
 
-    def explain(self, x: Any = None, *, time: Any = None) -> ForecastExplanation:
-        """Why `predict` says what it does: the matched moments, their sequels and the weights."""
+    def surprise(self, value: Any, x: Any = None, *, time: Any = None) -> float:
+        """How likely a next value as far out as this was, on either side. Changes nothing.
+
+        On ordinary rows it is below p a share p of the time. A slow departure lowers it too.
+        """
         with self._lock:
-            return explanation_of(*self._facing(x, time), self._timeline)
+            if not self._has_prior():
+                raise ValueError(f"surprise needs the prior; {USE_PRIOR}")
+            core, inputs, _ = self._facing(x, time)
+            return float(core.surprise(read_number(value, "value"), inputs[0]))
 
-    def _facing(self, x: Any, time: Any) -> tuple[Any, Floats]:
-        """A core whose next row is the one at `time`, and that row's inputs."""
+    def explain(self, x: Any = None, *, time: Any = None, step: int = 1) -> ForecastExplanation:
+        """Why the forecast `step` rows ahead is what it is: its parts, and its precedents.
+
+        `x` and `time` are as for `predict`, or else as for `forecast`, with rows up to that step.
+        """
+        step = read_count(step, "step", 1, self.horizon)
+        with self._lock:
+            if x is not None and (step > 1 or is_table(x)):
+                core, inputs, table = self._coming(x, time, step, self.horizon)
+                time = None
+            else:
+                core, inputs, table = self._facing(x, time, step)
+            names = (self._columns and self._columns.names) or table.names
+            holidays = self._holidays_ahead(core.rows, step, time)[-1] if self.holidays else ()
+            return explanation_of(core, inputs, self._timeline, names, list(holidays))
+
+    def _facing(self, x: Any, time: Any, count: int = 1) -> tuple[Any, Floats, Data]:
+        """A core whose next row is at `time`, its inputs for `count` rows, and x as read."""
         if self._core is None:
-            row = Data("x", np.empty(0)) if x is None else read_row(x, "x")
+            row = Data("x", np.empty(0)) if x is None else read_row(x, "x", raw=True)
             columns = Columns.after(None, row)
             core = self._new_core(columns, None if x is not None else [])
         else:
             core, columns = self._core, self._columns
-            row = read_ahead(x, "x", columns, core.past_only)
-        self._check(row)
-        if absent := self._rows_until(self._time_of(time, row)):
+            row = read_ahead(x, "x", columns, self._past_only_flags(columns))
+        row = self._numbered_ahead(row)
+        time = self._time_of(time, row)
+        if absent := self._rows_until(time):
             self._check_gaps(absent)
-            core = self._new_core(columns, core.past_only)
+            core = self._new_core(columns)
             core.restore(self._core.state())
-            _skip(core, absent)
-        return core, row.values
+            skip(core, absent)
+        inputs = row.values[np.newaxis].repeat(count, axis=0)
+        return core, self._with_coming_holidays(core, inputs, time), row
+
+    def _coming(self, X: Any, time: Any, count: int, most: int = 0) -> tuple[Any, Floats, Data]:
+        """A core, its inputs for the next `count` rows, and X as read."""
+        core, columns = self._core, self._columns
+        if core is None:
+            columns = Columns(0) if X is None else Columns.after(None, read_table(X, "X", raw=True))
+            core = self._new_core(columns, [False] * columns.count)
+        table = read_ahead(X, "X", columns, core.past_only[: columns.count], count)
+        table = self._numbered_ahead(table)
+        inputs = table.values
+        if X is not None or time is not None:
+            kept = range(core.first_row, core.rows)
+            inputs = rows_for(table, time, count, self._timeline, kept, most)
+        return core, self._with_coming_holidays(core, inputs), table
+
+    def _with_coming_holidays(self, core: Any, inputs: Floats, time: Any = None) -> Floats:
+        if not self.holidays:
+            return inputs
+        names = self._holidays_ahead(core.rows, len(inputs), time)
+        return self._with_holidays(inputs, names, learning=False)
 
     def forecast(self, X: Any = None, *, time: Any = None, horizon: int | None = None) -> Forecast:
         """The forecasts of the coming rows. Changes nothing.
@@ -156,19 +232,8 @@ class Forecaster(SequentialModel):
         """
         count = read_count(self.horizon if horizon is None else horizon, "horizon", 1, self.horizon)
         with self._lock:
-            if self._core is None:
-                columns = Columns(0) if X is None else Columns.after(None, read_table(X, "X"))
-                core = self._new_core(columns, [False] * columns.count)
-            else:
-                core, columns = self._core, self._columns
-            table = read_ahead(X, "X", columns, core.past_only, count)
-            self._check(table)
-            inputs = table.values
-            if X is not None or time is not None:
-                inputs = rows_for(
-                    table, time, count, self._timeline, range(core.first_row, core.rows)
-                )
-            means, quantiles, _ = core.forecast(inputs)
+            core, inputs, table = self._coming(X, time, count)
+            means, quantiles, distributions = core.forecast(inputs)
             shown = np.arange(max(core.first_row, core.rows - _SHOWN_ROWS), core.rows)
             return Forecast(
                 means,
@@ -178,6 +243,8 @@ class Forecaster(SequentialModel):
                 history=core.recall(shown)[:, 0],
                 history_times=self._timeline.array_of(shown) if self._timeline else None,
                 first_row=core.rows,
+                distributions=distributions,
+                outliers=self._outliers_from(0),
             )
 
     def _layout_ahead(self, end: int, count: int, library: Any) -> Layout:
@@ -189,8 +256,12 @@ class Forecaster(SequentialModel):
         indexed = hasattr(library, "RangeIndex")
         return Layout(library, library.RangeIndex(end, end + count) if indexed else None)
 
-    def update(self, y: Any, x: Any = None, *, time: Any = None) -> None:
-        """Learns one outcome and its side information. For a missing row, `update(None)`."""
+    def update(self, y: Any, x: Any = None, *, time: Any = None, revise: bool = False) -> None:
+        """Learns one outcome and its side information. For a missing row, `update(None)`.
+
+        With `revise`, a changed value or a filled gap at a `time` that the model has passed is
+        taken, and the model relearns from its kept rows. If that fails, it stays as it was.
+        """
         with self._lock:
             core = self._core
             if time is None and core is not None and isinstance(y, float) and not self._in_run:
@@ -199,117 +270,86 @@ class Forecaster(SequentialModel):
                         core.update_plain(y)
                         return
                     kind = type(x)  # any other row may bring a date, or the first names
-                    if kind is np.ndarray or kind is list or (kind is dict and self._columns.names):
+                    plain = kind is np.ndarray or kind is list
+                    if (plain or (kind is dict and self._columns.names)) and not self._categories:
                         core.update(y, row_values(x, "x", self._columns))
                         return
                 except ValueError:
                     pass  # the long way names the cause
-            self._update(read_number(y, "y"), x, time)
-
-    def _update(self, y: float, x: Any, time: Any) -> None:
-        self._check_idle()
-        if x is None and self._core is not None and not self._columns.count:
-            self._learn(y, _NO_INPUTS, time)
-            return
-        if x is None and y != y:
-            if self._core is None and self.past_only:
-                raise ValueError("x is missing; give the first row's inputs, with NaN if unknown")
-            x = np.full(self._columns.count, nan) if self._core else None
-        row = self._inputs(read_row, x, "x")
-        with self._taking(row):
-            values = _NO_INPUTS if row is None else self._check(row).values
-            self._learn(y, values, self._time_of(time, row))
-
-    def _learn(self, y: float, inputs: Floats, time: Any) -> None:
-        def learn(absent: int) -> None:
-            if absent:
-                self._core.check(y, inputs)
-                _skip(self._core, absent)
-            self._core.update(y, inputs)
-
-        self._step(time, (y, inputs), learn)
+            self._update(read_number(y, "y"), x, time, revise)
 
     def run(
-        self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None
+        self,
+        y: Any,
+        X: Any = None,
+        *,
+        time: Any = None,
+        progress: Progress = None,
+        revise: bool = False,
     ) -> ForecastRun:
         """Predicts and then learns each row, going on from the current state.
 
-        The forecast of row t made h rows earlier uses y up to t - h, and X up to t.
+        The forecast of row t made h rows earlier uses y up to t - h, and X up to t. With `revise`,
+        changes to periods that were sent before are taken first, as by `update`.
         """
-        with self._lock, self._learning(y, X, time, progress) as (batch, plan, arrays):
-            rows, levels = len(arrays[0]), len(self._levels)
-            if (cells := rows * self.horizon * (1 + levels)) > MAX_RESULT_CELLS:
-                raise ValueError(
-                    f"the result would hold {cells:,} numbers, and the limit is "
-                    f"{MAX_RESULT_CELLS:,}; use fit, which keeps none, or run the rows in parts"
-                )
-            if self._core.has_prior:
-                made = PastForecasts(self.horizon, self._core.backtest(*arrays, plan.watcher))
-            else:
-                tables = np.empty((rows, self.horizon)), np.empty((rows, self.horizon * levels))
-                self._core.run(*arrays, *tables, plan.watcher)
-                made = PastForecasts(self.horizon, tables)
+        with self._lock:
+            with self._learning(y, X, time, progress, revise) as (batch, plan, arrays):
+                first = self._core.rows
+                try:
+                    made = self._backtest(arrays, plan)
+                finally:
+                    self._note_library(batch, first)
+            outliers = self._outliers_from(first)
         picking = Plan((), plan.repeated, plan.places)
-        return ForecastRun(batch.arrays[0].copy(), made, picking, self._levels, batch.layout)
+        outcomes = batch.arrays[0].copy()
+        return ForecastRun(outcomes, made, picking, self._levels, batch.layout, outliers)
+
+    def _backtest(self, arrays: tuple[Floats, Floats], plan: Plan) -> PastForecasts:
+        rows, levels = len(arrays[0]), len(self._levels)
+        if (cells := rows * self.horizon * (1 + levels)) > MAX_RESULT_CELLS:
+            raise ValueError(
+                f"the result would hold {cells:,} numbers, and the limit is "
+                f"{MAX_RESULT_CELLS:,}; use fit, which keeps none, or run the rows in parts"
+            )
+        if self._core.has_prior:
+            return PastForecasts(self.horizon, self._core.backtest(*arrays, plan.watcher))
+        tables = np.empty((rows, self.horizon)), np.empty((rows, self.horizon * levels))
+        self._core.run(*arrays, *tables, plan.watcher)
+        return PastForecasts(self.horizon, tables)
 
     def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
         """Forgets everything, learns each row, and returns the model."""
-        
+
         def learn(fresh: Self) -> None:
-            with fresh._learning(y, X, time, progress) as (_, plan, arrays):
+            with fresh._learning(y, X, time, progress) as (batch, plan, arrays):
                 fresh._core.fit(*arrays, plan.watcher)
+                fresh._note_library(batch, 0)
 
         return self._refit(learn)
 
-    @contextmanager
-    def _learning(
-        self, y: Any, X: Any, time: Any, progress: Progress
-    ) -> Iterator[tuple[Batch, Plan, tuple[Floats, Floats]]]:
-        """Yields the checked rows, and the outcomes and inputs that the core is to learn."""
-        outcomes, table = read_series(y, "y"), self._inputs(read_table, X, "X")
-        self._check(outcomes, getattr(self.rule, "bound", None))
-        batch = gather(outcomes, table and self._check(table), time=time)
-        with self._taking(table), self._running(batch, progress) as plan:
-            rows, before = len(plan.arrays[0]), self._core.rows
-            inputs = np.empty((rows, 0)) if table is None else plan.arrays[1]
-            try:
-                yield batch, plan, (plan.arrays[0], inputs)
-            finally:
-                if self._core.rows > before and batch.layout.library is not None:
-                    self._library = batch.layout.library.__name__
+    def _note_library(self, batch: Batch, rows_before: int) -> None:
+        if self._core.rows > rows_before and batch.layout.library is not None:
+            self._library = batch.layout.library.__name__
 
-    # Inputs.
+    # The core, and saving.
 
-    def _inputs(self, reader: Any, given: Any, argument: str) -> Data | None:
-        if given is not None:
-            return reader(given, argument, self._columns)  # type: ignore[no-any-return]
-        if self._columns is not None and self._columns.count:
-            raise ValueError(
-                f"{argument} is missing, and the model has learnt from {self._columns.count} "
-                "columns of side information; give them, with NaN where one is unknown"
-            )
-        return None
+    def _has_prior(self) -> bool:
+        """The published construction, which a rule with a bound asks for, leaves it out."""
+        published = getattr(self.rule, "bound", None) is not None
+        return not published and any(isinstance(grid, Prior) for grid in self._grids)
 
-    @staticmethod
-    def _check(data: Data, bound: float | None = None) -> Data:
-        """Names the first value that the core would refuse."""
-        limit = _core.forecast.LARGEST_VALUE
-        advice = f"give numbers up to {limit:g} in size"
-        if bound is not None:
-            limit, advice = bound, f"the rule's bound is {bound:g}, so give a larger one, or none"
-        cells = data if data.argument != "x" else replace(data, values=data.values[np.newaxis])
-        cells.refuse(np.abs(cells.values) > limit, advice)
-        return data
-
-    # Saving.
+    def _past_only_flags(self, columns: Columns) -> list[bool]:
+        if self._core is not None:
+            return self._core.past_only[: columns.count]  # type: ignore[no-any-return]
+        return self._saved_flags or arguments.past_only_flags(self.past_only or (), columns)
 
     def _new_core(self, columns: Columns, past_only: list[bool] | None = None) -> Any:
         if past_only is None:
-            past_only = self._saved_flags or arguments.past_only_flags(
-                self.past_only or (), columns
-            )
+            past_only = self._past_only_flags(columns)
         if len(past_only) != columns.count:
             raise ValueError("past_only does not fit the columns")
+        past_only = past_only + [False] * len(self._hidden)
+        low, high = self.bounds or (None, None)
         return _core.forecast.Forecaster(
             [to_core(grid) for grid in self._grids],
             self.rule.to_core() if self.rule else None,
@@ -320,15 +360,15 @@ class Forecaster(SequentialModel):
             self.max_history or 0,
             self.season is None,
             self.season != 1,
-            [],
-            nan,
-            np.inf,
+            slots_for(self._categories, len(past_only)),
+            nan if low is None else low,
+            inf if high is None else high,
         )
 
-    def _recall(self, rows: Integers) -> Floats:
-        return self._core.recall(rows)  # type: ignore[no-any-return]
-
     def _settings(self) -> dict[str, Any]:
+        holidays: Any = self.holidays
+        if isinstance(holidays, dict):
+            holidays = {day.isoformat(): name for day, name in holidays.items()}
         return {
             "preset": self.experts if isinstance(self.experts, str) else None,
             "grids": [grid.settings() for grid in self._grids],
@@ -338,6 +378,8 @@ class Forecaster(SequentialModel):
             "quantiles": list(self._levels),
             "labels": list(self.past_only or ()),
             "max_history": self.max_history,
+            "holidays": holidays,
+            "bounds": self.bounds and [to_json(end) for end in self.bounds],
         }
 
     @classmethod
@@ -346,7 +388,9 @@ class Forecaster(SequentialModel):
             [Grid.from_settings(grid) for grid in settings["grids"]],
             None if settings["rule"] is None else Rule.from_settings(settings["rule"]),
             past_only=settings["labels"],
-            **{name: settings[name] for name in ("season", "horizon", "quantiles", "max_history")},
+            holidays=settings["holidays"],
+            bounds=settings["bounds"] and [from_json(end) for end in settings["bounds"]],
+            **{name: settings[name] for name in _OPTIONS},
         )
         if isinstance(settings["preset"], str):
             model.experts = settings["preset"]
@@ -354,22 +398,16 @@ class Forecaster(SequentialModel):
 
     def _fresh(self) -> Self:
         """Without the trip through `_settings`, which takes as long as learning a short series."""
-        names = ("season", "horizon", "quantiles", "past_only", "max_history")
+        names = (*_OPTIONS, "past_only", "holidays", "bounds")
         fresh = type(self)(self._grids, self.rule, **{name: getattr(self, name) for name in names})
         fresh.experts = self.experts
         return fresh
 
     def _facts(self) -> dict[str, Any]:
-        return {"past_only": self._core and self._core.past_only, "library": self._library}
+        past_only = self._core and self._past_only_flags(self._columns)
+        return {**super()._facts(), "past_only": past_only, "library": self._library}
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
+        super()._restore_facts(facts)
         self._saved_flags = facts["past_only"]
         self._library = _LIBRARIES[_LIBRARIES.index(facts["library"])]
-
-
-_NO_INPUTS = np.empty(0)
-
-
-def _skip(core: Any, rows: int) -> None:
-    """Lets that many periods pass with nothing observed."""
-    core.fit(np.full(rows, nan), np.full((rows, len(core.past_only)), nan), None)

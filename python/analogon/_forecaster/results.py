@@ -2,21 +2,50 @@
 
 from __future__ import annotations
 
+import os
+from dataclasses import dataclass
 from functools import cached_property
-from math import nan
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon import _core
 from analogon._data.inputs import Floats, read_count
 from analogon._data.outputs import Layout
 from analogon._data.stamps import read_stamps
+from analogon._forecaster.arguments import read_levels
+from analogon._forecaster.grids import USE_PRIOR
+from analogon._forecaster.outliers import LazyOutliers, Outliers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _LISTED = 24  # rows of a forecast in its repr
+MAX_SAMPLED = 100_000_000  # numbers in one sample: 800 MB
+_USUAL_LEVELS = (0.05, 0.5, 0.95)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Total:
+    """The sum of the first steps of a forecast.
+
+    Attributes:
+        steps: how many are summed.
+        mean: the sum of their means.
+        quantiles: (levels,), of the sum. They are not the sums of the steps' quantiles.
+        levels: of the quantiles, in the order asked for.
+    """
+
+    steps: int
+    mean: float
+    quantiles: Floats
+    levels: tuple[float, ...]
+
+    def __repr__(self) -> str:
+        pairs = zip(self.levels, self.quantiles, strict=True)
+        bands = "".join(f", {100 * level:g}% {value:.6g}" for level, value in pairs)
+        return f"Total of {self.steps:,} step{'s' * (self.steps > 1)}: mean {self.mean:.6g}{bands}"
 
 
 class Forecast:
@@ -27,6 +56,7 @@ class Forecast:
         quantiles: (horizon, levels). They never cross.
         levels: of the quantiles, in the order asked for.
         times: of the rows, or None unless the series has a regular calendar.
+        outliers: the past rows that count as outliers, as the model judges when first asked.
     """
 
     def __init__(
@@ -39,7 +69,10 @@ class Forecast:
         history: Floats,
         history_times: NDArray[Any] | None,
         first_row: int,
+        distributions: Floats,
+        outliers: LazyOutliers,
     ) -> None:
+        self._distributions, self._outliers = distributions, outliers
         self.levels = levels
         self.times = layout.times
         self._mean, self._quantiles, self._layout = mean, quantiles, layout
@@ -52,6 +85,42 @@ class Forecast:
     @cached_property
     def quantiles(self) -> Any:
         return quantile_table(self._layout, self._quantiles, self.levels)
+
+    @property
+    def outliers(self) -> Outliers:
+        return self._outliers.get()
+
+    def _joint(self, call: str) -> Floats:
+        if not len(self._distributions):
+            raise ValueError(f"{call} needs the prior; {USE_PRIOR}")
+        return self._distributions
+
+    def sample(self, count: int = 1000, seed: int | None = None) -> Floats:
+        """(count, horizon): paths that the series may take, with errors correlated over the steps.
+
+        The same `seed` gives the same paths; None gives new ones.
+        """
+        steps = self._joint("sample")
+        count = read_count(count, "count", 1, MAX_SAMPLED // len(steps))
+        seed = int.from_bytes(os.urandom(8)) if seed is None else seed
+        if (
+            isinstance(seed, bool)
+            or not isinstance(seed, int | np.integer)
+            or not 0 <= seed < 2**64
+        ):
+            raise ValueError(f"seed is {seed!r}; give a whole number from 0 to 2**64 - 1, or None")
+        return _core.forecast.sample(steps, count, int(seed))
+
+    def total(self, steps: int | None = None, *, quantiles: Any = None) -> Total:
+        """The sum of the first `steps` rows, by default of all, as over a lead time.
+
+        Its levels are `quantiles`, or else the forecast's, or else 5%, 50% and 95%.
+        """
+        joint = self._joint("total")
+        steps = read_count(len(joint) if steps is None else steps, "steps", 1, len(joint))
+        levels = read_levels(quantiles) or self.levels or _USUAL_LEVELS
+        found = _core.forecast.total(joint[:steps], np.sort(levels))
+        return Total(steps, float(self._mean[:steps].sum()), found[places_of(levels)], levels)
 
     def __repr__(self) -> str:
         count = min(len(self._mean), _LISTED)
@@ -70,6 +139,8 @@ class Forecast:
             lines.append(f"{name:{width}}" + "".join(f" {value:12.6g}" for value in row))
         if len(table) > count:
             lines.append(f"and {len(table) - count} more rows")
+        if self.outliers:
+            lines.append(repr(self.outliers))
         return "\n".join(lines)
 
     def plot(self, ax: Axes | None = None) -> Axes:

@@ -13,6 +13,8 @@ from analogon import _core
 from analogon._data.batch import Plan
 from analogon._data.inputs import Floats, read_count
 from analogon._data.outputs import Layout
+from analogon._forecaster.grids import USE_PRIOR
+from analogon._forecaster.outliers import LazyOutliers, Outliers
 from analogon._forecaster.results import places_of, quantile_table
 
 if TYPE_CHECKING:
@@ -24,8 +26,14 @@ _Tables = tuple[Floats, Floats]  # means by row and step, and quantiles by row, 
 class PastForecasts:
     """A run's forecasts. With a prior, the core works them out only when they are asked for."""
 
-    def __init__(self, horizon: int, source: _core.forecast.Backtest | _Tables) -> None:
+    def __init__(
+        self,
+        horizon: int,
+        source: _core.forecast.Backtest | _Tables,
+        surprises: Floats | None = None,
+    ) -> None:
         self.horizon, self._source = horizon, source
+        self._surprises = surprises if isinstance(source, tuple) else source
         self._steps: dict[int, _Tables] = {}
 
     @cached_property
@@ -40,6 +48,12 @@ class PastForecasts:
     def quantiles(self, step: int) -> Floats:
         """(rows, levels), the levels in rising order."""
         return self._at(step)[1]
+
+    def surprises(self) -> Floats | None:
+        """(rows,); None without a prior."""
+        if isinstance(self._surprises, _core.forecast.Backtest):
+            self._surprises = self._surprises.surprises()
+        return self._surprises
 
     def _at(self, step: int) -> _Tables:
         source = self._source
@@ -58,7 +72,7 @@ class PastForecasts:
         return self._source
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PastForecasts, (self.horizon, self._whole())
+        return PastForecasts, (self.horizon, self._whole(), self.surprises())
 
 
 class ForecastRun:
@@ -66,6 +80,8 @@ class ForecastRun:
 
     Attributes:
         predictions: (n,), one step ahead. NaN for a period that had been sent before.
+        surprise: (n,), what `Forecaster.surprise` would have said of each row.
+        outliers: the run's rows that count as outliers, as the model judges when first asked.
         horizon: the furthest step.
         levels: of the quantiles, in the order asked for.
         times: the rows' times, or None.
@@ -79,7 +95,9 @@ class ForecastRun:
         plan: Plan,
         levels: tuple[float, ...],
         layout: Layout,
+        outliers: LazyOutliers,
     ) -> None:
+        self._outliers = outliers
         self.horizon = made.horizon
         self.levels = levels
         self.times = layout.times
@@ -89,6 +107,16 @@ class ForecastRun:
     @cached_property
     def predictions(self) -> Any:
         return self._layout.series(self._means(1).copy(), "prediction")
+
+    @cached_property
+    def surprise(self) -> Any:
+        if (surprises := self._made.surprises()) is None:
+            raise ValueError(f"surprise needs the prior; {USE_PRIOR}")
+        return self._layout.series(self._plan.pick(surprises).copy(), "surprise")
+
+    @property
+    def outliers(self) -> Outliers:
+        return self._outliers.get()
 
     def _means(self, step: int) -> Floats:
         return self._plan.pick(self._made.means(read_count(step, "step", 1, self.horizon)))
@@ -130,6 +158,7 @@ class ForecastRun:
         if len(self._second_half(1)):
             text += f"; one step ahead on the second half: RMSE {self.rmse():.6g}"
             text += f", coverage {self.coverage():.1%}" if len(self.levels) > 1 else ""
+        text += f"; outliers: {len(self.outliers):,}" if self.outliers else ""
         return f"ForecastRun({text})"
 
     def plot(self, ax: Axes | None = None, *, step: int = 1, rows: int = 300) -> Axes:

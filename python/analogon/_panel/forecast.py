@@ -37,6 +37,8 @@ def forecast_panel(
     experts: Any = "auto",
     rule: Rule | None = None,
     max_history: int | None = None,
+    holidays: Any = None,
+    bounds: Any = None,
     errors: str = "warn",
     n_jobs: int | None = None,
     progress: Progress = None,
@@ -57,7 +59,8 @@ def forecast_panel(
             `joblib.parallel_config`, the work goes to that backend, such as a Dask cluster.
         progress: True for a bar, or a function of (series done, all series).
 
-    `horizon`, `season`, `quantiles`, `experts`, `rule` and `max_history` are the Forecaster's.
+    `horizon`, `season`, `quantiles`, `experts`, `rule`, `max_history`, `holidays` and `bounds` are
+    the Forecaster's.
 
     Returns:
         A frame of the same library, sorted by id, with `horizon` rows for every series: the id,
@@ -74,6 +77,8 @@ def forecast_panel(
         quantiles=quantiles,
         past_only=past_only,
         max_history=max_history,
+        holidays=holidays,
+        bounds=bounds,
     )
     if errors not in ("warn", "raise"):
         raise ValueError(f"errors is {errors!r}; give 'warn' or 'raise'")

@@ -34,7 +34,7 @@ class Rows(NamedTuple):
     """The rows of one series, in the order given."""
 
     times: Stamps
-    columns: dict[Any, NDArray[Any]]
+    columns: dict[Any, Any]
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,7 @@ class LongFrame:
         column = frame.get_column(time)
         times, timed = _read_times(column, f"{argument}, column {time!r}")
         # Infinities and text are left in, for the model of their own series to refuse.
-        columns = {
-            name: read_frame(frame.get_column(name).to_native(), argument, False).values
-            for name in names
-        }
+        columns = {name: _cells(frame.get_column(name), argument) for name in names}
 
         def cut(key: Key, rows: Integers) -> Rows | str:
             if key is None:
@@ -73,7 +70,7 @@ class LongFrame:
                     f"{argument}, row {row}, column {time!r}, is {cell!r}; give a date, an "
                     "ISO 8601 string or a whole number"
                 )
-            return Rows(times[rows], {name: values[rows] for name, values in columns.items()})
+            return Rows(times[rows], {name: _cut(cells, rows) for name, cells in columns.items()})
 
         groups = _groups(frame, ids)
         return LongFrame(
@@ -81,6 +78,16 @@ class LongFrame:
             {key: int(rows[0]) for key, rows in groups.items()},
             times,
         )
+
+
+def _cells(column: nw.Series[Any], argument: str) -> Any:
+    """An array, but for a categorical column, whose type says that its numbers are labels."""
+    data = read_frame(column.to_native(), argument, False)
+    return column if data.categorical else data.values
+
+
+def _cut(cells: Any, rows: Integers) -> Any:
+    return cells[rows].to_native() if isinstance(cells, nw.Series) else cells[rows]
 
 
 def _missing(column: nw.Series[Any]) -> NDArray[np.bool_]:

@@ -68,7 +68,7 @@ from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
 from analogon._data.stamps import Clock, Stamps, read_stamp, restored_clock
-from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, with_undated
+from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, differing, with_undated
 from analogon._progress import Progress, reporting
 from analogon._sequential import locks
 from analogon._sequential.migration import migrated
@@ -81,6 +81,7 @@ class SequentialModel:
     """A model that predicts and then learns, one row at a time."""
 
     _ALGORITHM: ClassVar[int]  # the core's version of its cache
+    _REMEDY: ClassVar[str] = "refit it on the corrected data"  # for a period that has changed
     _lock: threading.RLock
 
     def __init__(self) -> None:
@@ -117,6 +118,9 @@ class SequentialModel:
 
     def _check_restored(self) -> None:
         """Raises a ValueError if the restored facts and core do not fit each other."""
+
+    def _expect(self, clock: Clock, first: int, last: int) -> None:
+        """Hears of rows in a time zone, between those instants, before they are learnt."""
 
     # Learning.
 
@@ -156,12 +160,16 @@ class SequentialModel:
         self._check_clock(clock)
         return self._timeline or Timeline(clock, self._core.timeline)
 
+    @staticmethod
+    def _zoned(timeline: Timeline, clock: Clock) -> Clock:
+        """A zone that is known only by its offset follows the latest time."""
+        return timeline.clock if isinstance(timeline.clock.zone, str) else clock
+
     def _close(self, timeline: Timeline, clock: Clock, end: int) -> None:
         """Keeps the planned times of the rows learnt since the core had `end` rows."""
         dated = timeline.core.close(self._core.first_row, self._core.rows)
-        # A zone that is known only by its offset follows the latest time.
-        if dated > end and clock.zone is not None and not isinstance(timeline.clock.zone, str):
-            timeline.clock = clock
+        if dated > end and clock.zone is not None:
+            timeline.clock = self._zoned(timeline, clock)
         self._timeline = timeline if dated else None
 
     def _step(self, time: Any, values: Sequence[Any], learn: Callable[[int], object]) -> bool:
@@ -180,6 +188,8 @@ class SequentialModel:
             if row >= end:
                 if row > end:
                     self._check_gaps(row - end)
+                if clock.zone is not None:
+                    self._expect(self._zoned(timeline, clock), instant, instant)
                 learn(row - end)
                 return True
             if row == TOO_FAR:
@@ -249,6 +259,8 @@ class SequentialModel:
                 if stamps is not None and plan.repeated:
                     sent = np.column_stack([a[:repeated] for a in batch.arrays if a is not None])
                     self._sent_again(rows[:repeated], stamps[:repeated], sent)
+                if timeline and stamps and stamps.clock.zone is not None:
+                    self._expect(self._zoned(timeline, stamps.clock), *stamps.instants[[0, -1]])
                 self._in_run = True
                 yield replace(plan, watcher=watcher)
         finally:
@@ -263,7 +275,7 @@ class SequentialModel:
         self._refuse_changes(rows, stamps, sent, kept)
 
     def _refuse_changes(self, rows: Integers, stamps: Stamps, sent: Floats, kept: Floats) -> None:
-        changed = (sent != kept) & ~(np.isnan(sent) & np.isnan(kept))
+        changed = differing(sent, kept)
         changed[rows == TOO_OLD] = False
         if changed.any():
             at, column = np.argwhere(changed)[0]
@@ -273,7 +285,7 @@ class SequentialModel:
                 f"time {stamps.clock.text(stamps.instants[at])} was sent again with "
                 f"{self._column_name(column - sent.shape[1] + self._columns.count)} changed from "
                 f"{before} to {self._shown(sent[at, column], column)}; a model cannot unlearn, so "
-                "refit it on the corrected data"
+                f"{self._REMEDY}"
             )
 
     def _shown(self, value: float, column: int) -> str:

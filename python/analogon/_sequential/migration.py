@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analogon._data import storage
+from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.stamps import restored_clock
 from analogon.experts import Prior
 
@@ -45,8 +46,24 @@ def _from_format_1(
         entries |= {"time.dates": np.array([clock.dates], np.int64), "time.walls": walls}
     # No algorithm has the version 0, so such a Forecaster always relearns.
     algorithm = 0 if header["model"] == "Forecaster" else 1
-    if header["model"] == "Forecaster" and (settings := header["settings"])["preset"] == "auto":
-        # A preset means the best that a release has, and this one has gained the prior.
-        grids = [Prior().settings(), *settings["grids"]]
-        header = {**header, "settings": {**settings, "grids": grids}}
+    if header["model"] == "Forecaster":
+        header, entries = _forecaster_from_format_1(header, entries)
     return {**header, "format": 2, "algorithm": algorithm}, entries
+
+
+def _forecaster_from_format_1(
+    header: Mapping[str, Any], entries: storage.Arrays
+) -> tuple[Mapping[str, Any], storage.Arrays]:
+    settings: dict[str, Any] = {**header["settings"], "holidays": None, "bounds": None}
+    facts: dict[str, Any] = {**header["facts"], "labels": [], "clock_years": None}
+    if settings["preset"] == "auto":
+        # A preset means the best that a release has, and this one has gained the prior.
+        settings["grids"] = [Prior().settings(), *settings["grids"]]
+    zone = None if header["clock"] is None else restored_clock(header["clock"]).zone
+    if isinstance(zone, str):
+        instants = entries["time.instants"]
+        years = years_around(instants[0], instants[-1])
+        facts["clock_years"] = list(years)
+        if changes := clock_changes(zone, *years):
+            entries = {**entries, "record.clock.changes": np.array(changes, np.int64).ravel()}
+    return {**header, "settings": settings, "facts": facts}, entries
