@@ -85,12 +85,23 @@ def test_a_waiting_feature_that_the_model_refuses_does_not_block_the_stream():
     assert model.model.n_rows == 127
 
 
+def test_labels_stay_labels_when_a_new_feature_makes_the_model_relearn():
+    cities = np.random.default_rng(1).choice(["Rome", "Oslo", "Lima"], 150).tolist()
+    y = [10.0 * (city == "Oslo") + row % 3 for row, city in enumerate(cities)]
+    table = {"a": [np.nan] * 120 + [1.0] * 30, "city": cities, "sky": [None] * 125 + ["dry"] * 25}
+    model = Regressor()
+    for row, outcome in enumerate(y):
+        x = {name: cells[row] for name, cells in table.items()}
+        model.learn_one({k: v for k, v in x.items() if v is not None and v == v}, outcome)
+    assert model.predict_one(x) == an.Forecaster().fit(y, table).predict(x)
+
+
 def test_a_refused_row_changes_nothing():
     model = Regressor()
     model.learn_one({"a": 1}, 2)
     before = pickle.dumps(model)
-    with pytest.raises(ValueError, match="column 'city', is 'Rome'"):
-        model.learn_one({"a": 1, "city": "Rome"}, 2)
+    with pytest.raises(ValueError, match="column 'price', is '1,5'"):
+        model.learn_one({"a": 1, "price": "1,5"}, 2)
     with pytest.raises(ValueError, match="y is inf"):
         model.learn_one({"a": 1, "b": 2}, np.inf)
     assert pickle.dumps(model) == before

@@ -60,6 +60,8 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         quantiles: Any = (0.05, 0.95),
         past_only: Any = None,
         max_history: int | None = None,
+        holidays: Any = None,
+        bounds: Any = None,
     ) -> None:
         self.experts = experts
         self.rule = rule
@@ -67,10 +69,13 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         self.quantiles = quantiles
         self.past_only = past_only
         self.max_history = max_history
+        self.holidays = holidays
+        self.bounds = bounds
         super().__init__()
 
     def _new_model(self, horizon: int, quantiles: Any) -> Forecaster:
-        options = {name: getattr(self, name) for name in ("season", "past_only", "max_history")}
+        names = ("season", "past_only", "max_history", "holidays", "bounds")
+        options = {name: getattr(self, name) for name in names}
         return Forecaster(self.experts, self.rule, horizon=horizon, quantiles=quantiles, **options)
 
     def _rows(self, y: Any, X: Any) -> dict[str, Any]:

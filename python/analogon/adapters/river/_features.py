@@ -44,7 +44,9 @@ class Features:
         new = {}
         if not x.keys() <= self._known:
             new = {k: v for k, v in x.items() if not (k in self._known or isinstance(v, dt.date))}
-        if (new or self._waiting) and model.n_rows >= self._next_replay:
+        # Only numbers can wait.
+        due = model.n_rows >= self._next_replay or any(isinstance(v, str) for v in new.values())
+        if (new or self._waiting) and due:
             names = _in_order({*self.names, *self._waiting, *new})
             model = self._relearnt(model, names, relearn)
             model.update(y, _picked(x, names))

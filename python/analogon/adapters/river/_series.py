@@ -6,6 +6,7 @@ from math import nan
 from typing import Any
 
 from analogon._data.inputs import Floats
+from analogon._forecaster.categories import labels_of
 from analogon._forecaster.model import Forecaster
 from analogon.adapters.river._features import Features, Row
 
@@ -27,7 +28,11 @@ class OpenSeries:
     def _relearn(self, y: Floats, table: dict[Hashable, Floats], horizon: int = 0) -> Forecaster:
         old = self.model
         model = old._from_settings({**old._settings(), "horizon": max(horizon, old.horizon)})
-        return model.fit(y, table or None) if len(y) else model
+        columns: dict[Hashable, Any] = dict(table)
+        for place, category in old._categories.items():
+            name = old._columns.names[place]
+            columns[name] = labels_of(category, table[name])
+        return model.fit(y, columns or None) if len(y) else model
 
     def learn(self, y: Any, x: Row | None) -> None:
         self.model = self._features.learn(self.model, y, _floats(x), self._relearn)
