@@ -17,6 +17,7 @@ from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import Table, read_file
 from analogon._cli.words import option_for
 from analogon._data.inputs import Integers
+from analogon._forecaster.grids import USE_PRIOR
 
 _PANEL = "Results"
 
@@ -108,6 +109,7 @@ class Job:
         """A model's words, with options in place of its arguments."""
         names = "|".join(self.options)
         text = text.replace("solver='inducing'", "--inducing 500").replace("math.inf", "inf")
+        text = text.replace("revise=True", "--revise").replace(USE_PRIOR, "leave out --experts")
         # An argument that opens a complaint, or has an underscore, or an equals sign after it.
         argument = (
             rf"^({names})(?= (?:is|has|names) (?!\S+ at ))|(?<![\w'])(?=\w+_)({names})\b(?!=)"

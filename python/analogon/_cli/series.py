@@ -147,6 +147,6 @@ def dated_frame(times: pl.Series, columns: dict[str, Any]) -> pl.DataFrame:
     return pl.DataFrame({name: times, **columns}, nan_to_null=True)
 
 
-def rows_of(columns: dict[Any, NDArray[Any]], rows: slice) -> dict[Any, NDArray[Any]] | None:
+def rows_of(columns: dict[Any, Any], rows: slice) -> dict[Any, Any] | None:
     """Those rows of each column; None if there are no columns."""
     return {name: values[rows] for name, values in columns.items()} or None

@@ -11,6 +11,15 @@ from analogon import _core
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import times_from
 from analogon._cli.job import Experts, Explain, Job, Target, Time
+from analogon._cli.planning import (
+    alert_table,
+    bounds_in,
+    holidays_in,
+    inputs_in,
+    listing,
+    outlier_table,
+    records,
+)
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, dated_frame, explained, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
@@ -23,6 +32,8 @@ from analogon._plots import literal
 _RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
 _LEAST_SCORED = 10
 _PART_CELLS = 5_000_000  # forecasts and quantiles held at a time
+_MOST_PATHS = 10_000  # each is a column
+_ALERT_LEVEL = 0.001
 _MOST_STEPS = _core.forecast.MAX_HORIZON
 
 
@@ -35,7 +46,7 @@ def forecast(
         Option(metavar="N", help="Rows ahead; by default 1, or the last rows with no target."),
     ] = None,
     season: Annotated[
-        str | None, Option(metavar="ROWS", help="Such as 12 or 24,168; found by default.")
+        str | None, Option(metavar="ROWS", help="Such as 12, 52.18 or 24,168; found by default.")
     ] = None,
     quantiles: Annotated[
         str | None, Option(metavar="LEVELS", help="By default 0.05,0.95: a 90% interval.")
@@ -47,10 +58,41 @@ def forecast(
     past_only: Annotated[
         list[str] | None, Option(metavar="COLUMNS", help="Inputs that are not known ahead; or all.")
     ] = None,
+    holidays: Annotated[
+        str | None,
+        Option(metavar="PLACE", help="Such as US or DE-BY, or a file of dates and names."),
+    ] = None,
+    bounds: Annotated[
+        str | None, Option(metavar="LOW,HIGH", help="Of the forecasts; either may be left empty.")
+    ] = None,
+    total: Annotated[
+        int | None, Option(min=1, metavar="N", help="Also forecast the sum of the first N rows.")
+    ] = None,
+    sample: Annotated[
+        int | None,
+        Option(min=1, max=_MOST_PATHS, metavar="N", help="Add N possible paths to --output."),
+    ] = None,
+    seed: Annotated[int, Option(min=0, metavar="N", help="Of those paths.")] = 0,
+    surprise: Annotated[
+        bool, Option("--surprise", help="List the new rows that were very unlikely.")
+    ] = False,
+    alert_level: Annotated[
+        float | None, Option(metavar="P", help=f"How unlikely; by default {_ALERT_LEVEL}.")
+    ] = None,
+    revise: Annotated[
+        bool, Option("--revise", help="Take corrections to rows that --state has learnt.")
+    ] = False,
     experts: Experts = None,
     explain: Explain = False,
+    step: Annotated[
+        int | None, Option(min=1, metavar="N", help="Explain the forecast N rows ahead.")
+    ] = None,
 ) -> Report:
     """Forecast a column of numbers, with an interval."""
+    if sample and job.output is None:
+        raise ValueError("--sample adds its paths to the table; give --output a file for it")
+    if alert_level is not None and not 0 < alert_level < 1:
+        raise ValueError(f"--alert-level is {alert_level}; give a probability such as 0.01")
     saved = saved_model(job, an.Forecaster)
     target = kept_option(job, "target", target)
     series = Series(job, saved, time, target, inputs, past_only)
@@ -60,7 +102,9 @@ def forecast(
     known = series.columns("inputs", inputs, saved_known)
     past = series.columns("past_only", past_only, saved_past)
 
-    y, columns = job.table.numbers(target), series.numbers([*known, *past])
+    y = job.table.numbers(target)
+    columns = {series.as_saved(name): inputs_in(series, name, saved) for name in known}
+    columns |= series.numbers(past)
     end = series.known_rows(target, np.isnan(y), saved)
     waiting = len(y) - end
     levels = numbers_in(quantiles, "--quantiles", "0.05,0.95", float)
@@ -69,41 +113,55 @@ def forecast(
         saved,
         an.Forecaster,
         experts=experts,
-        season=numbers_in(season, "--season", "12 or 24,168", int),
-        horizon=horizon if saved or horizon is not None else min(waiting, _MOST_STEPS) or 1,
+        season=numbers_in(season, "--season", "12 or 24,168", float),
+        horizon=horizon
+        if saved or horizon is not None
+        else min(waiting, _MOST_STEPS) or max(total or 1, step or 1),
         quantiles=levels or (None if saved else (0.05, 0.95)),
         past_only=[series.as_saved(name) for name in past] or None,
+        holidays=holidays_in(job, holidays),
+        bounds=bounds_in(bounds),
     )
     count = model.horizon
+    for option, steps in ("--total", total), ("--step", step):
+        if steps and steps > count:
+            raise ValueError(f"{option} is {steps}, and the horizon is {count}; give at most that")
     if known and waiting < count:
         raise ValueError(
             f"--inputs are needed for {counted(count, 'row')} ahead, and {job.table.source} has "
             f"{waiting}; add rows that have the inputs and no {target!r}, or use --past-only"
         )
 
-    def learn(method: Any, rows: slice) -> Any:
+    def learn(method: Any, rows: slice, **options: bool) -> Any:
         with job.asking(job.table.rows[rows]):
             given = y[rows], rows_of(columns, rows)
-            return method(*given, time=series.time_of(rows), progress=job.progress)
+            return method(*given, time=series.time_of(rows), progress=job.progress, **options)
 
     # `fit` keeps no forecasts, but it forgets, so a saved model runs the older rows in parts.
     split, repeated = max(end - _RECORDED_ROWS, 0), 0
     if saved is not None:
         part = _PART_CELLS // (count * (1 + len(model.quantiles or ()))) + 1
         for start in range(0, split, part):
-            repeated += learn(model.run, slice(start, min(start + part, split))).repeated
+            rows = slice(start, min(start + part, split))
+            repeated += learn(model.run, rows, revise=revise).repeated
     elif split:
         learn(model.fit, slice(split))
-    run = learn(model.run, slice(split, end)) if end else None
+    run = learn(model.run, slice(split, end), revise=revise) if end else None
     series.learnt(end - repeated - (run.repeated if run else 0))
     job.read["season"] = list(model.seasons)
 
     coming = slice(end, end + count)
     with job.asking(job.table.rows[coming]):
         future = rows_of(columns, coming) if known else None
-        ahead = model.forecast(future, time=series.time_of(coming) if known else None)
-        first = future and {name: values[0] for name, values in future.items()}
-        why = explained(model.explain(first)) if explain else None
+        future_times = series.time_of(coming) if known else None
+        ahead = model.forecast(future, time=future_times)
+        why = model.explain(future, time=future_times, step=step or 1) if explain or step else None
+        summed = ahead.total(total) if total else None
+        paths = ahead.sample(sample, seed) if sample else ()
+        alerts, level = None, alert_level or _ALERT_LEVEL
+        if surprise or alert_level:
+            alerts = alert_table(series, slice(split, end), y, run, level)
+    outliers = outlier_table(series, ahead.outliers)
 
     levels = list(ahead.levels)
     bands = np.asarray(ahead.quantiles).T
@@ -122,18 +180,36 @@ def forecast(
         return ax
 
     return Report(
-        text=lambda: paragraphs(tabulated(frame, *values), _record(scores, count, levels), why),
+        text=lambda: paragraphs(
+            tabulated(frame, *values),
+            summed and repr(summed),
+            _record(scores, count, levels),
+            listing(outliers, "Outliers"),
+            None if alerts is None else listing(alerts, f"Alerts, with a surprise below {level:g}"),
+            why and explained(why),
+        ),
         data=lambda: {
             "time": None if times is None else times.to_list(),
             "mean": values["mean"].tolist(),
             "quantiles": {f"{q:g}": band.tolist() for q, band in zip(levels, bands, strict=True)},
             "scores": scores,
-            **({"explanation": why} if why else {}),
+            "outliers": records(outliers),
+            **({} if alerts is None else {"alerts": records(alerts)}),
+            **({"total": _total_data(summed)} if summed else {}),
+            **({"explanation": explained(why), "parts": why.parts} if why else {}),
         },
-        table=lambda: frame,
+        table=lambda: frame.hstack(
+            [pl.Series(f"path{i}", path) for i, path in enumerate(paths, 1)]
+        ),
         plot=plot,
         model=model,
     )
+
+
+def _total_data(total: Any) -> dict[str, Any]:
+    names = (f"{level:g}" for level in total.levels)
+    quantiles = dict(zip(names, total.quantiles.tolist(), strict=True))
+    return {"steps": total.steps, "mean": total.mean, "quantiles": quantiles}
 
 
 def _times_ahead(series: Series, times: Any) -> pl.Series | None:
