@@ -71,8 +71,8 @@ def figure(job: str, value: float, target: str = "") -> Row:
 def accuracy(data: Path) -> Iterator[Row]:
     cases = suite(data)
     for step, mean_target, worst_target in (
-        (1, "0.82; aim 0.75", "1.10"),
-        (12, "0.92; aim 0.80", "1.25"),
+        (1, "0.76; aim 0.72", "1.10"),
+        (12, "0.87; aim 0.80", "1.25"),
     ):
         found = ratios(cases, step)
         yield figure(f"Over the best peer, {step} ahead", typical(found), mean_target)

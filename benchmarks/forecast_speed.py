@@ -90,7 +90,8 @@ def million(data: Path) -> Iterator[Row]:
 
 def growth(data: Path) -> Iterator[Row]:
     def run(job: str, y: Floats, X: Floats | None = None, **settings: object) -> Row:
-        row = with_peak(job, partial(an.Forecaster(**settings).run, y, X))
+        model = an.Forecaster(**settings)
+        row = with_peak(job, lambda: model.run(y, X).ahead(model.horizon))
         return Row(row.job, row.ours / len(y))
 
     random, n = np.random.default_rng(0), 10_000
@@ -116,6 +117,24 @@ def growth(data: Path) -> Iterator[Row]:
     for family in "partition", "kernel", "nearest", "correlation":
         for rows in 1000, n:
             yield run(f'`"{family}"`, {rows:,} rows', y[:rows], experts=family)
+
+
+def horizons(data: Path) -> Iterator[Row]:
+    """Daily rows with a weekly and a yearly season."""
+    days = pd.date_range("2015-01-01", periods=2000)
+    y = pd.Series(demand(2000) + days.dayofweek + 5 * np.sin(days.dayofyear / 58), days)
+
+    def fitted(horizon: int) -> an.Forecaster:
+        model = an.Forecaster(horizon=horizon, quantiles=(0.05, 0.95)).fit(y)
+        model.forecast()
+        return model
+
+    for horizon in 1, 12, 28, 365, 1000:
+        job = f"Horizon {horizon}"
+        yield Row(f"{job}: `fit` and `forecast`", seconds(partial(fitted, horizon)))
+        with TemporaryDirectory() as folder:
+            fitted(horizon).save(path := Path(folder, "model"))
+            yield Row(f"{job}: saved file", round(path.stat().st_size / 1e6, 2), unit="MB")
 
 
 def interfaces(data: Path) -> Iterator[Row]:
@@ -149,6 +168,9 @@ def interfaces(data: Path) -> Iterator[Row]:
         ask = seconds(lambda model=model: model.forecast().mean, calls=100)
         yield Row(f'`"auto"`, `forecast` of 12 rows with an interval, {kind}', ask)
     yield Row('`"auto"`, `explain`', seconds(model.explain, calls=20))
+    yield Row('`"auto"`, `surprise`', seconds(partial(model.surprise, 20.0), calls=20))
+    yield Row('`"auto"`, 1,000 paths of 12 rows', seconds(model.forecast().sample))
+    yield Row('`"auto"`, `total` of 12 rows', seconds(model.forecast().total))
 
 
 def endless(data: Path) -> Iterator[Row]:
@@ -168,7 +190,7 @@ def endless(data: Path) -> Iterator[Row]:
 
 
 def rows(data: Path) -> Iterator[Row]:
-    for part in steps, million, growth, interfaces:
+    for part in steps, million, horizons, growth, interfaces:
         yield from part(data)
 
 

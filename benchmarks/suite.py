@@ -13,8 +13,8 @@ DATA.
 import argparse
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean, geometric_mean
 from typing import Any
@@ -24,6 +24,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 import analogon as an
+from analogon._forecaster.grids import PRESETS
+from analogon.experts import Prior
 from harness import Row, table
 
 Floats = NDArray[np.float64]
@@ -238,29 +240,37 @@ def report(data: Path, ours: Scores) -> Iterator[Row]:
     yield from seconds_rows(ours)
 
 
-@cache
-def _default_scores(data: Path) -> Scores:
-    return scores(tasks(data), EachSeries)
-
-
-def over_tirex(data: Path) -> Iterator[Row]:
-    return published_rows(data, _default_scores(data), "TiRex")
-
-
-def over_chronos(data: Path) -> Iterator[Row]:
-    return published_rows(data, _default_scores(data), "Chronos-2")
-
-
-def coverage(data: Path) -> Iterator[Row]:
-    return coverage_rows(_default_scores(data))
-
-
-def cpu_seconds(data: Path) -> Iterator[Row]:
-    return seconds_rows(_default_scores(data))
+def totals(data: Path, ours: Scores, peer: str, name: str) -> Iterator[Row]:
+    """The geometric means alone."""
+    for row in published_rows(data, ours, peer):
+        if row.job.startswith("All"):
+            yield replace(row, job=row.job.replace("All", name, 1).replace(",", " tasks,", 1))
 
 
 def rows(data: Path) -> Iterator[Row]:
-    return report(data, _default_scores(data))
+    chosen = tasks(data)
+    ours = scores(chosen, EachSeries)
+    with_inputs = {task.name: ours[task.name] for task in chosen if task.inputs}
+    yield from totals(data, ours, "TiRex", "All")
+    yield from totals(data, ours, "Chronos-2", "Its")
+    yield from totals(data, with_inputs, "Chronos-2", "With inputs:")
+    yield [*coverage_rows(ours)][-1]
+    yield [*seconds_rows(ours)][-1]
+    yield from [row for row in published_rows(data, ours, "TiRex") if row.job.endswith(", WQL")]
+
+
+def ablation(data: Path) -> Iterator[Row]:
+    """The default without each of its parts."""
+    online = [grid for grid in PRESETS["auto"] if not isinstance(grid, Prior)]
+    for name, experts in {
+        "The prior alone": [Prior()],
+        "No adaptation": [Prior(adapt=False), *online],
+        "No nearest windows in the prior": [Prior(nearest=False), *online],
+        "The online experts alone": online,
+    }.items():
+        ours = scores(tasks(data), partial(EachSeries, experts=experts))
+        yield from totals(data, ours, "TiRex", f"{name}:")
+        yield Row("CPU time", sum(own.seconds for own in ours.values()))
 
 
 def command_line(description: str | None) -> argparse.ArgumentParser:

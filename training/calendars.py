@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from signals import Floats, log_uniform
+from signals import log_uniform
 
 Integers = NDArray[np.int64]
 YEAR = 365.2425  # days
@@ -94,7 +94,7 @@ def draw_calendar(random: Generator) -> Calendar:
         return _dated(random, days, 1, int(random.choice([7, 7, 7, 7, 7, 5, 5, 6])), 45)
     if kind == "hour":
         per_day = int(random.choice([24] * 9 + [4, 8, 10, 12]))
-        days = 1000 if rarely_long else 170
+        days = int(random.choice([800, 1200, 1550])) if rarely_long else 170
         return _dated(random, days, per_day, int(random.choice([7] * 11 + [5])), 3 * per_day)
     if kind == "minutes":
         per_day = int(random.choice([48, 48, 96, 96, 144, 288, 288]))

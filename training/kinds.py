@@ -9,8 +9,21 @@ from scipy.special import expit
 
 from calendars import YEAR, Calendar
 from signals import (
-    Floats, decayed, events, level_shifts, log_uniform, oscillation, profile, repeated, reverting,
-    season, shocks, smooth, spells, standardised, trend,
+    Floats,
+    decayed,
+    events,
+    level_shifts,
+    log_uniform,
+    oscillation,
+    profile,
+    repeated,
+    reverting,
+    season,
+    shocks,
+    smooth,
+    spells,
+    standardised,
+    trend,
 )  # fmt: skip
 
 Kind = Callable[[Generator, Calendar], Floats]
@@ -33,7 +46,11 @@ def _noise(random: Generator, calendar: Calendar) -> Floats:
         if size := _maybe(random, 0.55, 0.15, 1.5):
             memory = log_uniform(random, low, high)
             smoothly = memory > 3 and random.random() < 0.3
-            part = smooth(random, rows, memory) if smoothly else reverting(random, rows, memory, shocks(random, rows))
+            part = (
+                smooth(random, rows, memory)
+                if smoothly
+                else reverting(random, rows, memory, shocks(random, rows))
+            )
             values += size * part
     return standardised(values)
 
@@ -80,7 +97,9 @@ def _seasons(random: Generator, calendar: Calendar, chance: float) -> Floats:
 def _week(random: Generator, days: int) -> Floats:
     """The log of each weekday's level, from Monday."""
     levels = random.normal(0, log_uniform(random, 0.02, 0.4), 7)
-    levels[5:] += random.choice([-1, -1, 1]) * log_uniform(random, 0.1, 1.5) * random.uniform(0.4, 1.2, 2)
+    levels[5:] += (
+        random.choice([-1, -1, 1]) * log_uniform(random, 0.1, 1.5) * random.uniform(0.4, 1.2, 2)
+    )
     return levels[:days]
 
 
@@ -90,9 +109,13 @@ def _breaks(random: Generator, calendar: Calendar) -> Floats:
     if size := _maybe(random, 0.3, 0.5, 4):
         values += size * level_shifts(random, rows, rows / log_uniform(random, 1, 15))
     if size := _maybe(random, 0.3, 1, 7):
-        spikes = events(random, rows, log_uniform(random, 0.002, 0.06)) * random.exponential(1, rows)
+        spikes = events(random, rows, log_uniform(random, 0.002, 0.06)) * random.exponential(
+            1, rows
+        )
         signs = np.where(events(random, rows, random.choice([1, 1, 0.5, 0])), 1, -1)
-        values += size * decayed(spikes * signs, _maybe(random, 0.5, 0.5, calendar.cycle + 3) + 0.01)
+        values += size * decayed(
+            spikes * signs, _maybe(random, 0.5, 0.5, calendar.cycle + 3) + 0.01
+        )
     return values
 
 
@@ -138,12 +161,23 @@ def economic(random: Generator, calendar: Calendar) -> Floats:
         logs += growth * size * oscillation(random, rows, year * log_uniform(random, 3, 11))
     noise = _maybe(random, 0.85, 0.004, 0.3) / (2 if year == 1 else 1)
     logs += noise * (shocks(random, rows) + 0.5 * _breaks(random, calendar))
-    logs += (noise + 0.01) * log_uniform(random, 0.7, 8) ** 0.9 * _seasons(random, calendar, 0.65).clip(-3, 3)
+    logs += (
+        (noise + 0.01)
+        * log_uniform(random, 0.7, 8) ** 0.9
+        * _seasons(random, calendar, 0.65).clip(-3, 3)
+    )
     if size := _maybe(random, 0.25, 0.5, 4):
         logs += growth * size * level_shifts(random, rows, year * log_uniform(random, 3, 20))
     if random.random() < 0.2:  # a boom that ends in a slump
-        booming = spells(random, rows, year * log_uniform(random, 1, 6), year * log_uniform(random, 3, 25))
-        logs += growth * log_uniform(random, 0.7, 3) * decayed(booming - booming.mean(), 10 * year) / year
+        booming = spells(
+            random, rows, year * log_uniform(random, 1, 6), year * log_uniform(random, 3, 25)
+        )
+        logs += (
+            growth
+            * log_uniform(random, 0.7, 3)
+            * decayed(booming - booming.mean(), 10 * year)
+            / year
+        )
     # Between growth that compounds and growth by a fixed amount.
     power = random.choice([0.01, 0.01, 0.01, 0.2, 0.5, 1])
     return (1 + power * (logs - logs.min())) ** (1 / power)
@@ -162,13 +196,25 @@ def activity(random: Generator, calendar: Calendar) -> Floats:
     noise = log_uniform(random, 0.012, 0.35)
     by_day = _week(random, 7)[weekday] * log_uniform(random, 0.15, 1) * (random.random() < 0.88)
     by_day += log_uniform(random, 0.04, 0.4) * effects
-    by_day += noise * _maybe(random, 0.8, 0.15, 1) * reverting(random, days, log_uniform(random, 0.3, 4), shocks(random, days))
-    by_day += _maybe(random, 0.7, 0.02, 0.3) * reverting(random, days, log_uniform(random, 10, 600))
-    by_day += _maybe(random, 0.7, 0.03, 0.35) * season(random, days, YEAR / 7 * calendar.week_days)
-    by_day += _maybe(random, 0.3, 0.05, 0.5) * level_shifts(random, days, log_uniform(random, 30, 700))
-    by_day -= _maybe(random, 0.15, 1, 12) * closed
+    by_day += (
+        noise
+        * _maybe(random, 0.8, 0.15, 1)
+        * reverting(random, days, log_uniform(random, 0.3, 4), shocks(random, days))
+    )
+    by_day += _maybe(random, 0.6, 0.01, 0.25) * reverting(
+        random, days, log_uniform(random, 10, 600)
+    )
+    by_day += _maybe(random, 0.8, 0.025, 0.35) * season(random, days, YEAR / 7 * calendar.week_days)
+    by_day += _maybe(random, 0.3, 0.05, 0.5) * level_shifts(
+        random, days, log_uniform(random, 30, 700)
+    )
+    by_day += _maybe(random, 0.5, 0.01, 0.15) * trend(random, days, YEAR)
+    by_day += _maybe(random, 0.4, 0.02, 0.2) * random.standard_normal(days).cumsum() / np.sqrt(YEAR)
+    by_day -= _maybe(random, 0.1, 1, 12) * closed
     if per_day == 1:
-        return _bounded_exp(by_day[day] + noise * (0.6 * shocks(random, rows) + 0.3 * _breaks(random, calendar)))
+        return _bounded_exp(
+            by_day[day] + noise * (0.6 * shocks(random, rows) + 0.3 * _breaks(random, calendar))
+        )
 
     shapes = np.tile(profile(random, per_day), (7, 1))
     shapes[5:] += _maybe(random, 0.7, 0.15, 0.9) * (profile(random, per_day) - shapes[0])
@@ -181,11 +227,20 @@ def activity(random: Generator, calendar: Calendar) -> Floats:
         shape += log_uniform(random, 0.03, 0.4) * share * profile(random, per_day)[hour]
     night = np.quantile(shapes, random.uniform(0, 0.3))
     busy = np.logaddexp(0, 8 * (shape - night)) / 8
-    level = _bounded_exp(by_day[day] if random.random() < 0.5 else np.interp(np.arange(rows) / per_day + day[0] - 0.5, np.arange(days), by_day))
+    level = _bounded_exp(
+        by_day[day]
+        if random.random() < 0.5
+        else np.interp(np.arange(rows) / per_day + day[0] - 0.5, np.arange(days), by_day)
+    )
     base = log_uniform(random, 0.02, 8)
     usual = busy * level + base * level ** random.uniform(0.1, 1)
     errors = _noise(random, calendar) + 0.5 * _breaks(random, calendar)
-    return usual * _bounded_exp(noise * errors * (usual.mean() / usual).clip(0.2, 9) ** random.uniform(0, 0.4) / (1 + base / 3))
+    return usual * _bounded_exp(
+        noise
+        * errors
+        * (usual.mean() / usual).clip(0.2, 9) ** random.uniform(0, 0.4)
+        / (1 + base / 3)
+    )
 
 
 def demand(random: Generator, calendar: Calendar) -> Floats:
@@ -195,26 +250,48 @@ def demand(random: Generator, calendar: Calendar) -> Floats:
     if source < 0.35:
         rate = activity(random, calendar)
     else:
-        logs = _maybe(random, 0.75, 0.05, 0.9) * reverting(random, rows, calendar.cycle * log_uniform(random, 1, 40))
+        logs = _maybe(random, 0.75, 0.05, 0.9) * reverting(
+            random, rows, calendar.cycle * log_uniform(random, 1, 40)
+        )
         logs += _maybe(random, 0.5, 0.05, 0.7) * _seasons(random, calendar, 0.9).clip(-4, 4)
         logs += _maybe(random, 0.3, 0.1, 0.6) * _breaks(random, calendar).clip(-4, 4)
         rate = _bounded_exp(logs)
-    rate = rate / rate.mean() * (log_uniform(random, 0.02, 3) if random.random() < 0.5 else log_uniform(random, 2, 2000))
+    rate = (
+        rate
+        / rate.mean()
+        * (log_uniform(random, 0.02, 3) if random.random() < 0.5 else log_uniform(random, 2, 2000))
+    )
     if random.random() < 0.2:  # promotions that nobody recorded
-        rate = rate * (1 + log_uniform(random, 0.5, 5) * spells(random, rows, log_uniform(random, 8, 80), log_uniform(random, 1, 12)))
+        rate = rate * (
+            1
+            + log_uniform(random, 0.5, 5)
+            * spells(random, rows, log_uniform(random, 8, 80), log_uniform(random, 1, 12))
+        )
     if random.random() < 0.2:  # a product's life, or stock that runs out
-        on_sale = spells(random, rows, log_uniform(random, 2, rows / 3), rows * log_uniform(random, 0.05, 1))
-        rate = rate * decayed(on_sale, (memory := log_uniform(random, 0.05, 2 * calendar.cycle))) * -np.expm1(-1 / memory)
+        on_sale = spells(
+            random, rows, log_uniform(random, 2, rows / 3), rows * log_uniform(random, 0.05, 1)
+        )
+        rate = (
+            rate
+            * decayed(on_sale, (memory := log_uniform(random, 0.05, 2 * calendar.cycle)))
+            * -np.expm1(-1 / memory)
+        )
     if random.random() < 0.6:
         form = log_uniform(random, 0.4, 20) * max(1, np.sqrt(rate.mean()) / 2)
         rate = rate * random.standard_gamma(form, rows) / form
     counts = random.poisson(rate.clip(0, 1e12)).astype(float)
     if rate.mean() < 1 and random.random() < 0.45:
-        sizes = log_uniform(random, 1, 100) * np.exp(_maybe(random, 0.85, 0.1, 1) * random.standard_normal(rows))
-        counts = np.minimum(counts, random.choice([1, 99])) * (np.ceil(sizes) if random.random() < 0.7 else sizes)
+        sizes = log_uniform(random, 1, 100) * np.exp(
+            _maybe(random, 0.85, 0.1, 1) * random.standard_normal(rows)
+        )
+        counts = np.minimum(counts, random.choice([1, 99])) * (
+            np.ceil(sizes) if random.random() < 0.7 else sizes
+        )
     if random.random() < 0.08:
         orders = events(random, rows, log_uniform(random, 0.01, 0.15)) * (rate.mean() + 1)
-        counts += np.round(orders * log_uniform(random, 3, 60) * np.exp(0.3 * random.standard_normal(rows)))
+        counts += np.round(
+            orders * log_uniform(random, 3, 60) * np.exp(0.3 * random.standard_normal(rows))
+        )
     return counts
 
 
@@ -222,9 +299,16 @@ def physical(random: Generator, calendar: Calendar) -> Floats:
     """Temperature, sunshine, wind or a machine's load: weather with a daily or yearly swing."""
     rows, cycle = calendar.rows, calendar.cycle
     period = calendar.seasons[-1] if calendar.per_day == 1 else cycle
-    weather = reverting(random, rows, cycle * log_uniform(random, 0.15, 5), reverting(random, rows, log_uniform(random, 0.1, 1 + cycle / 10), shocks(random, rows)))
+    weather = reverting(
+        random,
+        rows,
+        cycle * log_uniform(random, 0.15, 5),
+        reverting(random, rows, log_uniform(random, 0.1, 1 + cycle / 10), shocks(random, rows)),
+    )
     values = standardised(weather) + log_uniform(random, 0.01, 0.6) * shocks(random, rows)
-    values += _maybe(random, 0.7, 0.3, 3) * reverting(random, rows, cycle * log_uniform(random, 5, 100))
+    values += _maybe(random, 0.7, 0.3, 3) * reverting(
+        random, rows, cycle * log_uniform(random, 5, 100)
+    )
     values += _maybe(random, 0.3, 0.2, 1) * _breaks(random, calendar)
     if period < 2:
         return values + random.normal(0, 5)
@@ -235,22 +319,37 @@ def physical(random: Generator, calendar: Calendar) -> Floats:
         sun = np.maximum(swing + random.uniform(-0.4, 0.2), 0) * expit(1 + clear + 0.4 * values)
         return sun if random.random() < 0.5 else values - log_uniform(random, 2, 12) * sun
     size = np.exp(log_uniform(random, 0.05, 0.6) * clear)
-    return values + log_uniform(random, 0.2, 5) * swing * size + random.choice([0, 1, 1]) * log_uniform(random, 2, 30)
+    return (
+        values
+        + log_uniform(random, 0.2, 5) * swing * size
+        + random.choice([0, 1, 1]) * log_uniform(random, 2, 30)
+    )
 
 
 def bursts(random: Generator, calendar: Calendar) -> Floats:
     """Rivers, claims, outbreaks of attention: sudden rises that drain away, often in season."""
     rows = calendar.rows
     period = calendar.seasons[-1] if calendar.per_day == 1 else calendar.cycle
-    wet = np.exp(_maybe(random, 0.75, 0.3, 1.3) * season(random, rows, period).clip(-3, 3)) if period >= 2 else np.ones(rows)
+    wet = (
+        np.exp(_maybe(random, 0.75, 0.3, 1.3) * season(random, rows, period).clip(-3, 3))
+        if period >= 2
+        else np.ones(rows)
+    )
     rain = events(random, rows, log_uniform(random, 0.01, 0.4) * np.sqrt(wet)) * np.sqrt(wet)
     rain *= np.exp(random.uniform(0.5, 1.3) * random.standard_normal(rows))
-    rain *= np.exp(_maybe(random, 0.6, 0.2, 0.8) * reverting(random, rows, log_uniform(random, 5, 100)))
+    rain *= np.exp(
+        _maybe(random, 0.6, 0.2, 0.8) * reverting(random, rows, log_uniform(random, 5, 100))
+    )
     if random.random() < 0.15:
         return rain
     rain = decayed(rain, log_uniform(random, 0.1, 3))
-    quick, slow = decayed(rain, log_uniform(random, 0.7, 10)), decayed(rain, log_uniform(random, 15, 150))
-    flow = quick / (quick.mean() + 1e-9) + log_uniform(random, 0.1, 2) * (slow / (slow.mean() + 1e-9) + random.random())
+    quick, slow = (
+        decayed(rain, log_uniform(random, 0.7, 10)),
+        decayed(rain, log_uniform(random, 15, 150)),
+    )
+    flow = quick / (quick.mean() + 1e-9) + log_uniform(random, 0.1, 2) * (
+        slow / (slow.mean() + 1e-9) + random.random()
+    )
     return flow * np.exp(log_uniform(random, 0.005, 0.2) * shocks(random, rows).clip(-6, 6))
 
 
@@ -263,11 +362,17 @@ def spreading(random: Generator, calendar: Calendar) -> Floats:
         logs = decayed(trend(random, rows, pace).clip(-1e3, 1e3), 0.1) * 0.5
         logs = logs - np.maximum.accumulate(logs) * random.random()
     start = random.integers(-rows // 2, rows // 2)
-    logs = logs + np.log(expit((np.arange(rows) - start) / (pace * log_uniform(random, 0.05, 1))) + 1e-12)
+    logs = logs + np.log(
+        expit((np.arange(rows) - start) / (pace * log_uniform(random, 0.05, 1))) + 1e-12
+    )
     logs += _maybe(random, 0.7, 0.05, 0.5) * shocks(random, rows).clip(-5, 5)
     if calendar.seasons:
-        logs += _maybe(random, 0.5, 0.05, 0.5) * season(random, rows, calendar.seasons[0]).clip(-3, 3)
-    rate = np.exp(logs - np.quantile(logs, 0.9).clip(logs.max() - 8)) * log_uniform(random, 0.05, 3000)
+        logs += _maybe(random, 0.5, 0.05, 0.5) * season(random, rows, calendar.seasons[0]).clip(
+            -3, 3
+        )
+    rate = np.exp(logs - np.quantile(logs, 0.9).clip(logs.max() - 8)) * log_uniform(
+        random, 0.05, 3000
+    )
     counts = random.poisson(rate).astype(float)
     return counts.cumsum() if random.random() < 0.6 else counts
 
@@ -287,15 +392,24 @@ def market(random: Generator, calendar: Calendar) -> Floats:
 def machine(random: Generator, calendar: Calendar) -> Floats:
     """Servers, queues and tanks: idle and busy spells, often on a timetable, and ramps that reset."""
     rows, cycle = calendar.rows, calendar.cycle
-    busy = spells(random, rows, cycle * log_uniform(random, 0.3, 8) + 1, cycle * log_uniform(random, 0.1, 8) + 1)
+    busy = spells(
+        random,
+        rows,
+        cycle * log_uniform(random, 0.3, 8) + 1,
+        cycle * log_uniform(random, 0.1, 8) + 1,
+    )
     if calendar.seasons and random.random() < 0.6:
-        urge = _seasons(random, calendar, 1) + log_uniform(random, 0.03, 0.7) * _noise(random, calendar)
+        urge = _seasons(random, calendar, 1) + log_uniform(random, 0.03, 0.7) * _noise(
+            random, calendar
+        )
         timetable = urge > np.quantile(urge, random.uniform(0.2, 0.85))
         busy = timetable * (1.0 if random.random() < 0.6 else busy)
     load = busy * np.exp(log_uniform(random, 0.02, 0.7) * _noise(random, calendar).clip(-5, 5))
     if calendar.per_day > 1 and random.random() < 0.35:  # a backlog that the working week builds up
         working = (calendar.days[calendar.day_of_row] + 3) % 7 < random.integers(4, 7)
-        arrivals = working * np.exp(log_uniform(random, 0.1, 0.8) * _noise(random, calendar).clip(-4, 4))
+        arrivals = working * np.exp(
+            log_uniform(random, 0.1, 0.8) * _noise(random, calendar).clip(-4, 4)
+        )
         backlog = standardised(decayed(arrivals, cycle * log_uniform(random, 0.1, 2)))
         load = np.maximum(backlog + random.uniform(0.3, 2), 0)
     elif random.random() < 0.2:
@@ -311,20 +425,33 @@ def nonlinear(random: Generator, calendar: Calendar) -> Floats:
     rows, kind = calendar.rows, random.random()
     if kind < 0.5:
         period = log_uniform(random, 4, 150)
-        speed = np.exp(log_uniform(random, 0.005, 0.15) * reverting(random, rows, period * log_uniform(random, 0.3, 5)))
+        speed = np.exp(
+            log_uniform(random, 0.005, 0.15)
+            * reverting(random, rows, period * log_uniform(random, 0.3, 5))
+        )
         values = profile(random, 64)
         values = np.interp(speed.cumsum() / period % 1 * 64, np.arange(64), values, period=64)
-        values = (values - values.min() * random.random()) * np.exp(log_uniform(random, 0.02, 0.5) * smooth(random, rows, 3 * period))
+        values = (values - values.min() * random.random()) * np.exp(
+            log_uniform(random, 0.02, 0.5) * smooth(random, rows, 3 * period)
+        )
     elif kind < 0.7:
         values = oscillation(random, rows, log_uniform(random, 2.2, 60))
         values = np.exp(values * log_uniform(random, 0.1, 0.9))
     else:
-        gain, echo, lag = random.uniform(1.5, 3.2), random.uniform(-0.5, 0.7), int(random.integers(1, 4))
+        gain, echo, lag = (
+            random.uniform(1.5, 3.2),
+            random.uniform(-0.5, 0.7),
+            int(random.integers(1, 4)),
+        )
         path = (log_uniform(random, 0.001, 0.4) * random.standard_normal(rows)).tolist()
         for row in range(3, rows):
             path[row] += gain * np.cos(path[row - lag]) * (1 - abs(echo) / 2) + echo * path[row - 1]
         values = np.array(path)
-    return standardised(values) + log_uniform(random, 0.005, 0.5) * _noise(random, calendar) + random.choice([0, 5])
+    return (
+        standardised(values)
+        + log_uniform(random, 0.005, 0.5) * _noise(random, calendar)
+        + random.choice([0, 5])
+    )
 
 
 def clean(random: Generator, calendar: Calendar) -> Floats:
@@ -334,7 +461,9 @@ def clean(random: Generator, calendar: Calendar) -> Floats:
     if kind < 0.36:
         values = time * random.choice([1, 1, -1]) + random.uniform(-0.2, 2)
     elif kind < 0.55:
-        values = np.exp(time * random.choice([1, 1, -1]) * min(rows * log_uniform(random, 0.001, 0.15), 25))
+        values = np.exp(
+            time * random.choice([1, 1, -1]) * min(rows * log_uniform(random, 0.001, 0.15), 25)
+        )
     elif kind < 0.65:
         values = (time + 0.01) ** random.uniform(0.3, 2.5)
     elif kind < 0.75:
@@ -347,9 +476,19 @@ def clean(random: Generator, calendar: Calendar) -> Floats:
         if random.random() < 0.4:  # one peak in the cycle
             shape = log_uniform(random, 2, 60) * (shape == shape.max())
         shape = repeated(shape, rows, period) * log_uniform(random, 0.02, 0.4)
-        values = values * np.exp(shape.clip(-4, 4)) if random.random() < 0.6 else values + shape * values[: rows // 4].mean()
-    step = np.abs(np.gradient(values)).clip(None, np.abs(values)) if random.random() < 0.5 else 0.03 * values
-    return values + _maybe(random, 0.7, 0.01, 1) * step * random.standard_normal(rows)
+        values = (
+            values * np.exp(shape.clip(-4, 4))
+            if random.random() < 0.6
+            else values + shape * values[: rows // 4].mean()
+        )
+    step = (
+        np.abs(np.gradient(values)).clip(None, np.abs(values))
+        if random.random() < 0.5
+        else 0.03 * values
+    )
+    errors = _noise(random, calendar) if random.random() < 0.6 else random.standard_normal(rows)
+    errors += _maybe(random, 0.4, 0.1, 1) * random.standard_normal(rows).cumsum()
+    return values + _maybe(random, 0.7, 0.01, 1) * step * errors
 
 
 def launch(random: Generator, calendar: Calendar) -> Floats:
@@ -358,8 +497,12 @@ def launch(random: Generator, calendar: Calendar) -> Floats:
     path = -np.expm1(-(time ** random.uniform(0.8, 2.5)))
     if random.random() < 0.35:
         path = np.exp(-(time ** random.uniform(0.7, 1.6))) + _maybe(random, 0.7, 0.02, 0.5)
-    noise = log_uniform(random, 0.005, 0.25) * standardised(_latent(random, calendar) + shocks(random, calendar.rows))
-    values = path * np.exp(noise + log_uniform(random, 0.005, 0.15) * shocks(random, calendar.rows).clip(-5, 5))
+    noise = log_uniform(random, 0.005, 0.25) * standardised(
+        _latent(random, calendar) + shocks(random, calendar.rows)
+    )
+    values = path * np.exp(
+        noise + log_uniform(random, 0.005, 0.15) * shocks(random, calendar.rows).clip(-5, 5)
+    )
     return np.round(values * log_uniform(random, 20, 5000))
 
 

@@ -100,9 +100,13 @@ def profile(random: Generator, places: int) -> Floats:
             shape += random.normal(0.8, 0.7) * np.exp(near(width))
     if random.random() < 0.3:
         rare = events(random, places, random.uniform(0.5, 3) / places)
-        shape = standardised(shape) + rare * random.normal(1, 2, places) * log_uniform(random, 0.4, 3)
+        shape = standardised(shape) + rare * random.normal(1, 2, places) * log_uniform(
+            random, 0.4, 3
+        )
     if random.random() < 0.4:
-        shape = standardised(shape) + log_uniform(random, 0.02, 0.3) * random.standard_normal(places)
+        shape = standardised(shape) + log_uniform(random, 0.02, 0.3) * random.standard_normal(
+            places
+        )
     return standardised(shape)
 
 
@@ -146,7 +150,9 @@ def trend(random: Generator, rows: int, cycle: float, upward: float = 0.4) -> Fl
     slopes = np.full(rows, random.normal(upward, 0.7) * (random.random() < 0.88))
     if kind < 0.55:
         memory = cycle * log_uniform(random, 0.4, 20)
-        slopes += log_uniform(random, 0.2, 1.7) * reverting(random, rows, memory, shocks(random, rows))
+        slopes += log_uniform(random, 0.2, 1.7) * reverting(
+            random, rows, memory, shocks(random, rows)
+        )
     elif kind < 0.85:
         stretch = events(random, rows, 1 / (cycle * log_uniform(random, 2, 25))).cumsum()
         slopes += log_uniform(random, 0.3, 1.3) * random.standard_t(4, stretch[-1] + 1)[stretch]

@@ -41,8 +41,10 @@ def _with_inputs(random: Generator, calendar: Calendar, y: Floats) -> tuple[Floa
     """The outcomes once an input has acted, its estimated effect, and whether it multiplies."""
     rows, whole = calendar.rows, bool((y % 1 == 0).all())
     cause = _input(random, calendar) * random.choice([1, 1, -1])
-    uneven = 1 + log_uniform(random, 0.02, 0.5) * reverting(random, rows, log_uniform(random, 0.3, 300))
-    real = random.choice([0, random.uniform(0.4, 1.5), 1, 1], p=[0.05, 0.35, 0.3, 0.3])
+    uneven = 1 + log_uniform(random, 0.005, 0.35) * reverting(
+        random, rows, log_uniform(random, 0.3, 300)
+    )
+    real = random.choice([0, random.uniform(0.4, 1.5), 1], p=[0.03, 0.22, 0.75])
     multiplies = bool(y.min() >= 0 and (whole or random.random() < 0.4))
     if multiplies:
         effects = cause * log_uniform(random, 0.04, 0.6)
@@ -58,6 +60,26 @@ def _with_inputs(random: Generator, calendar: Calendar, y: Floats) -> tuple[Floa
     return y, effects, multiplies
 
 
+def _with_dates(random: Generator, calendar: Calendar, y: Floats) -> Floats:
+    """With days of the year or month on which the series closes, or peaks, every time."""
+    factors = np.ones(len(calendar.days))
+    monthly = [(calendar.month_places + random.choice([0, 0, -1, 14])).clip(0, len(factors) - 1)]
+    for places in monthly if random.random() < 0.3 else calendar.holidays(random)[:3]:
+        usual = random.choice(
+            [0, log_uniform(random, 0.1, 0.7), log_uniform(random, 1.5, 12)], p=[0.3, 0.2, 0.5]
+        )
+        factors[places] = usual * np.exp(
+            log_uniform(random, 0.005, 0.2) * random.standard_normal(len(places))
+        )
+    factors = factors[calendar.day_of_row]
+    marked = (
+        y * factors
+        if random.random() < 0.5
+        else np.where(factors > 1, y + (factors - 1) * np.abs(y).mean(), y * factors)
+    )
+    return np.round(marked) if (y % 1 == 0).all() else marked
+
+
 def _with_faults(random: Generator, y: Floats) -> Floats:
     """Rounding, outliers, outages and gaps."""
     rows, y = len(y), y.copy()
@@ -66,11 +88,18 @@ def _with_faults(random: Generator, y: Floats) -> Floats:
     if random.random() < 0.06:
         y[events(random, rows, log_uniform(random, 0.3, 4) / rows)] *= log_uniform(random, 0.01, 30)
     if random.random() < 0.05:
-        y[spells(random, rows, rows / log_uniform(random, 1, 10), log_uniform(random, 1, 40)) > 0] = 0
+        y[
+            spells(random, rows, rows / log_uniform(random, 1, 10), log_uniform(random, 1, 40)) > 0
+        ] = 0
     if random.random() < 0.08:
         y[events(random, rows, log_uniform(random, 0.005, 0.7))] = np.nan
     if random.random() < 0.07:
-        y[spells(random, rows, rows / log_uniform(random, 1, 20), log_uniform(random, 1, rows / 8)) > 0] = np.nan
+        y[
+            spells(
+                random, rows, rows / log_uniform(random, 1, 20), log_uniform(random, 1, rows / 8)
+            )
+            > 0
+        ] = np.nan
     return y
 
 
@@ -78,13 +107,17 @@ def draw_series(random: Generator) -> Series:
     calendar = draw_calendar(random)
     kind = draw_kind(random, calendar)
     y, effects, multiplies = kind(random, calendar), np.empty(0), False
+    if calendar.per_day and random.random() < (0.1 if calendar.rows < 15_000 else 0.5):
+        y = _with_dates(random, calendar, y)
     if random.random() < 0.12:
         y, effects, multiplies = _with_inputs(random, calendar, y)
     seasons, month_starts = calendar.seasons, np.empty(0, np.int64)
     if calendar.per_day and random.random() < 0.8:
         month_starts = calendar.month_starts()
     elif calendar.per_day or random.random() < 0.15:  # no dates, and not every season is known
-        known = seasons[: random.choice([0, 1, 1, 1, 2, 2]) if calendar.per_day else random.integers(2)]
+        known = seasons[
+            : random.choice([0, 1, 1, 1, 2, 2]) if calendar.per_day else random.integers(2)
+        ]
         seasons = tuple(float(round(period)) for period in known if period < calendar.rows)
     y, young = _with_faults(random, y), kind in (clean, launch)
     return Series(y, effects, multiplies, seasons, month_starts, calendar, young)
@@ -100,10 +133,15 @@ def _anniversaries(series: Series) -> Integers:
     week = series.calendar.per_day * series.calendar.week_days
     if len(starts) < 4:
         return np.empty(0, np.int64)
-    odd = np.nan_to_num(np.minimum(*(np.abs(y[week:-week] - other) for other in (y[: -2 * week], y[2 * week :]))))
+    odd = np.nan_to_num(
+        np.minimum(*(np.abs(y[week:-week] - other) for other in (y[: -2 * week], y[2 * week :])))
+    )
     rows = week + np.flatnonzero(odd > max(np.quantile(odd, 0.96), 4 * odd.mean()))
     month = np.searchsorted(starts, rows, "right") - 1
-    later = [(starts[np.minimum(month + ahead, len(starts) - 1)] + rows - starts[month]) for ahead in (1, 12, 12)]
+    later = [
+        (starts[np.minimum(month + ahead, len(starts) - 1)] + rows - starts[month])
+        for ahead in (1, 12, 12)
+    ]
     return np.sort(np.concatenate(later))
 
 
@@ -114,7 +152,7 @@ class Pool:
         self.core = _core.prior.Examples(size)
         self._random, self._next = random, 0
         self._known: list[Integers] = [np.empty(0, np.int64)] * size
-        self._facts = np.zeros((size, 4))  # rows, usual horizon, cycle, and whether it is young
+        self._facts = np.zeros((size, 5))  # rows, usual horizon, cycle, is it young, is it daily
         self._anniversaries = list(self._known)
         self.renew(size)
 
@@ -133,7 +171,13 @@ class Pool:
                 series.month_starts.tolist(), calendar.per_day * calendar.week_days,
             )  # fmt: skip
             self._known[place] = known.astype(np.int32)
-            self._facts[place] = calendar.rows, calendar.horizon, calendar.cycle, series.young
+            self._facts[place] = (
+                calendar.rows,
+                calendar.horizon,
+                calendar.cycle,
+                series.young,
+                calendar.per_day == 1,
+            )
             self._anniversaries[place] = _anniversaries(series)
             self._next, count = (place + 1) % len(self._known), count - 1
 
@@ -141,20 +185,27 @@ class Pool:
         """Rows for the core: a series, the start and end of its past, a flag, and steps ahead."""
         random = self._random
         chosen = random.integers(len(self._known), size=count)
-        rows, usual, cycle, young = self._facts[chosen].T
+        rows, usual, cycle, young, daily = self._facts[chosen].T
 
         def between(low: Floats | float, high: Floats | float) -> Floats:
             return low * (high / low) ** random.random(count)
 
         far = random.random(count) < 0.15
         horizon = np.where(far, between(usual, LONGEST_HORIZON), usual * between(0.3, 1.3))
-        horizon = np.minimum(horizon, rows // 2).clip(1, LONGEST_HORIZON)
+        yearly = (daily > 0) & (rows > 1000) & (random.random(count) < 0.25)
+        horizon = np.minimum(np.where(yearly, 370, horizon), rows // 2).clip(1, LONGEST_HORIZON)
         # Most pasts hold several cycles, and some are as short as one row.
         brief = random.random(count) < 0.09 + 0.35 * young
-        ample = np.minimum(np.maximum(14, 2 * cycle), rows / 3)
-        length = np.where(brief, between(1, ample + 1) + (random.random(count) < 0.5) * 3, ample * (1.5 * rows / ample) ** random.random(count) ** 0.8)
+        ample = np.minimum(np.where(yearly, 500, np.maximum(14, 2 * cycle)), rows / 3)
+        length = np.where(
+            brief,
+            between(1, ample + 1) + (random.random(count) < 0.5) * 3,
+            ample * (1.5 * rows / ample) ** random.random(count) ** 0.8,
+        )
         length = np.minimum(length, rows - horizon).astype(np.int64).clip(1)
-        wanted = length + random.random(count) * (rows - horizon - length) * ((young == 0) | (random.random(count) < 0.4))
+        wanted = length + random.random(count) * (rows - horizon - length) * (
+            (young == 0) | (random.random(count) < 0.4)
+        )
         end = wanted.astype(np.int64)
         # A past starts at a known row.
         start = np.array([
@@ -163,7 +214,9 @@ class Pool:
         ])  # fmt: skip
         end = np.clip(start + length, 1, rows - 1).astype(np.int64)
         draws = random.random((count, STEPS))
-        steps = np.where(np.arange(STEPS) < 2, (horizon[:, None] + 1) ** draws, 1 + draws * horizon[:, None])
+        steps = np.where(
+            np.arange(STEPS) < 2, (horizon[:, None] + 1) ** draws, 1 + draws * horizon[:, None]
+        )
         for row, series in enumerate(chosen.tolist()):
             if len(dates := self._anniversaries[series]):
                 coming = dates[np.searchsorted(dates, end[row]) :][:6] - end[row] + 1

@@ -31,12 +31,17 @@ def layers_of(parameters: Singles) -> list[Singles]:
     """A view of each layer, with a row for each input and a last one for the biases."""
     sizes = [outputs * (inputs + 1) for outputs, inputs in _core.prior.LAYERS]
     parts = np.split(parameters, np.cumsum(sizes)[:-1])
-    return [part.reshape(-1, outputs) for part, (outputs, _) in zip(parts, _core.prior.LAYERS, strict=True)]
+    return [
+        part.reshape(-1, outputs)
+        for part, (outputs, _) in zip(parts, _core.prior.LAYERS, strict=True)
+    ]
 
 
 def initial_parameters(random: np.random.Generator) -> Singles:
     """The last layers of encoder and decoder start small, so the first forecast is the last value."""
-    parameters = np.zeros(sum(rows * (columns + 1) for rows, columns in _core.prior.LAYERS), np.float32)
+    parameters = np.zeros(
+        sum(rows * (columns + 1) for rows, columns in _core.prior.LAYERS), np.float32
+    )
     for layer, size in zip(layers_of(parameters), (1, 1, 1, 0.1, 1, 1, 1, 1, 0.01), strict=True):
         layer[:-1] = size * random.standard_normal(layer[:-1].shape) / np.sqrt(len(layer))
     return parameters
@@ -67,13 +72,17 @@ def train(seed: int, steps: int, threads: int, pool_size: int = POOL) -> Singles
         usual_norm = norm if step == 0 else 0.95 * usual_norm + 0.05 * min(norm, 1.5 * usual_norm)
         momentum = 0.9 * momentum + gradient
         rate = RATE * min((step + 1) / 50, 1 - step / steps)
-        for layer, slope in zip(layers_of(parameters), layers_of(gradient + 0.9 * momentum), strict=True):
+        for layer, slope in zip(
+            layers_of(parameters), layers_of(gradient + 0.9 * momentum), strict=True
+        ):
             layer *= 1 - rate * DECAY
             layer -= rate * orthogonalised(slope)
         losses.append(np.nanmean(np.log(np.minimum(found, 100) + 0.05)))
         if (step + 1) % max(steps // 20, 1) == 0:
             seconds = time.perf_counter() - started
-            print(f"step {step + 1}: log loss {np.mean(losses):.4f} after {seconds:.0f} s", flush=True)
+            print(
+                f"step {step + 1}: log loss {np.mean(losses):.4f} after {seconds:.0f} s", flush=True
+            )
             losses.clear()
     return parameters
 
@@ -81,7 +90,7 @@ def train(seed: int, steps: int, threads: int, pool_size: int = POOL) -> Singles
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--steps", type=int, default=13_000)
+    parser.add_argument("--steps", type=int, default=12_000)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()

@@ -5,8 +5,8 @@
 
 #include "analogon/forecast/forecaster.hpp"
 #include "analogon/forecast/limits.hpp"
-#include "analogon/support/errors.hpp"
 #include "analogon/forecast/paths.hpp"
+#include "analogon/support/errors.hpp"
 #include "bindings/common.hpp"
 
 namespace analogon::bindings {
@@ -20,7 +20,9 @@ TableView<double> view_of(Output& table) {
   return {table.mutable_data(), table.shape(0), table.shape(1)};
 }
 
-std::span<double> span_of(Output& array) { return {array.mutable_data(), static_cast<std::size_t>(array.size())}; }
+std::span<double> span_of(Output& array) {
+  return {array.mutable_data(), static_cast<std::size_t>(array.size())};
+}
 
 // Distributions cross to Python as a table of plain numbers with a row for each step, so that a
 // result can be pickled. The mean comes first.
@@ -43,9 +45,12 @@ py::tuple forecast(Forecaster& model, const Array& inputs) {
   const Table table = table_of(inputs);
   Output means(table.rows);
   Output quantiles({table.rows, std::ssize(model.settings().quantiles)});
-  const std::vector<prior::Distribution> steps = model.forecast(table, span_of(means), view_of(quantiles));
+  const std::vector<prior::Distribution> steps =
+      model.forecast(table, span_of(means), view_of(quantiles));
   Output distributions({static_cast<Index>(steps.size()), kDistributionSize});
-  for (Index h = 0; h < std::ssize(steps); ++h) std::ranges::copy(std::bit_cast<DistributionRow>(steps[h]), view_of(distributions).row(h).begin());
+  for (Index h = 0; h < std::ssize(steps); ++h)
+    std::ranges::copy(std::bit_cast<DistributionRow>(steps[h]),
+                      view_of(distributions).row(h).begin());
   return py::make_tuple(means, quantiles, distributions);
 }
 
@@ -62,7 +67,8 @@ Output sample(const Array& distributions, Index count, std::uint64_t seed) {
 
 Output total(const Array& distributions, const Array& levels) {
   const Values given = values_of(levels);
-  require(std::ranges::all_of(given, [](double level) { return 0 < level && level < 1; }), "levels must lie between 0 and 1");
+  require(std::ranges::all_of(given, [](double level) { return 0 < level && level < 1; }),
+          "levels must lie between 0 and 1");
   Output quantiles(levels.size());
   total_quantiles(distributions_of(distributions), given, span_of(quantiles));
   return quantiles;
@@ -87,12 +93,14 @@ void run(Forecaster& model, const Array& outcomes, const Array& inputs, Output m
   model.run(values_of(outcomes), table_of(inputs), mean_rows, quantile_rows, watcher_for(progress));
 }
 
-void fit_rows(Forecaster& model, const Array& outcomes, const Array& inputs, const py::object& progress) {
+void fit_rows(Forecaster& model, const Array& outcomes, const Array& inputs,
+              const py::object& progress) {
   const py::gil_scoped_release released;
   model.fit(values_of(outcomes), table_of(inputs), watcher_for(progress));
 }
 
-Backtest run_lazily(Forecaster& model, const Array& outcomes, const Array& inputs, const py::object& progress) {
+Backtest run_lazily(Forecaster& model, const Array& outcomes, const Array& inputs,
+                    const py::object& progress) {
   const py::gil_scoped_release released;
   return model.run(values_of(outcomes), table_of(inputs), watcher_for(progress));
 }
@@ -142,7 +150,9 @@ py::tuple explain(Forecaster& model, const Array& inputs) {
     weights.push_back(match.weight);
   }
   return py::make_tuple(why.prediction, why.names, to_array(why.forecasts), to_array(why.weights),
-                        why.matcher, why.precedents.window, to_array(rows), to_array(weights), py::make_tuple(why.parts.level, why.parts.trend, why.parts.season, why.parts.calendar, to_array(why.parts.inputs)));
+                        why.matcher, why.precedents.window, to_array(rows), to_array(weights),
+                        py::make_tuple(why.parts.level, why.parts.trend, why.parts.season,
+                                       why.parts.calendar, to_array(why.parts.inputs)));
 }
 
 }  // namespace
@@ -154,20 +164,33 @@ void bind_forecast(py::module_ module) {
   module.attr("MAX_SEASONS") = kMostSeasons;
 
   py::class_<GridSettings>(module, "Grid")
-      .def(py::init<std::string, std::vector<Index>, std::vector<double>, double, bool, bool, Index, bool, bool>());
-  py::class_<Backtest>(module, "Backtest").def("forecasts", &forecasts).def("surprises", &surprises);
+      .def(py::init<std::string, std::vector<Index>, std::vector<double>, double, bool, bool, Index,
+                    bool, bool>());
+  py::class_<Backtest>(module, "Backtest")
+      .def("forecasts", &forecasts)
+      .def("surprises", &surprises);
   module.def("sample", &sample);
   module.def("total", &total);
   module.attr("MAX_CATEGORIES") = kMostCategories;
 
-py::class_<Forecaster> forecaster(module, "Forecaster");
+  py::class_<Forecaster> forecaster(module, "Forecaster");
   forecaster
       .def(py::init([](std::vector<GridSettings> grids, std::optional<MixSettings> rule,
                        std::vector<double> seasons, Index horizon, std::vector<double> quantiles,
-                       std::vector<bool> past_only, Index max_history, bool calendar_seasons, bool calendar_effects, std::vector<Index> categories, double low, double high) {
-        return std::make_unique<Forecaster>(ForecastSettings{
-            std::move(grids), rule, std::move(seasons), horizon, std::move(quantiles),
-            std::move(past_only), max_history, calendar_seasons, calendar_effects, std::move(categories), {low, high}});
+                       std::vector<bool> past_only, Index max_history, bool calendar_seasons,
+                       bool calendar_effects, std::vector<Index> categories, double low,
+                       double high) {
+        return std::make_unique<Forecaster>(ForecastSettings{std::move(grids),
+                                                             rule,
+                                                             std::move(seasons),
+                                                             horizon,
+                                                             std::move(quantiles),
+                                                             std::move(past_only),
+                                                             max_history,
+                                                             calendar_seasons,
+                                                             calendar_effects,
+                                                             std::move(categories),
+                                                             {low, high}});
       }))
       .def_property_readonly("past_only",
                              [](const Forecaster& model) { return model.settings().past_only; })
@@ -185,14 +208,21 @@ py::class_<Forecaster> forecaster(module, "Forecaster");
            py::arg())
       .def("fit", &fit_rows)
       .def("backtest", &run_lazily)
-      .def_property_readonly("has_prior", [](const Forecaster& model) { return model.settings().has_prior(); })
-      .def("surprise", [](Forecaster& model, double outcome, const Array& inputs) { return model.surprise(outcome, values_of(inputs)); })
+      .def_property_readonly("has_prior",
+                             [](const Forecaster& model) { return model.settings().has_prior(); })
+      .def("surprise",
+           [](Forecaster& model, double outcome, const Array& inputs) {
+             return model.surprise(outcome, values_of(inputs));
+           })
       .def("outliers", [](const Forecaster& model) { return to_array(model.outliers()); })
-      .def("expect", [](Forecaster& model, const std::vector<std::pair<Index, Index>>& pairs) {
-        std::vector<ClockChange> changes(pairs.size());
-        std::ranges::transform(pairs, changes.begin(), [](const auto& pair) { return ClockChange{pair.first, pair.second}; });
-        model.expect(std::move(changes));
-      })
+      .def("expect",
+           [](Forecaster& model, const std::vector<std::pair<Index, Index>>& pairs) {
+             std::vector<ClockChange> changes(pairs.size());
+             std::ranges::transform(pairs, changes.begin(), [](const auto& pair) {
+               return ClockChange{pair.first, pair.second};
+             });
+             model.expect(std::move(changes));
+           })
       .def("recall", &recall)
       .def_property_readonly("first_held",
                              [](const Forecaster& model) { return model.given().first(); })

@@ -34,11 +34,12 @@ class Examples {
     const Values y = values_of(outcomes), effect = values_of(effects);
     require(effect.empty() || effect.size() == y.size(), "effects and outcomes differ in length");
     series_.at(place) = {{y.begin(), y.end()}, {effect.begin(), effect.end()}, multiplies,
-                         std::move(seasons), std::move(month_starts), week};
+                         std::move(seasons),   std::move(month_starts),        week};
   }
 
   // Adds an example to a batch, and its outcomes to `outcomes`.
-  void add(std::span<const Index> example, prior::Batch& batch, std::vector<double>& outcomes) const {
+  void add(std::span<const Index> example, prior::Batch& batch,
+           std::vector<double>& outcomes) const {
     const Simulated& series = series_.at(example[0]);
     const Index end = example[2];
     const Index rows = prior::context_rows(series.seasons, end - example[1]);
@@ -53,10 +54,12 @@ class Examples {
       // A constant 0 has no scale, so it teaches nothing.
       return batch.add({std::array{0.0}}, targets);
     }
-std::vector<Index> month_starts = series.month_starts;
+    std::vector<Index> month_starts = series.month_starts;
     for (Index& start : month_starts) start -= end - rows;
-    const Values effects = series.effects.empty() ? Values{} : Values(series.effects).subspan(end - rows, rows);
-    batch.add({past, effects, series.multiplies, series.seasons, month_starts, series.week}, targets, example[3] != 0);
+    const Values effects =
+        series.effects.empty() ? Values{} : Values(series.effects).subspan(end - rows, rows);
+    batch.add({past, effects, series.multiplies, series.seasons, month_starts, series.week},
+              targets, example[3] != 0);
   }
 
  private:
@@ -64,14 +67,17 @@ std::vector<Index> month_starts = series.month_starts;
 };
 
 TableView<const Index> examples_of(const ArrayOf<Index>& table, const Parameters& parameters) {
-  require(table.ndim() == 2 && table.shape(1) > Examples::kSteps, "examples need a row each, with steps");
-  require(parameters.size() == prior::network().size(), "the network has ", prior::network().size(), " parameters");
+  require(table.ndim() == 2 && table.shape(1) > Examples::kSteps,
+          "examples need a row each, with steps");
+  require(parameters.size() == prior::network().size(), "the network has ", prior::network().size(),
+          " parameters");
   return {table.data(), table.shape(0), table.shape(1)};
 }
 
 // The gradient of the summed loss, and each target's loss. The examples are dealt into a fixed
 // number of parts, so the result does not depend on the threads.
-py::tuple gradient(const Examples& examples, const Parameters& given, const ArrayOf<Index>& table, int threads) {
+py::tuple gradient(const Examples& examples, const Parameters& given, const ArrayOf<Index>& table,
+                   int threads) {
   constexpr Index kParts = 2;
   constexpr Index kChunk = 32;  // examples, whose activations stay in the cache
   const TableView<const Index> rows = examples_of(table, given);
@@ -89,9 +95,11 @@ py::tuple gradient(const Examples& examples, const Parameters& given, const Arra
       for (Index first = part * kChunk; first < rows.rows; first += kParts * kChunk) {
         batch.clear();
         outcomes.clear();
-        for (Index i = first; i < std::min(first + kChunk, rows.rows); ++i) examples.add(rows.row(i), batch, outcomes);
+        for (Index i = first; i < std::min(first + kChunk, rows.rows); ++i)
+          examples.add(rows.row(i), batch, outcomes);
         batch.forward({parameters.data()});
-        batch.backward({parameters.data()}, outcomes, 0, gradients[part].data(), all_losses.subspan(first * steps, outcomes.size()));
+        batch.backward({parameters.data()}, outcomes, 0, gradients[part].data(),
+                       all_losses.subspan(first * steps, outcomes.size()));
       }
     });
     std::ranges::transform(gradients[0], gradients[1], gradients[0].begin(), std::plus{});
@@ -100,7 +108,8 @@ py::tuple gradient(const Examples& examples, const Parameters& given, const Arra
 }
 
 // What the network read and wrote, as flat arrays.
-py::dict inspect(const Examples& examples, const Parameters& parameters, const ArrayOf<Index>& table) {
+py::dict inspect(const Examples& examples, const Parameters& parameters,
+                 const ArrayOf<Index>& table) {
   const TableView<const Index> rows = examples_of(table, parameters);
   prior::Batch batch;
   std::vector<double> outcomes, frames, forecasts;
@@ -114,9 +123,11 @@ py::dict inspect(const Examples& examples, const Parameters& parameters, const A
     forecasts.insert(forecasts.end(), forecast.knots.begin(), forecast.knots.end());
   }
   using py::literals::operator""_a;
-  return py::dict("summaries"_a = to_array(batch.pass().summaries), "features"_a = to_array(batch.pass().features),
-                  "candidates"_a = to_array(batch.candidates()), "outputs"_a = to_array(batch.pass().outputs()),
-                  "frames"_a = to_array(frames), "outcomes"_a = to_array(outcomes), "forecasts"_a = to_array(forecasts));
+  return py::dict("summaries"_a = to_array(batch.pass().summaries),
+                  "features"_a = to_array(batch.pass().features),
+                  "candidates"_a = to_array(batch.candidates()),
+                  "outputs"_a = to_array(batch.pass().outputs()), "frames"_a = to_array(frames),
+                  "outcomes"_a = to_array(outcomes), "forecasts"_a = to_array(forecasts));
 }
 
 }  // namespace
@@ -124,7 +135,8 @@ py::dict inspect(const Examples& examples, const Parameters& parameters, const A
 void bind_prior(py::module_ module) {
   py::list layers;
   for (Index i = 0; i < Network::kLayers; ++i) {
-    layers.append(py::make_tuple(prior::network().layer(i).outputs, prior::network().layer(i).inputs));
+    layers.append(
+        py::make_tuple(prior::network().layer(i).outputs, prior::network().layer(i).inputs));
   }
   module.attr("LAYERS") = layers;
   module.attr("LEVELS") = prior::kLevels;

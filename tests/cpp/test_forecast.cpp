@@ -6,6 +6,7 @@
 #include <random>
 
 #include "analogon/forecast/forecaster.hpp"
+#include "analogon/forecast/paths.hpp"
 #include "analogon/learn/nested_regression.hpp"
 #include "analogon/learn/sparse_regression.hpp"
 #include "analogon/match/window_tree.hpp"
@@ -250,7 +251,7 @@ TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and
                         {&results[i][2], 2, 2});
         }
         REQUIRE(results[0] == results[1]);
-        CHECK(resumed.explain(now).prediction == results[0][0]);
+        CHECK(resumed.explain({x.data(), 1, inputs}).prediction == results[0][0]);
       }
       REQUIRE(resumed.predict(now) == unbroken.predict(now));
       double y = 10 * (t % 5) + (inputs > 0 ? x[0] : 0) + 0.1 * normals(1, random)[0];
@@ -264,6 +265,47 @@ TEST_CASE("forecast: every family resumes from any row, through gaps, shifts and
     if (max_history == 0) CHECK(resumed.predict() == unbroken.predict());
     CHECK_THROWS_AS(unbroken.update(kInfinity, Vector(inputs)), std::invalid_argument);
   }
+}
+
+TEST_CASE("forecast: the prior resumes, backtests and explains, with dates, inputs and labels") {
+  constexpr Index kRows = 270, kCut = 260, kHorizon = 14;
+  const ForecastSettings settings{.grids = {{"Prior"}, {"Smoothing"}},
+                                  .horizon = kHorizon,
+                                  .quantiles = {0.1, 0.9},
+                                  .past_only = {false, false},
+                                  .calendar_seasons = true,
+                                  .categories = {0, 3}};
+  std::mt19937 random(8);
+  Vector y = normals(kRows + kHorizon, random), x = normals(2 * (kRows + kHorizon), random);
+  std::vector<Index> days(kRows), rows(kRows);
+  for (Index t = 0; t < kRows + kHorizon; ++t)
+    y[t] += 3 * x[2 * t] + 5 * (x[2 * t + 1] = random() % 3) + t % 7;
+  for (Index t = 0; t < kRows; ++t) days[t] = t * kDay;
+  y[40] = 1e9;
+  const auto inputs = [&](Index begin, Index count) { return Table{&x[2 * begin], count, 2}; };
+  Forecaster model(settings), resumed(settings);
+  model.timeline().expect(true);
+  model.timeline().plan(days, days, model.kept(), rows);
+  model.fit(Values(y).first(kCut), inputs(0, kCut));
+  CHECK(model.outliers() == std::vector<Index>{40});
+
+  State state;
+  model.serialize(Archive::writing(state));
+  resumed.serialize(Archive::reading(state));
+  Vector means(kHorizon), quantiles(2 * kHorizon), paths(3 * kHorizon);
+  const auto steps =
+      resumed.forecast(inputs(kCut, kHorizon), means, {quantiles.data(), kHorizon, 2});
+  sample_paths(steps, 0, {paths.data(), 3, kHorizon});
+  for (Index h = 0; h < kHorizon; ++h) CHECK(std::abs(paths[h] - y[kCut + h]) < 8);
+  CHECK(resumed.explain(inputs(kCut, 5)).prediction == means[4]);
+  const double surprise = resumed.surprise(y[kCut], inputs(kCut, 1).row(0));
+
+  const Backtest run = model.run(Values(y).subspan(kCut, kRows - kCut), inputs(kCut, kRows - kCut));
+  Vector ahead(run.rows());
+  run.forecasts(5, {ahead.data(), run.rows(), 1}, {nullptr, run.rows(), 0});
+  CHECK(ahead[4] == means[4]);
+  run.surprises(ahead);
+  CHECK(ahead[0] == surprise);
 }
 
 TEST_CASE("a forecaster keeps each planned time as it learns the row, and saves it") {

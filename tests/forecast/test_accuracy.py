@@ -1,6 +1,8 @@
 """The accuracy that the benchmarks report, on real series and on chaotic ones."""
 
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -75,3 +77,42 @@ def test_the_bounded_search_is_as_accurate_as_the_exact_one():
     ]
     y = henon(12_000)
     assert an.Forecaster().run(y).rmse() ** 2 < 1.02 * an.Forecaster(exact).run(y).rmse() ** 2
+
+
+@pytest.fixture(scope="module")
+def benchmarks(data_folder):
+    """The modules of benchmarks/, for the figures that they report."""
+    if not (data_folder.parent / "suite").is_dir():
+        pytest.skip("the real series are not redistributable, and ../shared lacks them")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).resolve().parents[2] / "benchmarks")
+        yield import_module("planning"), import_module("suite")
+
+
+def test_births_a_year_ahead_beat_last_year(benchmarks, data_folder):
+    ratios = benchmarks[0].year_ahead_ratios(data_folder)
+    assert np.mean(ratios) <= 0.95
+    assert max(ratios) <= 1.4
+
+
+def test_intervals_hold_at_every_hour(benchmarks, data_folder):
+    assert benchmarks[0].coverage_by_hour(data_folder).between(0.84, 0.95).all()
+
+
+@pytest.mark.parametrize("name", ["hospital", "car_parts"])
+def test_the_quantiles_of_a_total_hold(benchmarks, data_folder, name):
+    for level, (below, reached) in benchmarks[0].total_shares(data_folder, name, 6).items():
+        assert below - 0.03 <= level <= reached + 0.03
+
+
+def test_surprise_finds_each_known_event_and_little_else(benchmarks, data_folder):
+    share, counts = benchmarks[0].taxi_alerts(data_folder)
+    assert share <= 0.015
+    assert all(counts.values())
+
+
+def test_the_public_suite_is_forecast_as_well_as_by_tirex(benchmarks, data_folder):
+    suite = benchmarks[1]
+    ours = suite.scores(suite.tasks(data_folder), suite.EachSeries)
+    assert all(row.ours <= row.theirs for row in suite.totals(data_folder, ours, "TiRex", "All"))
+    assert 0.78 <= np.mean([own.coverage for own in ours.values()]) <= 0.82

@@ -81,7 +81,8 @@ def test_the_experts_serve_a_series_that_the_prior_knows_less_well():
     y = np.sin(0.7 * np.arange(2000)) + np.sin(0.23 * np.arange(2000))
     y += 0.01 * np.random.default_rng(0).normal(size=len(y))
     mixed, alone = (
-        an.Forecaster(experts, horizon=6).run(y).rmse(6) for experts in ("auto", PRESETS["auto"][1:])
+        an.Forecaster(experts, horizon=6).run(y).rmse(6)
+        for experts in ("auto", PRESETS["auto"][1:])
     )
     assert mixed < 1.2 * alone
 

@@ -132,7 +132,7 @@ def test_the_gradient_agrees_with_finite_differences(case):
         (target_losses(Reading(outputs + step, seen), fixed) - target_losses(fixed, fixed)) / 1e-7
         for step in 1e-7 * np.eye(outputs.shape[1])
     ]
-    kept = np.minimum(1, 4 / np.linalg.norm(slopes, axis=0))  # no target may outweigh a batch
+    kept = np.minimum(1, 16 / np.linalg.norm(slopes, axis=0))  # no target may outweigh a batch
 
     def loss(values):
         now = Reading(outputs_of(values, seen), seen)
@@ -163,7 +163,7 @@ def test_training_is_seeded_whatever_the_threads_and_lowers_the_loss(monkeypatch
 
     monkeypatch.setattr(train, "BATCH", 96)
     monkeypatch.setattr(train, "RENEWED", 2)
-    one, two = (train.train(0, 25, threads, pool_size=150) for threads in (1, 2))
+    one, two = (train.train(0, 50, threads, pool_size=150) for threads in (1, 2))
     np.testing.assert_array_equal(one, two)
     pool = Pool(np.random.default_rng(1), 150)
     examples, untrained = pool.examples(600), train.initial_parameters(np.random.default_rng(0))

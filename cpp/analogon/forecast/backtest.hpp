@@ -19,10 +19,11 @@ class Backtest {
   Index rows() const { return given_.end() - first_row_; }
   const ForecastSettings& settings() const { return settings_; }
 
-  // Row t of `means` gets the forecasts of the run's row t made first_step, first_step + 1, ... rows
-  // before it, as many as it has columns, and NaN where that was before the first row. Row t of
-  // `quantiles` gets theirs, step by step, unless it has no columns.
-  void forecasts(Index first_step, TableView<double> means, TableView<double> quantiles, const Watcher& watcher = {}) const;
+  // Row t of `means` gets the forecasts of the run's row t made first_step, first_step + 1, ...
+  // rows before it, as many as it has columns, and NaN where that was before the first row. Row t
+  // of `quantiles` gets theirs, step by step, unless it has no columns.
+  void forecasts(Index first_step, TableView<double> means, TableView<double> quantiles,
+                 const Watcher& watcher = {}) const;
 
   void surprises(std::span<double> out, const Watcher& watcher = {}) const;  // by row
 

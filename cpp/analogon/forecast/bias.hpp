@@ -15,7 +15,8 @@ class Bias {
   // From 0 to 1. Errors that many rows ahead overlap, and count for less.
   double share(Index ahead) const {
     constexpr double kChance = 3;  // squared standard errors
-    const double evidence = count_ * square(mean_), chance = kChance * square_ * static_cast<double>(ahead);
+    const double evidence = count_ * square(mean_),
+                 chance = kChance * square_ * static_cast<double>(ahead);
     return evidence > chance ? 1 - square(chance / evidence) : 0;
   }
 

@@ -17,7 +17,8 @@ Precedents precedents_of(Outlook& outlook, Index step) {
   const auto median = [&](std::vector<Index>* noted) {
     moved.clear();
     moved.add(situation, target, windows, noted);
-    return moved.frame(0).origin + moved.frame(0).unit * outlook.batch().weighed(0, moved.candidates().data());
+    return moved.frame(0).origin +
+           moved.frame(0).unit * outlook.batch().weighed(0, moved.candidates().data());
   };
   const double before = median(&places);
   const double nudge = 0.02 * moved.frame(0).unit;
@@ -54,27 +55,40 @@ void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
   std::iota(steps.begin(), steps.end(), std::max<Index>(step - std::ssize(steps) / 2, 1));
   const std::span<const Outlook::Step> made = outlook.forecast(steps);
   const bool multiplies = outlook.situation().multiplies;
-  const auto plain = [&](Index i) { return layout.effects().without(made[i].prior.mean - outlook.batch().calendar_effect(i), layout.target(steps[i]).effect); };
+  const auto plain = [&](Index i) {
+    return layout.effects().without(made[i].prior.mean - outlook.batch().calendar_effect(i),
+                                    layout.target(steps[i]).effect);
+  };
   double around = 0;
-  for (Index i = 0; i < std::ssize(steps); ++i) around += plain(i) / static_cast<double>(steps.size());
+  for (Index i = 0; i < std::ssize(steps); ++i)
+    around += plain(i) / static_cast<double>(steps.size());
 
   const Index place = step - steps[0];
   const prior::Series& series = outlook.batch().origin().series();
   const double effect = layout.target(step).effect;
   ForecastParts& parts = explanation.parts;
-  parts.level = series.last() + series.scale() * series.trailing(series.rows() - 1, std::max<Index>(std::ssize(steps), 4));
+  parts.level =
+      series.last() +
+      series.scale() * series.trailing(series.rows() - 1, std::max<Index>(std::ssize(steps), 4));
   parts.season = plain(place) - around;
   parts.calendar = outlook.batch().calendar_effect(place);
 
   // An input is compared with its usual value, and a category with the first.
-  const double per_effect = multiplies && effect != 0 ? (explanation.prediction - layout.effects().without(explanation.prediction, effect)) / effect : 1;
-  const auto input = [&](Index j, Index lag) { return layout.input(j, layout.origin() + step - 1 - lag); };
+  const double per_effect =
+      multiplies && effect != 0
+          ? (explanation.prediction - layout.effects().without(explanation.prediction, effect)) /
+                effect
+          : 1;
+  const auto input = [&](Index j, Index lag) {
+    return layout.input(j, layout.origin() + step - 1 - lag);
+  };
   for (const EffectModel::Part& part : layout.effects().parts) {
     const double added = per_effect * part.effect(input);
     parts.inputs[part.term.input] += added / 2;
     parts.inputs[part.term.other < 0 ? part.term.input : part.term.other] += added / 2;
   }
-  parts.trend = explanation.prediction - std::reduce(parts.inputs.begin(), parts.inputs.end(), parts.level + parts.season + parts.calendar);
+  parts.trend = explanation.prediction - std::reduce(parts.inputs.begin(), parts.inputs.end(),
+                                                     parts.level + parts.season + parts.calendar);
 }
 
 }  // namespace
@@ -84,13 +98,15 @@ void break_down(Outlook outlook, Index step, ForecastExplanation& explanation) {
   const Layout& layout = outlook.layout();
   explanation.prediction = explanation.parts.level = made.forecast.mean;
   explanation.parts.inputs.assign(layout.sources().settings.past_only.size(), 0);
-  if (step > 1 && made.share != 0) explanation.add("online experts", layout.bounds().hold(layout.near(step)), 1);
+  if (step > 1 && made.share != 0)
+    explanation.add("online experts", layout.bounds().hold(layout.near(step)), 1);
   for (double& weight : explanation.weights) weight *= made.share;
   explanation.add("prior", made.prior.mean, 1 - made.share);
   if (outlook.batch().size() == 0) return;
 
   add_parts(outlook, step, explanation);
-  if (explanation.matcher >= 0 && explanation.weights[explanation.matcher] >= 1 - made.share) return;
+  if (explanation.matcher >= 0 && explanation.weights[explanation.matcher] >= 1 - made.share)
+    return;
   Precedents found = precedents_of(outlook, step);
   if (found.matches.empty()) return;
   explanation.matcher = std::ssize(explanation.names) - 1;

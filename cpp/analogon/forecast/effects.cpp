@@ -13,7 +13,8 @@ std::vector<Term> terms_for(const ForecastSettings& settings) {
   std::vector<Index> known;
   for (Index j = 0; j < std::ssize(settings.past_only); ++j) {
     if (!settings.past_only[j] && !settings.is_category(j)) known.push_back(j);
-    for (Index c = 0; settings.is_category(j) && c < settings.categories[j]; ++c) terms.push_back({.input = j, .category = c});
+    for (Index c = 0; settings.is_category(j) && c < settings.categories[j]; ++c)
+      terms.push_back({.input = j, .category = c});
   }
   for (const Index j : known) terms.insert(terms.end(), {{j}, {j, j}, {j, -1, 1}});
   for (Index a = 0; a < std::min(std::ssize(known), kMostPaired); ++a) {
@@ -37,7 +38,8 @@ SparseRegression regression_for(const std::vector<Term>& terms) {
   constexpr double kForgetting = 0.9995;
   std::vector<Index> plain{0};
   for (Index i = 0; i < std::ssize(terms); ++i) {
-    if (terms[i].other < 0 && terms[i].lag == 0 && terms[i].category == Term::kNumber) plain.push_back(i + 1);
+    if (terms[i].other < 0 && terms[i].lag == 0 && terms[i].category == Term::kNumber)
+      plain.push_back(i + 1);
   }
   // The best of n terms of noise gains about 2 ln n.
   const double chance = 2 * std::log(std::max(static_cast<double>(terms.size()), 160.0));
@@ -51,7 +53,8 @@ void EffectModel::serialize(const Archive& archive, Index inputs) {
   std::vector<double> numbers;
   for (const auto& [term, factors, coefficient, usual] : parts) {
     terms.insert(terms.end(), {term.input, term.other, term.lag, term.category});
-    for (const Factor& factor : factors) numbers.insert(numbers.end(), {factor.first, factor.trusted.low, factor.trusted.high});
+    for (const Factor& factor : factors)
+      numbers.insert(numbers.end(), {factor.first, factor.trusted.low, factor.trusted.high});
     numbers.insert(numbers.end(), {coefficient, usual});
   }
   archive.value("multiplies", multiplies);
@@ -64,7 +67,9 @@ void EffectModel::serialize(const Archive& archive, Index inputs) {
   finite_numbers(archive, "numbers", numbers);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const Term term{terms[4 * i], terms[4 * i + 1], terms[4 * i + 2], terms[4 * i + 3]};
-    archive.check(0 <= term.input && term.input < inputs && term.other < inputs && 0 <= term.lag && term.lag <= 1, "terms");
+    archive.check(0 <= term.input && term.input < inputs && term.other < inputs && 0 <= term.lag &&
+                      term.lag <= 1,
+                  "terms");
     const double* n = &numbers[8 * i];
     parts[i] = {term, {{{n[0], {n[1], n[2]}}, {n[3], {n[4], n[5]}}}}, n[6], n[7]};
   }
@@ -78,10 +83,14 @@ Effects::Effects(const ForecastSettings& settings, const std::vector<Index>& sea
       means_(values_),
       levels_(values_),
       cycles_(season_ * values_.size()),
-      firsts_(settings.past_only.size(), kMissing), lows_(firsts_.size()), highs_(lows_), latest_{firsts_, firsts_},
+      firsts_(settings.past_only.size(), kMissing),
+      lows_(firsts_.size()),
+      highs_(lows_),
+      latest_{firsts_, firsts_},
       fits_{{{regression_for(terms_)}, {regression_for(terms_)}}},
       effects_(groups_.size()) {
-  for (Index j = 0; j < std::ssize(firsts_); ++j) firsts_[j] = settings.is_category(j) ? 0 : kMissing;
+  for (Index j = 0; j < std::ssize(firsts_); ++j)
+    firsts_[j] = settings.is_category(j) ? 0 : kMissing;
   for (Fit& fit : fits_) fit.products = fit.squares = effects_;
 }
 
@@ -107,7 +116,8 @@ bool Effects::confirm(Fit& fit, double error) {
     const double effect = std::exchange(effects_[group], 0);
     if (effect == 0 || group == 0) continue;
     const double before = fit.trust(group);
-    const double unit = std::max(fit.errors.typical(), std::max(std::abs(effect), std::abs(error)) / kLargest);
+    const double unit =
+        std::max(fit.errors.typical(), std::max(std::abs(effect), std::abs(error)) / kLargest);
     fit.products[group] = kKeep * fit.products[group] + effect / unit * ((effect + error) / unit);
     fit.squares[group] = kKeep * fit.squares[group] + square(effect / unit);
     changed |= std::abs(fit.trust(group) - before) > 0.03;
@@ -143,17 +153,18 @@ void Effects::learn(double outcome, Values inputs, Index rows) {
     lows_[j] = std::min(lows_[j], latest_[0][j]);
     highs_[j] = std::max(highs_[j], latest_[0][j]);
   }
-const std::size_t count = terms_.size() + 1;
+  const std::size_t count = terms_.size() + 1;
   values_[0] = 1;
   for (std::size_t i = 1; i < count; ++i) {
     const Term& term = terms_[i - 1];
-    const double value = term.value([&](Index factor) { return latest_[term.lag][factor == 0 ? term.input : term.other]; });
-values_[i] = std::isnan(value) ? means_[i] : value;
+    const double value = term.value(
+        [&](Index factor) { return latest_[term.lag][factor == 0 ? term.input : term.other]; });
+    values_[i] = std::isnan(value) ? means_[i] : value;
   }
   // A floor under the logarithm lets a count be 0.
   mean_ += (outcome - mean_) * std::max(0.01, 1 / static_cast<double>(seen_ + 1));
   const double lifted = std::max({outcome, 0.1 * mean_, 1e-100});
-negative_ += outcome < 0 ? 1 : 0;
+  negative_ += outcome < 0 ? 1 : 0;
   values_[count] = outcome;
   values_[count + 1] = std::log(lifted);
   for (const std::size_t form : {0, 1}) {
@@ -170,9 +181,11 @@ negative_ += outcome < 0 ? 1 : 0;
     const double target = values_[count + form];
     const double error = target - regression.predict(0, features);
     // Errors are compared in the outcome's units, so those of the logarithm are scaled back.
-    const double size = std::abs(error) * (form == 0 ? 1 : lifted * std::exp(-std::clamp(error, -2.0, 2.0) / 2));
+    const double size =
+        std::abs(error) * (form == 0 ? 1 : lifted * std::exp(-std::clamp(error, -2.0, 2.0) / 2));
     loss += (size - loss) * std::max(0.002, 2.0 / static_cast<double>(seen_));
-    usual_size += (std::abs(target - error) - usual_size) * std::max(0.002, 1.0 / static_cast<double>(seen_));
+    usual_size +=
+        (std::abs(target - error) - usual_size) * std::max(0.002, 1.0 / static_cast<double>(seen_));
     if (confirm(fits_[form], error)) solved_ = rows;
     const bool surprising = std::abs(error) > kSurprising * errors.typical();
     const Lesson lesson = errors.learn(error, form == 0 ? outcome : 1);
@@ -182,15 +195,18 @@ negative_ += outcome < 0 ? 1 : 0;
 
 EffectModel Effects::model() const {
   EffectModel model;
-  model.multiplies = negative_ == 0 && fits_[1].loss < fits_[0].loss && fits_[1].regression.chosen(0).size() > 1;
+  model.multiplies =
+      negative_ == 0 && fits_[1].loss < fits_[0].loss && fits_[1].regression.chosen(0).size() > 1;
   const Fit& fit = fits_[model.multiplies ? 1 : 0];
   const SparseRegression& regression = fit.regression;
-  model.largest = model.multiplies ? std::min(fit.targets.width(), kLargestLog) : 2 * fit.targets.width();
+  model.largest =
+      model.multiplies ? std::min(fit.targets.width(), kLargestLog) : 2 * fit.targets.width();
   model.usual_size = fit.size;
   model.usual_error = fit.errors.deviation();
   // Only an effect that is a straight line goes on past the values seen.
   const auto factor = [&](Index j, const Term& term) {
-    if (j < 0 || term.category != Term::kNumber || std::isnan(firsts_[j])) return EffectModel::Factor{};
+    if (j < 0 || term.category != Term::kNumber || std::isnan(firsts_[j]))
+      return EffectModel::Factor{};
     const double width = term.other < 0 && !model.multiplies ? highs_[j] - lows_[j] : 0;
     return EffectModel::Factor{firsts_[j], {lows_[j] - width, highs_[j] + width}};
   };
@@ -199,8 +215,10 @@ EffectModel Effects::model() const {
     const double trust = fit.trust(groups_[chosen[i]]);
     if (chosen[i] == 0 || trust == 0) continue;
     const Term& term = terms_[chosen[i] - 1];
-    model.parts.push_back({term, {factor(term.input, term), factor(term.other, term)}, trust * regression.coefficients(0)[i],
- term.category == Term::kNumber ? means_[chosen[i]] : 0});
+    model.parts.push_back({term,
+                           {factor(term.input, term), factor(term.other, term)},
+                           trust * regression.coefficients(0)[i],
+                           means_[chosen[i]]});
   }
   return model;
 }

@@ -1,10 +1,10 @@
 // What the inputs that are known ahead do to the outcome, at any horizon.
 //
 // One linear filter takes the level and the shortest season out of the outcome and out of each
-// term: an input, its square, its value a row earlier, products of two inputs, and each category. What is left of
-// the outcome is regressed sparsely on what is left of the terms. The same is done for the
-// outcome's logarithm, and the likelier of the two says whether effects add or multiply. The prior
-// forecasts the series without them, and they are then put back.
+// term: an input, its square, its value a row earlier, products of two inputs, and each category.
+// What is left of the outcome is regressed sparsely on what is left of the terms. The same is done
+// for the outcome's logarithm, and the likelier of the two says whether effects add or multiply.
+// The prior forecasts the series without them, and they are then put back.
 //
 // One coincidence can fit any term. So an input counts only as far as its effect has come true in
 // rows that had not been learnt yet.
@@ -14,8 +14,8 @@
 
 #include "analogon/forecast/settings.hpp"
 #include "analogon/learn/error_scale.hpp"
-#include "analogon/learn/sparse_regression.hpp"
 #include "analogon/learn/outliers.hpp"
+#include "analogon/learn/sparse_regression.hpp"
 
 namespace analogon {
 
@@ -47,20 +47,26 @@ struct EffectModel {
     Term term;
     std::array<Factor, 2> factors;
     double coefficient = 0;
-    double usual = 0;  // the term's mean, at which it has no effect
+    double usual =
+        0;  // the term's mean. A number has no effect there, and a category none if absent
 
     // input(j, lag) is NaN where it is not known.
     template <class Input>
     double effect(const Input& input) const {
-      const double value = term.value([&](Index i) { return factors[i].trusted.hold(input(i == 0 ? term.input : term.other, term.lag) - factors[i].first); });
-return std::isnan(value) ? 0 : coefficient * (value - usual);
+      const double value = term.value([&](Index i) {
+        return factors[i].trusted.hold(input(i == 0 ? term.input : term.other, term.lag) -
+                                       factors[i].first);
+      });
+      return std::isnan(value)
+                 ? 0
+                 : coefficient * (term.category == Term::kNumber ? value - usual : value);
     }
   };
 
   std::vector<Part> parts;
   bool multiplies = false;  // then an effect is a logarithm
 
-  double usual_size = 0;    // of an effect
+  double usual_size = 0;  // of an effect
   double usual_error = 0;
   double largest = 0;  // twice the range of the outcomes, or once that of their logarithms
 
@@ -69,10 +75,17 @@ return std::isnan(value) ? 0 : coefficient * (value - usual);
   template <class Input>
   double novelty(const Input& input) const {
     constexpr double kUsualSizes = 4;
-    double of_categories = 0;
-    for (const Part& part : parts) of_categories += part.term.category == Term::kNumber ? 0 : part.effect(input);
-    const double rarity = std::abs(effect(input)) / (kUsualSizes * std::max(usual_size, usual_error));
-    return std::clamp(std::fmax(std::fmax(rarity, 2 * std::abs(of_categories) / usual_error), 1) - 1, 0.0, 1.0);
+    double now = 0, usually = 0;  // how far the categories move the outcome from their mean effect
+    for (const Part& part : parts) {
+      if (part.term.category == Term::kNumber) continue;
+      now += part.effect(input) - part.coefficient * part.usual;
+      usually += std::abs(part.coefficient) * 2 * part.usual * (1 - part.usual);
+    }
+    const double rarity =
+        std::abs(effect(input)) / (kUsualSizes * std::max(usual_size, usual_error));
+    return std::clamp(
+        std::fmax(std::fmax(rarity, 2 * std::max(std::abs(now), usually) / usual_error), 1) - 1,
+        0.0, 1.0);
   }
 
   template <class Input>
@@ -82,7 +95,9 @@ return std::isnan(value) ? 0 : coefficient * (value - usual);
     return Bounds{-largest, largest}.hold(sum);
   }
 
-  double without(double outcome, double effect) const { return multiplies ? outcome * std::exp(-effect) : outcome - effect; }
+  double without(double outcome, double effect) const {
+    return multiplies ? outcome * std::exp(-effect) : outcome - effect;
+  }
 
   void serialize(const Archive& archive, Index inputs);
 };
@@ -97,7 +112,7 @@ class Effects {
   Index solved() const { return solved_; }  // the row count when the model last changed
   EffectModel model() const;
 
-void serialize(const Archive& archive);
+  void serialize(const Archive& archive);
 
  private:
   struct Fit {
@@ -106,7 +121,8 @@ void serialize(const Archive& archive);
     double loss = 0;  // the usual error, in the outcome's units
     double size = 0;  // the usual effect
     Extent targets = {0, 0};
-    // By group of terms: sums of its effect times what was left for it to explain, and of its square.
+    // By group of terms: sums of its effect times what was left for it to explain, and of its
+    // square.
     std::vector<double> products = {}, squares = {};
 
     double trust(Index group) const;
@@ -124,9 +140,9 @@ void serialize(const Archive& archive);
   // By input: its first value, and less that, its extremes and its values in the last two rows.
   std::vector<double> firsts_, lows_, highs_;
   std::array<std::vector<double>, 2> latest_;
-  double mean_ = 0;  // of the outcomes
-std::array<Fit, 2> fits_;           // effects that add, and that multiply
-  std::vector<double> effects_;       // by group, in one row
+  double mean_ = 0;              // of the outcomes
+  std::array<Fit, 2> fits_;      // effects that add, and that multiply
+  std::vector<double> effects_;  // by group, in one row
   Index seen_ = 0;
   Index solved_ = 0;
   Index negative_ = 0;  // outcomes

@@ -4,7 +4,9 @@ namespace analogon {
 
 Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
                    Index searches_from)
-    : guarded_(!settings.published()), beside_prior_(settings.has_prior()), searches_from_(std::max(searches_from, kOpening)),
+    : guarded_(!settings.published()),
+      beside_prior_(settings.has_prior()),
+      searches_from_(std::max(searches_from, kOpening)),
       past_{.schedule = Schedule(settings.max_history),
             .seasons = std::move(seasons),
             .past_only = {},
@@ -18,16 +20,18 @@ Ensemble::Ensemble(const ForecastSettings& settings, std::vector<Index> seasons,
   }
   columns_.resize(numeric_.size());
   scored_inputs_.resize(numeric_.size());
-if (settings.has_origin_stage()) origin_.emplace(settings, past_);
+  if (settings.has_origin_stage()) origin_.emplace(settings, past_);
   for (Index ahead = 1; ahead <= past_.horizon; ++ahead) {
     if (settings.has(Stage::target) || past_.inputs() > 0)
       targets_.emplace_back(settings, past_, ahead);
-    if (!settings.quantiles.empty() && !beside_prior_) trackers_.emplace_back(settings.quantiles, ahead);
+    if (!settings.quantiles.empty() && !beside_prior_)
+      trackers_.emplace_back(settings.quantiles, ahead);
   }
   const Index scanned = targets_.empty() ? 0 : targets_.back().reach(past_);
   reach_ = std::max(scanned, origin_ ? origin_->reach(past_) : 0) + past_.horizon;
   past_.history = History(past_.columns(), scanned, first_row);
-  if (beside_prior_ && std::ranges::count(settings.past_only, false) > 0) effects_.emplace(settings, past_.seasons);
+  if (beside_prior_ && std::ranges::count(settings.past_only, false) > 0)
+    effects_.emplace(settings, past_.seasons);
   wake();
 }
 
@@ -66,8 +70,9 @@ void Ensemble::forecast(Table inputs, std::span<double> means) {
   fill_ahead(inputs);
   for (Index h = 0; h < inputs.rows; ++h) {
     const Index row = past_.now() + h;
-    const double mean = h >= past_.steps ? kMissing :
-        targets_.empty()
+    const double mean =
+        h >= past_.steps ? kMissing
+        : targets_.empty()
             ? base(row, h + 1)
             : targets_[h].forecast(past_, {row, {ahead_.data(), h + 1, past_.history.columns()}},
                                    base(row, h + 1));
@@ -155,10 +160,12 @@ Index Ensemble::first_needed() const {
 double Ensemble::admitted(double outcome, double expected, Values inputs) {
   OutlierScreen::Sightings* event = nullptr;
   for (std::size_t j = 0; j < events_.size() && !std::isnan(outcome); ++j) {
-    if (OutlierScreen::Sightings* seen = events_[j].watch(inputs[j]); event == nullptr) event = seen;
+    if (OutlierScreen::Sightings* seen = events_[j].watch(inputs[j]); event == nullptr)
+      event = seen;
   }
   const double screened = screen_.admit(outcome, expected, event);
-  std::ranges::copy(std::array{screen_.shift(), screen_.stuck()}, levels_.push(past_.now() + 1).begin());
+  std::ranges::copy(std::array{screen_.shift(), screen_.stuck()},
+                    levels_.push(past_.now() + 1).begin());
   return screened;
 }
 
@@ -174,8 +181,10 @@ void Ensemble::learn(double outcome, Values inputs) {
   for (Index h = 0; h < std::min(past_.steps, std::ssize(targets_)); ++h) targets_[h].learn(past_);
   if (effects_) {
     screened_inputs_.assign(inputs.begin(), inputs.end());
-    for (Index j = 0; j < past_.inputs(); ++j) screened_inputs_[numeric_[j]] = past_.history.at(Past::input(j), past_.now() - 1);
-    effects_->learn(past_.history.at(Past::kObserved, past_.now() - 1) + screen_.shift(), screened_inputs_, past_.now());
+    for (Index j = 0; j < past_.inputs(); ++j)
+      screened_inputs_[numeric_[j]] = past_.history.at(Past::input(j), past_.now() - 1);
+    effects_->learn(past_.history.at(Past::kObserved, past_.now() - 1) + screen_.shift(),
+                    screened_inputs_, past_.now());
   }
   wake();
   if (past_.start >= 0) {

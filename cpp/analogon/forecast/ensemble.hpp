@@ -1,4 +1,5 @@
-// The online experts for one fixed set of seasons: outlier screen, history, both stages and quantiles.
+// The online experts for one fixed set of seasons: outlier screen, history, both stages and
+// quantiles.
 //
 // Beside a prior, which is the better guide to a short series, they forecast only one row ahead and
 // search for no precedents until the series has kOpening rows. The prior also gives the quantiles.
@@ -6,11 +7,11 @@
 
 #include <optional>
 
+#include "analogon/forecast/effects.hpp"
 #include "analogon/forecast/input_column.hpp"
 #include "analogon/forecast/origin_stage.hpp"
 #include "analogon/forecast/quantile_tracker.hpp"
 #include "analogon/forecast/target_stage.hpp"
-#include "analogon/forecast/effects.hpp"
 
 namespace analogon {
 
@@ -18,22 +19,23 @@ class Ensemble {
  public:
   static constexpr Index kOpening = 128;
 
-  // Its first row will be `first_row`. Beside a prior, it searches for precedents only from the row `searches_from` on.
+  // Its first row will be `first_row`. Beside a prior, it searches for precedents only from the row
+  // `searches_from` on.
   Ensemble(const ForecastSettings& settings, std::vector<Index> seasons, Index first_row,
            Index searches_from = 0);
 
   bool effects_changed() const { return effects_ && effects_->solved() == past_.now(); }
   EffectModel effects() const { return effects_ ? effects_->model() : EffectModel{}; }
 
-const Past& past() const { return past_; }
-  
-// The forecast of the next row made `ahead` rows before it, given that row's inputs. It is NaN if
+  const Past& past() const { return past_; }
+
+  // The forecast of the next row made `ahead` rows before it, given that row's inputs. It is NaN if
   // none was made. The work is kept for learn.
   double issued(Values inputs, Index ahead) {
     return at_level(past_.now() - ahead + 1, screened_forecast(inputs, ahead));
   }
 
-// Forecasts of the coming rows, one for each row of `inputs`.
+  // Forecasts of the coming rows, one for each row of `inputs`.
   void forecast(Table inputs, std::span<double> means);
 
   // Writes the quantiles around `mean`, the forecast of `row` made `ahead` rows before it.
@@ -51,7 +53,9 @@ const Past& past() const { return past_; }
   // A forecast of the screened series, brought to the level that the series had at its origin.
   double at_level(Index origin, double forecast) const {
     const Values level = levels_[origin];
-    return level.empty() || std::isnan(forecast) ? forecast : std::isnan(level[1]) ? forecast + level[0] : level[1];
+    return level.empty() || std::isnan(forecast) ? forecast
+           : std::isnan(level[1])                ? forecast + level[0]
+                                                 : level[1];
   }
   double scored(Values inputs, Index ahead);
   double base(Index row, Index ahead) const {

@@ -39,7 +39,7 @@ struct ForecastExplanation {
     Index best = -1;
     for (Index j = 0; j < group.size(); ++j) {
       add(group.name(j), their_forecasts[j], their_weights[j]);
-if (!std::isnan(their_forecasts[j]) && (best < 0 || their_weights[j] > their_weights[best]))
+      if (!std::isnan(their_forecasts[j]) && (best < 0 || their_weights[j] > their_weights[best]))
         best = j;
     }
     if (best < 0 || (matcher >= 0 && their_weights[best] <= weights[matcher])) return;

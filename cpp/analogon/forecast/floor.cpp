@@ -17,7 +17,8 @@ void Floor::learn(double outcome, Index rows, Index season) {
   highest_ = std::max(highest_, outcome);
   const double size = std::min(std::abs(outcome), 1e15);
   const double tiny = kRounding * std::min(std::max(highest_, 1e-2), 1.0);
-  fractions_ += std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))) > kRounding ? 1 : 0;
+  fractions_ +=
+      std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))) > kRounding ? 1 : 0;
   negatives_ += outcome < -tiny ? 1 : 0;
   zeros_ += size <= tiny ? 1 : 0;
   const double rate = 1 / static_cast<double>(3 + season);
@@ -30,15 +31,17 @@ void Floor::learn(double outcome, Index rows, Index season) {
     return zeros_ < 2 && level < kFallen && step * step * step > level;
   };
   const bool whole = fractions_ == 0 && highest_ > 0.5;
-  const bool holds = whole ? negatives_ <= 1 + kReturns * seen_ && -2 * lowest_ <= highest_
-                           : negatives_ == 0 && lowest_ >= -kRounding * highest_ && !heading_through();
+  const bool holds =
+      whole ? negatives_ <= 1 + kReturns * seen_ && -2 * lowest_ <= highest_
+            : negatives_ == 0 && lowest_ >= -kRounding * highest_ && !heading_through();
   if (holds != verdicts_.latest().holds) verdicts_.set(rows, {holds});
 }
 
 void Floor::serialize(const Archive& archive, Index rows) {
   verdicts_.serialize(archive, rows);
-  const std::array fields{&seen_, &fractions_, &negatives_, &zeros_, &lowest_, &highest_, &last_,
-                          &levels_.recent, &levels_.earlier, &steps_.recent, &steps_.earlier};
+  const std::array fields{&seen_,           &fractions_,    &negatives_,    &zeros_,
+                          &lowest_,         &highest_,      &last_,         &levels_.recent,
+                          &levels_.earlier, &steps_.recent, &steps_.earlier};
   std::array<double, fields.size()> numbers{};
   std::ranges::transform(fields, numbers.begin(), [](const double* field) { return *field; });
   finite_numbers(archive, "numbers", numbers);

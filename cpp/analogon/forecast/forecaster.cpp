@@ -41,7 +41,8 @@ void Forecaster::check(double outcome, Values values) const {
 
 // For a model without a prior. Before any outcome, a forecast is 0.
 double Forecaster::bounded(double forecast, Index origin) const {
-  return settings_.bounds_given(forecast < 0 && floor_.holds(origin)).hold(std::isnan(forecast) ? 0 : forecast);
+  return settings_.bounds_given(forecast < 0 && floor_.holds(origin))
+      .hold(std::isnan(forecast) ? 0 : forecast);
 }
 
 Coming Forecaster::coming(Table values) {
@@ -59,11 +60,13 @@ double Forecaster::predict(Values values) {
   return prior_ ? Outlook(sources(), rows(), next).next_mean() : bounded(near_[0], rows());
 }
 
-std::vector<prior::Distribution> Forecaster::forecast(Table values, std::span<double> means, TableView<double> quantiles) {
+std::vector<prior::Distribution> Forecaster::forecast(Table values, std::span<double> means,
+                                                      TableView<double> quantiles) {
   const Coming next = coming(values);
   std::vector<prior::Distribution> distributions;
   if (!prior_) {
-    for (Index h = 0; h < values.rows; ++h) write(online_.live(), rows() + h, h + 1, near_[h], means[h], quantiles.row(h));
+    for (Index h = 0; h < values.rows; ++h)
+      write(online_.live(), rows() + h, h + 1, near_[h], means[h], quantiles.row(h));
     return distributions;
   }
   std::vector<Index> steps(values.rows);
@@ -77,7 +80,8 @@ std::vector<prior::Distribution> Forecaster::forecast(Table values, std::span<do
 }
 
 // For a model without a prior: the results for `row`, of which `issuer` made that forecast.
-void Forecaster::write(const Ensemble& issuer, Index row, Index ahead, double forecast, double& mean, std::span<double> quantiles) const {
+void Forecaster::write(const Ensemble& issuer, Index row, Index ahead, double forecast,
+                       double& mean, std::span<double> quantiles) const {
   const Index origin = row - ahead + 1;
   mean = origin < 0 ? kMissing : bounded(forecast, origin);
   issuer.quantiles(row, ahead, mean, quantiles);
@@ -85,7 +89,9 @@ void Forecaster::write(const Ensemble& issuer, Index row, Index ahead, double fo
 }
 
 ForecastExplanation Forecaster::explain(Table values) {
-  require(values.rows == 1 || (prior_ && values.rows > 1), "only a model with the prior explains a later step than the next; use the experts 'auto', or add experts.Prior()");
+  require(values.rows == 1 || (prior_ && values.rows > 1),
+          "only a model with the prior explains a later step than the next; use the experts "
+          "'auto', or add experts.Prior()");
   const Coming next = coming(values);
   ForecastExplanation explanation;
   if (has_experts_ && values.rows == 1) explanation = online_.live().explain(values.row(0));
@@ -95,7 +101,8 @@ ForecastExplanation Forecaster::explain(Table values) {
 }
 
 double Forecaster::surprise(double outcome, Values values) {
-  require(prior_.has_value(), "surprise needs the prior; use the experts 'auto', or add experts.Prior()");
+  require(prior_.has_value(),
+          "surprise needs the prior; use the experts 'auto', or add experts.Prior()");
   check(outcome, values);
   return surprise_of(outcome, sources(), rows(), coming({values.data(), 1, inputs()}));
 }
@@ -105,7 +112,9 @@ std::vector<Index> Forecaster::outliers() const {
   std::vector<double> values(given_.from(0, first), given_.from(0, rows()));
   const EffectModel effects = online_.live().effects();
   for (Index row = first; row < rows() && !effects.parts.empty(); ++row) {
-    values[row - first] = effects.without(values[row - first], effects.effect([&](Index j, Index lag) { return given_.at(1 + j, row - lag); }));
+    values[row - first] = effects.without(
+        values[row - first],
+        effects.effect([&](Index j, Index lag) { return given_.at(1 + j, row - lag); }));
   }
   screen_outliers(values);
   std::vector<Index> found;
@@ -116,8 +125,13 @@ std::vector<Index> Forecaster::outliers() const {
 }
 
 void Forecaster::expect(std::vector<ClockChange> changes) {
-  const auto sound = [](ClockChange change) { return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by && change.by <= 2 * kDay; };
-  require(std::ranges::all_of(changes, sound) && std::ranges::is_sorted(changes, {}, &ClockChange::wall), "changes of the clock must be in order, and of at most two days");
+  const auto sound = [](ClockChange change) {
+    return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by &&
+           change.by <= 2 * kDay;
+  };
+  require(std::ranges::all_of(changes, sound) &&
+              std::ranges::is_sorted(changes, {}, &ClockChange::wall),
+          "changes of the clock must be in order, and of at most two days");
   settings_.clock_changes = std::move(changes);
 }
 
@@ -149,7 +163,8 @@ void Forecaster::learn(double outcome, Values values) {
 }
 
 template <class Before, class After>
-void Forecaster::learn_each(Values outcomes, Table values, const Watcher& watcher, const Before& before, const After& after) {
+void Forecaster::learn_each(Values outcomes, Table values, const Watcher& watcher,
+                            const Before& before, const After& after) {
   struct Rows {
     Forecaster& model;
     Values outcomes;
@@ -180,15 +195,18 @@ Backtest Forecaster::run(Values outcomes, Table values, const Watcher& watcher) 
   return backtest;
 }
 
-void Forecaster::run(Values outcomes, Table values, TableView<double> means, TableView<double> quantiles, const Watcher& watcher) {
+void Forecaster::run(Values outcomes, Table values, TableView<double> means,
+                     TableView<double> quantiles, const Watcher& watcher) {
   const std::size_t levels = settings_.quantiles.size();
-  require(!prior_ && means.rows == values.rows && quantiles.rows == values.rows && means.columns <= settings_.horizon &&
+  require(!prior_ && means.rows == values.rows && quantiles.rows == values.rows &&
+              means.columns <= settings_.horizon &&
               quantiles.columns == means.columns * static_cast<Index>(levels),
           "y, X and the arrays for the results differ in shape");
   const auto predict = [&](Index row) {
     for (Index h = 0; h < means.columns; ++h) {
       Ensemble& issuer = online_.issuer(h + 1);
-      write(issuer, rows(), h + 1, issuer.issued(values.row(row), h + 1), means.row(row)[h], quantiles.row(row).subspan(h * levels, levels));
+      write(issuer, rows(), h + 1, issuer.issued(values.row(row), h + 1), means.row(row)[h],
+            quantiles.row(row).subspan(h * levels, levels));
     }
   };
   learn_each(outcomes, values, watcher, predict, [] {});
@@ -218,12 +236,15 @@ void Forecaster::serialize(const Archive& archive) {
     given_.copy_row(row, row_);
     check(row_[0], Values(row_).subspan(1));
   }
-  if (const Archive clock = record.scope("clock"); archive.loading() ? !clock.vacant() : !settings_.clock_changes.empty()) {
+  if (const Archive clock = record.scope("clock");
+      archive.loading() ? !clock.vacant() : !settings_.clock_changes.empty()) {
     std::vector<Index> numbers;
-    for (const auto& [wall, by] : settings_.clock_changes) numbers.insert(numbers.end(), {wall, by});
+    for (const auto& [wall, by] : settings_.clock_changes)
+      numbers.insert(numbers.end(), {wall, by});
     clock.growing("changes", numbers);
     std::vector<ClockChange> changes;
-    for (std::size_t i = 1; i < numbers.size(); i += 2) changes.push_back({numbers[i - 1], numbers[i]});
+    for (std::size_t i = 1; i < numbers.size(); i += 2)
+      changes.push_back({numbers[i - 1], numbers[i]});
     expect(std::move(changes));
   }
   timeline_.serialize(archive.scope("time"), kept());

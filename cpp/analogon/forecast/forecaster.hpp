@@ -35,7 +35,8 @@ class Forecaster {
   double predict(Values inputs = {});
   // One mean, and one row of quantiles, for each row of `inputs`: up to the horizon.
   // With a prior, it returns their whole distributions too.
-  std::vector<prior::Distribution> forecast(Table inputs, std::span<double> means, TableView<double> quantiles);
+  std::vector<prior::Distribution> forecast(Table inputs, std::span<double> means,
+                                            TableView<double> quantiles);
   // Of the last of the rows of `inputs`. Past the first, it needs a prior.
   ForecastExplanation explain(Table inputs);
   double surprise(double outcome, Values inputs = {});  // see surprise_of; it needs a prior
@@ -51,8 +52,10 @@ class Forecaster {
 
   // With a prior: learns the rows, and returns what can work out their forecasts.
   Backtest run(Values outcomes, Table inputs, const Watcher& watcher = {});
-  // Without one: learns the rows, and writes their forecasts as Backtest::forecasts does from step 1.
-  void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles, const Watcher& watcher = {});
+  // Without one: learns the rows, and writes their forecasts as Backtest::forecasts does from
+  // step 1.
+  void run(Values outcomes, Table inputs, TableView<double> means, TableView<double> quantiles,
+           const Watcher& watcher = {});
 
   // Forgets what it has learnt, and learns the kept rows again at their times. If no row has been
   // dropped, the result is that of an unbroken run.
@@ -68,7 +71,8 @@ class Forecaster {
 
  private:
   template <class Before, class After>
-  void learn_each(Values outcomes, Table inputs, const Watcher& watcher, const Before& before, const After& after);
+  void learn_each(Values outcomes, Table inputs, const Watcher& watcher, const Before& before,
+                  const After& after);
 
   Forecaster(ForecastSettings settings, Index first_row);
 
@@ -77,7 +81,8 @@ class Forecaster {
   Index first_needed() const;
   Sources sources() const { return {settings_, given_, floor_, prior_->knowledge()}; }
   Coming coming(Table inputs);
-  void write(const Ensemble& issuer, Index row, Index ahead, double forecast, double& mean, std::span<double> quantiles) const;
+  void write(const Ensemble& issuer, Index row, Index ahead, double forecast, double& mean,
+             std::span<double> quantiles) const;
   double bounded(double forecast, Index origin) const;
 
   ForecastSettings settings_;

@@ -10,7 +10,8 @@ class InputColumn {
  public:
   // Writes the columns Past::input and Past::carried. A new level of an input is news, so it stays.
   void take(double value, bool screened, double* columns) {
-    const bool withheld = screened && std::isnan(screen_.admit(value)) && std::isnan(screen_.stuck());
+    const bool withheld =
+        screened && std::isnan(screen_.admit(value)) && std::isnan(screen_.stuck());
     columns[0] = withheld ? kMissing : value;
     if (!std::isnan(columns[0])) {
       if (std::isnan(first_)) first_ = value;

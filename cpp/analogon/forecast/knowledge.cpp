@@ -4,17 +4,19 @@ namespace analogon {
 
 void Seasons::serialize(const Archive& archive) {
   archive.growing("periods", periods);
-  const bool in_range = std::ranges::all_of(periods, [](double period) { return period >= 2 && period <= 1e15; });
+  const bool in_range =
+      std::ranges::all_of(periods, [](double period) { return period >= 2 && period <= 1e15; });
   archive.check(in_range && std::ranges::is_sorted(periods), "periods");
 }
 
 bool has_season(Values periods, double period) {
-  return std::ranges::any_of(periods, [&](double other) { return std::abs(period - other) * 50 <= other; });
+  return std::ranges::any_of(periods,
+                             [&](double other) { return std::abs(period - other) * 50 <= other; });
 }
 
 void add_season(std::vector<double>& periods, double period) {
   if (periods.size() >= 3 || has_season(periods, period)) return;
-periods.insert(std::ranges::upper_bound(periods, period), period);
+  periods.insert(std::ranges::upper_bound(periods, period), period);
 }
 
 void Knowledge::forget_before(Index origin) {

@@ -1,7 +1,8 @@
 // All that a forecast with the prior rests on besides the rows, as it stood at each recent origin.
 //
 // The network runs only when a forecast is asked for, and that may be long after its origin, as in
-// a backtest. Since nothing here is ever changed, only superseded, the answer is the same to the bit.
+// a backtest. Since nothing here is ever changed, only superseded, the answer is the same to the
+// bit.
 #pragma once
 
 #include "analogon/forecast/effects.hpp"

@@ -1,5 +1,7 @@
 #include "analogon/forecast/layout.hpp"
 
+#include <numbers>
+
 namespace analogon {
 
 Layout::Layout(const Sources& sources, Index origin, Coming coming)
@@ -9,7 +11,8 @@ Layout::Layout(const Sources& sources, Index origin, Coming coming)
       almanac_(sources.knowledge.almanac.at(origin)),
       effects_(sources.knowledge.effects.at(origin)),
       bounds_(sources.settings.bounds_given(sources.floor.holds(origin))),
-      first_row_(std::max(Schedule(sources.settings.max_history).oldest(origin), sources.given.first())) {}
+      first_row_(
+          std::max(Schedule(sources.settings.max_history).oldest(origin), sources.given.first())) {}
 
 double Layout::input(Index j, Index row) const {
   const Index beyond = row - sources_.given.end();
@@ -18,7 +21,8 @@ double Layout::input(Index j, Index row) const {
 }
 
 double Layout::near(Index step) const {
-  if (origin_ < sources_.given.end()) return sources_.knowledge.near.at(step - 1, origin_ + step - 1);
+  if (origin_ < sources_.given.end())
+    return sources_.knowledge.near.at(step - 1, origin_ + step - 1);
   return step <= std::ssize(coming_.near) ? coming_.near[step - 1] : kMissing;
 }
 
@@ -35,7 +39,8 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
   const Index end = almanac_.position(origin_ - 1) + 1;
   room.seasons = sources_.knowledge.seasons.at(origin_).periods;
   if (dated()) add_season(room.seasons, almanac_.cadence().cycles().back());
-  const Index places = prior::context_rows(room.seasons, std::max<Index>(end - almanac_.position(first_row_), 1));
+  const Index places =
+      prior::context_rows(room.seasons, std::max<Index>(end - almanac_.position(first_row_), 1));
 
   room.outcomes.assign(places, kMissing);
   room.rows.resize(places);
@@ -45,23 +50,30 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
   const double floor = bounds_.low == 0 ? 0 : -kInfinity;
   Index stop = origin_;
   bool known = false;
-  for (auto part = almanac_.breaks().rbegin(); part != almanac_.breaks().rend(); stop = std::min(stop, part++->row)) {
+  for (auto part = almanac_.breaks().rbegin(); part != almanac_.breaks().rend();
+       stop = std::min(stop, part++->row)) {
     const Index offset = part->shift - (end - places);
-    for (Index row = std::max({part->row, first_row_, -offset}); row < std::min(stop, places - offset); ++row) {
+    for (Index row = std::max({part->row, first_row_, -offset});
+         row < std::min(stop, places - offset); ++row) {
       const double outcome = *sources_.given.from(0, row);
       if (std::isnan(outcome)) continue;
       known = true;
       room.outcomes[row + offset] = std::max(outcome, floor);
       room.rows[row + offset] = row;
-      if (!room.effects.empty()) room.effects[row + offset] = effects_.effect([&](Index j, Index lag) { return sources_.given.at(1 + j, row - lag); });
+      if (!room.effects.empty())
+        room.effects[row + offset] = effects_.effect(
+            [&](Index j, Index lag) { return sources_.given.at(1 + j, row - lag); });
     }
   }
   if (!known) return {};
   room.month_starts.clear();
-  if (dated()) almanac_.month_starts(end - places, end + furthest + clock_shift(furthest), room.month_starts);
+  if (dated())
+    almanac_.month_starts(end - places, end + furthest + clock_shift(furthest), room.month_starts);
   for (Index& start : room.month_starts) start -= end - places;
-  return prior::Situation{room.outcomes, room.effects, effects_.multiplies && !effects_.parts.empty(), room.seasons,
-                          room.month_starts, almanac_.cadence().week_periods(), bounds_.low < 0};
+  return prior::Situation{
+      room.outcomes,  room.effects,      effects_.multiplies && !effects_.parts.empty(),
+      room.seasons,   room.month_starts, almanac_.cadence().week_periods(),
+      bounds_.low < 0};
 }
 
 // The places that the local clock will skip before that step, or less those that it will repeat.
@@ -72,9 +84,11 @@ Index Layout::clock_shift(Index step) const {
   const Index last = almanac_.position(origin_ - 1);
   const Index now = almanac_.wall(last);
   // In the hour that is repeated, the change lies ahead on the clock though it has come.
-  const bool just_changed = almanac_.breaks().size() > 1 && (origin_ - almanac_.breaks().back().row - 1) * cadence.step < 2 * kHour;
+  const bool just_changed = almanac_.breaks().size() > 1 &&
+                            (origin_ - almanac_.breaks().back().row - 1) * cadence.step < 2 * kHour;
   Index moved = 0;
-  for (auto change = std::ranges::upper_bound(changes, now + (just_changed ? 2 * kHour : 0), {}, &ClockChange::wall);
+  for (auto change = std::ranges::upper_bound(changes, now + (just_changed ? 2 * kHour : 0), {},
+                                              &ClockChange::wall);
        change != changes.end() && change->wall <= now + step * cadence.step + moved; ++change) {
     moved += change->by;
   }
@@ -82,7 +96,22 @@ Index Layout::clock_shift(Index step) const {
 }
 
 prior::Target Layout::target(Index step) const {
-  return {std::max<Index>(step + clock_shift(step), 1), effects_.effect([&](Index j, Index lag) { return input(j, origin_ + step - 1 - lag); })};
+  return {std::max<Index>(step + clock_shift(step), 1),
+          effects_.effect([&](Index j, Index lag) { return input(j, origin_ + step - 1 - lag); })};
+}
+
+Mixture::Circumstances Layout::circumstances(const prior::Target& target) const {
+  const double acting =
+      std::min(std::abs(target.effect) / (3 * effects_.usual_error + 1e-300), 1.0);
+  const std::vector<double>& seasons = sources_.knowledge.seasons.at(origin_).periods;
+  if (seasons.empty()) return {0, 0, 0, 0, acting};
+  // Positions are numbered anew at a break, so they are counted as the oldest rows were.
+  const Index count =
+      almanac_.position(origin_ - 1) + target.ahead - almanac_.breaks().front().shift;
+  const double turn =
+      2 * std::numbers::pi * std::fmod(static_cast<double>(count), seasons[0]) / seasons[0];
+  const double cosine = std::cos(turn), sine = std::sin(turn);
+  return {cosine, sine, 2 * cosine * cosine - 1, 2 * cosine * sine, acting};
 }
 
 double Layout::novelty(Index step) const {
@@ -91,7 +120,9 @@ double Layout::novelty(Index step) const {
   if (almanac_.breaks().size() > 1 && origin_ - almanac_.breaks().back().row < unsettled) return 1;
   if (clock_shift(step) != 0) return 1;
   // An event misleads them on the next row too.
-  const auto at = [&](Index row) { return effects_.novelty([&](Index j, Index lag) { return input(j, row - lag); }); };
+  const auto at = [&](Index row) {
+    return effects_.novelty([&](Index j, Index lag) { return input(j, row - lag); });
+  };
   return effects_.parts.empty() ? 0 : std::max(at(origin_ + step - 1), at(origin_ - 1));
 }
 
@@ -107,17 +138,21 @@ bool Layout::date_stands_out() const {
     return first_row_ <= row && row < origin_ ? *sources_.given.from(0, row) : kMissing;
   };
   double usual = 0;
-  for (Index back = 1; back <= kCompared; ++back) usual += std::fmax(std::abs(outcome(next - back) - outcome(next - back - week)), 0);
+  for (Index back = 1; back <= kCompared; ++back)
+    usual += std::fmax(std::abs(outcome(next - back) - outcome(next - back - week)), 0);
   thread_local std::vector<Index> starts;
   almanac_.month_starts(next - 53 * week, next, starts);
   if (starts.size() < 14) return false;
   const Index* month = &starts.back() - 1;
   const Index since = next - month[0];
-  return std::ranges::any_of(
-      std::array{month[-12] + since, next - 52 * week, next - 53 * week, month[-1] + since, month[0] - (month[1] - next)}, [&](Index place) {
-        const double distance = std::fmin(std::abs(outcome(place) - outcome(place - week)), std::abs(outcome(place) - outcome(place + week)));
-        return kCompared * distance > kUsualChanges * usual;
-      });
+  return std::ranges::any_of(std::array{month[-12] + since, next - 52 * week, next - 53 * week,
+                                        month[-1] + since, month[0] - (month[1] - next)},
+                             [&](Index place) {
+                               const double distance =
+                                   std::fmin(std::abs(outcome(place) - outcome(place - week)),
+                                             std::abs(outcome(place) - outcome(place + week)));
+                               return kCompared * distance > kUsualChanges * usual;
+                             });
 }
 
 }  // namespace analogon

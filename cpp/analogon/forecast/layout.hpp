@@ -39,6 +39,7 @@ class Layout {
   // None if no row has an outcome.
   std::optional<prior::Situation> situation(Index furthest, Room& room) const;
   prior::Target target(Index step) const;
+  Mixture::Circumstances circumstances(const prior::Target& target) const;
 
   double input(Index j, Index row) const;
   double near(Index step) const;  // the online experts' forecast, or NaN

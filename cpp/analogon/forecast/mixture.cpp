@@ -1,5 +1,7 @@
 #include "analogon/forecast/mixture.hpp"
 
+#include <numeric>
+
 #include "analogon/support/saved.hpp"
 namespace analogon {
 namespace {
@@ -13,11 +15,12 @@ std::pair<Index, double> band_of(Index step) {
 }  // namespace
 
 Mixture::Shares Mixture::shares(Index step, double start) const {
-  const double kStartWeight = TUNE("SW", 25);  // in squared spreads of disagreement
+  constexpr double kStartWeight = 25;  // in squared spreads of disagreement
   const auto share = [&](Index loss) {
     double products = kStartWeight * start, squares = kStartWeight;
     for (Index other = 1; other <= kSteps; ++other) {
-      const double nearness = square(square(static_cast<double>(std::min(step, other)) / static_cast<double>(std::max(step, other))));
+      const double nearness = square(square(static_cast<double>(std::min(step, other)) /
+                                            static_cast<double>(std::max(step, other))));
       products += nearness * numbers_[kProducts + loss * kSteps + other - 1];
       squares += nearness * numbers_[kSquares + loss * kSteps + other - 1];
     }
@@ -27,7 +30,8 @@ Mixture::Shares Mixture::shares(Index step, double start) const {
 }
 
 // Iteratively reweighted least squares, with one iteration for each outcome.
-void Mixture::learn_shares(Index step, double start, const prior::Distribution& prior, double disagreement, double outcome) {
+void Mixture::learn_shares(Index step, double start, const prior::Distribution& prior,
+                           double disagreement, double outcome) {
   constexpr double kKeep = 0.998;
   constexpr double kHuber = 4;         // spreads, past which an error counts by its size
   constexpr double kLeastError = 0.1;  // spreads
@@ -47,57 +51,77 @@ void Mixture::learn_shares(Index step, double start, const prior::Distribution& 
   learn(1, of_median, 0.5 / std::max(std::abs(of_median - now.quantiles * gap), kLeastError));
 }
 
-void Mixture::calibrate(Index step, prior::Distribution& forecast) const {
+void Mixture::calibrate(Index step, const Circumstances& circumstances,
+                        prior::Distribution& forecast) const {
   const auto [band, further] = band_of(step);
+  const double particular =
+      std::inner_product(circumstances.begin(), circumstances.end(), &numbers_[kSlopes], 0.0);
   std::array<double, kParts> parts{};
   for (Index part = 0; part < kParts; ++part) {
     const double* corrections = &numbers_[kCorrections + part * kBands + band];
     parts[part] = std::lerp(corrections[0], corrections[1], further);
-    if (part != 2) parts[part] = std::exp(parts[part]);
+    if (part != 2) parts[part] = std::exp(parts[part] + particular);
   }
   // The shoulder's stretch holds up to the level 0.75, and the tail's from 0.95.
   const double shift = parts[2] * forecast.spread() * std::min(parts[1], parts[3]);
   prior::Knots moves{};
   for (Index k = 0; k < prior::kKnots; ++k) {
-    const double outward = std::clamp((static_cast<double>(std::abs(k - prior::kMedian)) - 2.5) / 2.5, 0.0, 1.0);
-    const double stretch = k < prior::kMedian ? std::lerp(parts[1], parts[0], outward) : std::lerp(parts[3], parts[4], outward);
+    const double outward =
+        std::clamp((static_cast<double>(std::abs(k - prior::kMedian)) - 2.5) / 2.5, 0.0, 1.0);
+    const double stretch = k < prior::kMedian ? std::lerp(parts[1], parts[0], outward)
+                                              : std::lerp(parts[3], parts[4], outward);
     moves[k] = shift + (stretch - 1) * (forecast.knots[k] - forecast.median());
   }
   forecast.move(moves);
 }
 
 // Robbins and Monro's steps, on how often the outcome passed the knots of each part.
-void Mixture::learn_spread(Index step, const prior::Distribution& calibrated, double outcome) {
+void Mixture::learn_spread(Index step, const Circumstances& circumstances,
+                           const prior::Distribution& calibrated, double outcome) {
   // By knot: its part, and the step for a miss. Outward is down for the first two parts.
-  constexpr std::array<Index, prior::kKnots> kPartOf{0, 0, 0, 0, 0, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4};
+  constexpr std::array<Index, prior::kKnots> kPartOf{0, 0, 0, 0, 0, 1, 1, 2, 2,
+                                                     2, 3, 3, 4, 4, 4, 4, 4};
   constexpr prior::Knots kGains{0, 0, -3, -6, -2, -3, -3, 0.4, 0.4, 0.4, 3, 3, 2, 6, 3, 0, 0};
-  const double kStartCount = TUNE("CN", 80);
-  const double kMostCount = TUNE("CM", 300);
+  constexpr double kStartCount = 80;
+  constexpr double kMostCount = 300;
   if (!(calibrated.spread() > 0)) return;
   std::array<double, kParts> slopes{};
   for (Index k = 0; k < prior::kKnots; ++k) {
     const double knot = calibrated.knots[k];
-    if (knot > calibrated.bounds.low && knot < calibrated.bounds.high) slopes[kPartOf[k]] += kGains[k] * (prior::kLevels[k] - (outcome < knot ? 1 : 0));
+    if (knot > calibrated.bounds.low && knot < calibrated.bounds.high)
+      slopes[kPartOf[k]] += kGains[k] * (prior::kLevels[k] - (outcome < knot ? 1 : 0));
   }
   const auto [band, further] = band_of(step);
   for (const auto& [place, weight] : {std::pair(band, 1 - further), {band + 1, further}}) {
     double& count = numbers_[kCounts + place];
     count = std::min(count + weight, kMostCount);
     // Errors further ahead overlap, and so are fewer than they seem.
-    const double rate = weight / (count + kStartCount * (1 + TUNE("CO", 1) * static_cast<double>(place)));
+    const double rate = weight / (count + kStartCount * (1 + static_cast<double>(place)));
     for (Index part = 0; part < kParts; ++part) {
       double& correction = numbers_[kCorrections + part * kBands + place];
       correction = std::clamp(correction + rate * slopes[part], -8.0, 8.0);
     }
+  }
+  const double widening = (slopes[0] + slopes[1] + slopes[3] + slopes[4]) / 4;
+  for (Index i = 0; i < kCircumstances; ++i) {
+    double& count = numbers_[kExposures + i];
+    count = std::min(count + square(circumstances[i]), 4 * kMostCount);
+    numbers_[kSlopes + i] = std::clamp(
+        numbers_[kSlopes + i] + widening * circumstances[i] / (count + 2 * kStartCount), -2.0, 2.0);
   }
 }
 
 void Mixture::serialize(const Archive& archive) {
   finite_numbers(archive, "numbers", numbers_);
   const auto within = [&](Index begin, Index count, double least, double most) {
-    return std::ranges::all_of(std::span(numbers_).subspan(begin, count), [&](double x) { return least <= x && x <= most; });
+    return std::ranges::all_of(std::span(numbers_).subspan(begin, count),
+                               [&](double x) { return least <= x && x <= most; });
   };
-  archive.check(within(kSquares, 2 * kSteps, 0, 1e300) && within(kCorrections, kParts * kBands, -8, 8) && within(kCounts, kBands, 0, 1e9), "numbers");
+  archive.check(within(kSquares, 2 * kSteps, 0, 1e300) &&
+                    within(kCorrections, kParts * kBands, -8, 8) &&
+                    within(kCounts, kBands, 0, 1e9) && within(kSlopes, kCircumstances, -2, 2) &&
+                    within(kExposures, kCircumstances, 0, 1e9),
+                "numbers");
 }
 
 }  // namespace analogon

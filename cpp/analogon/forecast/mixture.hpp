@@ -3,9 +3,10 @@
 // The forecast moves a share w of the way from the prior's mean to the experts'. The mean's share
 // minimises the past squared error, and the quantiles' share the absolute error of the median, so
 // an intermittent series keeps its median of 0. Each is a regression on the disagreement, pooled
-// over nearby steps and shrunk toward a starting share. The median is then shifted, and the shoulder
-// and the tail on each side stretched, by amounts that follow the gradient of the pinball loss,
-// pooled over horizons within a factor of two.
+// over nearby steps and shrunk toward a starting share. The median is then shifted, and the
+// shoulder and the tail on each side stretched, by amounts that follow the gradient of the pinball
+// loss, pooled over horizons within a factor of two. A last stretch follows the target's
+// circumstances.
 #pragma once
 
 #include <array>
@@ -22,14 +23,20 @@ class Mixture {
     double quantiles = 0;
   };
 
+  // Two harmonics of the phase of the shortest season, and how strongly the inputs act.
+  using Circumstances = std::array<double, 5>;
+
   // `start` is the share with no evidence.
   Shares shares(Index step, double start) const;
 
   // `disagreement` is the experts' forecast less the prior's mean.
-  void learn_shares(Index step, double start, const prior::Distribution& prior, double disagreement, double outcome);
+  void learn_shares(Index step, double start, const prior::Distribution& prior, double disagreement,
+                    double outcome);
 
-  void calibrate(Index step, prior::Distribution& forecast) const;
-  void learn_spread(Index step, const prior::Distribution& calibrated, double outcome);
+  void calibrate(Index step, const Circumstances& circumstances,
+                 prior::Distribution& forecast) const;
+  void learn_spread(Index step, const Circumstances& circumstances,
+                    const prior::Distribution& calibrated, double outcome);
 
   void serialize(const Archive& archive);
 
@@ -37,15 +44,19 @@ class Mixture {
   static constexpr Index kSteps = ForecastSettings::kNearSteps;
   static constexpr Index kBands = 11;  // at 1, 2, 4, ..., 1024 steps
 
-  static constexpr Index kParts = 5;   // lower tail and shoulder, median, upper shoulder and tail
+  static constexpr Index kParts = 5;  // lower tail and shoulder, median, upper shoulder and tail
 
   // The places of the arrays in numbers_. A share is products / squares.
-  static constexpr Index kProducts = 0;           // by loss and step
-  static constexpr Index kSquares = 2 * kSteps;   // the same
+  static constexpr Index kProducts = 0;              // by loss and step
+  static constexpr Index kSquares = 2 * kSteps;      // the same
   static constexpr Index kCorrections = 4 * kSteps;  // by part and band; a stretch is a logarithm
   static constexpr Index kCounts = kCorrections + kParts * kBands;
 
-  std::array<double, kCounts + kBands> numbers_{};
+  static constexpr Index kCircumstances = std::tuple_size_v<Circumstances>;
+  static constexpr Index kSlopes = kCounts + kBands;  // of the log stretch, by circumstance
+  static constexpr Index kExposures = kSlopes + kCircumstances;  // their counts
+
+  std::array<double, kExposures + kCircumstances> numbers_{};
 };
 
 }  // namespace analogon

@@ -29,7 +29,8 @@ Ensemble& OnlineExperts::issuer(Index ahead) {
 
 Values OnlineExperts::searched_rows() const {
   const Past& past = live_->past();
-  const Index begin = std::max({past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
+  const Index begin = std::max(
+      {past.start, schedule_.oldest(rows()), past.history.first(), rows() - kSeasonSearchRows});
   return {past.history.from(Past::kObserved, begin), static_cast<std::size_t>(rows() - begin)};
 }
 
@@ -48,7 +49,7 @@ std::vector<Index> OnlineExperts::reviewed_seasons() const {
   if (calendar && past.age() >= suggested_[0]) choose(suggested_[0]);
 
   const Values recent = searched_rows();
-for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
+  for (const Index season : find_seasons(recent, chosen, kSought - std::ssize(chosen)))
     choose(season);
   for (const Index season : suggested_) {
     if (calendar && past.age() >= 3 * season && std::ssize(recent) >= 3 * season) choose(season);
@@ -69,17 +70,20 @@ std::vector<double> OnlineExperts::screened_opening(const History& given, Index 
   if (column > 0 && settings_.is_category(column - 1)) return values;
   std::vector<double> screened = values;
   screen_outliers(screened);
-  for (Index i = 0; i < kFirstReview; ++i) values[i] = std::isnan(screened[i]) ? kMissing : values[i];
+  for (Index i = 0; i < kFirstReview; ++i)
+    values[i] = std::isnan(screened[i]) ? kMissing : values[i];
   return values;
 }
 
 // Whether the first rows have just become enough to judge, and hold an outlier.
 bool OnlineExperts::misled(const History& given) const {
-  if (live_->past().start < 0 || live_->past().age() != kFirstReview || settings_.published()) return false;
+  if (live_->past().start < 0 || live_->past().age() != kFirstReview || settings_.published())
+    return false;
   for (Index column = 0; column < given.columns(); ++column) {
     const std::vector<double> values = screened_opening(given, column);
     for (Index i = 0; i < kFirstReview; ++i) {
-      if (std::isnan(values[i]) && !std::isnan(given.at(column, live_->past().start + i))) return true;
+      if (std::isnan(values[i]) && !std::isnan(given.at(column, live_->past().start + i)))
+        return true;
     }
   }
   return false;
@@ -95,9 +99,11 @@ void OnlineExperts::review(const History& given) {
   }
   if (found == seasons() && !(relearn && !other_)) return;
   // Rows that the next swap will drop could be gone before the replay reached them.
-  const Index first_row = std::max({schedule_.origin(schedule_.next_swap(rows())), past.start, given.first()});
+  const Index first_row =
+      std::max({schedule_.origin(schedule_.next_swap(rows())), past.start, given.first()});
   // Searching takes most of a replay, and its last quarter is enough to weigh those experts.
-  other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row, rows() - (rows() - first_row) / 4);
+  other_ = std::make_unique<Ensemble>(settings_, std::move(found), first_row,
+                                      rows() - (rows() - first_row) / 4);
   swapped_ = -1;
 }
 
@@ -106,7 +112,9 @@ void OnlineExperts::replay(const History& given) {
   for (Index i = 0; i < pace && other_->past().now() < rows(); ++i) {
     const Index age = other_->past().now() - live_->past().start;
     given.copy_row(other_->past().now(), row_);
-    for (Index column = 0; 0 <= age && age < kFirstReview && !settings_.published() && column < given.columns(); ++column) {
+    for (Index column = 0;
+         0 <= age && age < kFirstReview && !settings_.published() && column < given.columns();
+         ++column) {
       row_[column] = screened_opening(given, column)[age];
     }
     other_->learn(row_[0], Values(row_).subspan(1));

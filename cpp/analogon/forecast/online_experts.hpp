@@ -22,7 +22,7 @@ class OnlineExperts {
   const Ensemble& live() const { return *live_; }
   Ensemble& issuer(Index ahead);  // of the next row's forecast from that many rows before it
   const std::vector<Index>& seasons() const { return live_->past().seasons; }
-  Values searched_rows() const;  // the outcomes in which seasons are sought
+  Values searched_rows() const;               // the outcomes in which seasons are sought
   Index swapped() const { return swapped_; }  // the row count when the live ensemble took over
 
   // Learns the newest row of `given`: the outcome, and then the inputs.
@@ -48,7 +48,7 @@ class OnlineExperts {
   std::vector<Index> suggested_;
   std::unique_ptr<Ensemble> live_;
   std::unique_ptr<Ensemble> other_;  // catching up, or retiring
-  Index swapped_ = -1;     // the row count when other_ retired; -1 while it catches up
+  Index swapped_ = -1;               // the row count when other_ retired; -1 while it catches up
   Index next_review_;
   std::vector<double> row_;
 };

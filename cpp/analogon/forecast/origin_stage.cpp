@@ -10,7 +10,8 @@ class LastValue final : public Experts {
   double prior(Index /*expert*/) const override { return 0.3; }
   Index reach(const Past& /*past*/) const override { return 1; }
   void forecast(const Past& past, StepContext& step) override {
-    for (Index h = 0; h < past.steps; ++h) step.baseline[h] = *step.slots[h] = past.filled(past.now() - 1);
+    for (Index h = 0; h < past.steps; ++h)
+      step.baseline[h] = *step.slots[h] = past.filled(past.now() - 1);
   }
 };
 
@@ -19,12 +20,14 @@ class LastValue final : public Experts {
 OriginStage::OriginStage(const ForecastSettings& settings, const Past& past)
     : published_(settings.published()), unbiased_(!settings.rule), step_(past.horizon) {
   std::vector<GridSettings> grids = settings.grids;
-  std::ranges::stable_sort(grids, {}, [](const GridSettings& grid) { return family_of(grid).rank; });
+  std::ranges::stable_sort(grids, {},
+                           [](const GridSettings& grid) { return family_of(grid).rank; });
   groups_.push_back(std::make_unique<LastValue>());
   for (const GridSettings& grid : grids) {
-    if (const Family& family = family_of(grid); family.stage == Stage::origin) family.add(grid, past, 0, groups_);
+    if (const Family& family = family_of(grid); family.stage == Stage::origin)
+      family.add(grid, past, 0, groups_);
   }
-for (const auto& group : groups_) size_ += group->size();
+  for (const auto& group : groups_) size_ += group->size();
 
   // The correction earns its time only where experts of unlike kinds disagree.
   const bool corrected = settings.searches();
@@ -94,14 +97,15 @@ void OriginStage::explain(const Past& past, double share, ForecastExplanation& e
   std::vector<double> weights = lanes_[0].blend.weights(forecasts);
   const Bias& bias = lanes_[0].bias;
   for (double& weight : weights) weight *= share * (1 - bias.share(1));
-Index first = 0;
+  Index first = 0;
   for (const auto& group : groups_) {
     explanation.add(*group, forecasts.data() + first, weights.data() + first,
                     [&](Index expert) { return group->precedents(past, {}, expert); });
     first += group->size();
   }
   if (bias.share(1) == 0) return;
-  explanation.add("mixture plus its mean error", lanes_[0].issued.at(past.now(), size_ + 1) + bias.mean(), share * bias.share(1));
+  explanation.add("mixture plus its mean error",
+                  lanes_[0].issued.at(past.now(), size_ + 1) + bias.mean(), share * bias.share(1));
 }
 
 void OriginStage::serialize(const Archive& archive, const Past& past) {

@@ -2,9 +2,9 @@
 // their mixture. Each waits in its lane until its target row arrives, and is scored then.
 #pragma once
 
+#include "analogon/forecast/bias.hpp"
 #include "analogon/forecast/blend.hpp"
 #include "analogon/forecast/explanation.hpp"
-#include "analogon/forecast/bias.hpp"
 #include "analogon/forecast/settings.hpp"
 
 namespace analogon {
@@ -43,7 +43,7 @@ class OriginStage {
   bool published_;
   std::vector<Lane> lanes_;
   bool unbiased_;
-StepContext step_;
+  StepContext step_;
 };
 
 }  // namespace analogon

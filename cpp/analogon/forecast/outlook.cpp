@@ -11,9 +11,11 @@ constexpr double kHandoverBy = 320;
 
 }  // namespace
 
-extern const Family kPriorFamily{.name = "Prior", .stage = Stage::prior, .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
-  return {.once = 1e6 + 2 * square(sizes.effect_terms)};
-}};
+extern const Family kPriorFamily{.name = "Prior",
+                                 .stage = Stage::prior,
+                                 .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+                                   return {.once = 1e6 + 2 * square(sizes.effect_terms)};
+                                 }};
 
 struct Outlook::Workspace {
   prior::Batch batch;
@@ -32,24 +34,29 @@ prior::Batch& Outlook::batch() const { return workspace().batch; }
 const prior::Situation& Outlook::situation() const { return workspace().situation; }
 
 double Outlook::handover() const {
-  return std::clamp((static_cast<double>(layout_.origin()) - kHandoverFrom) / (kHandoverBy - kHandoverFrom), 0.0, 1.0);
+  return std::clamp(
+      (static_cast<double>(layout_.origin()) - kHandoverFrom) / (kHandoverBy - kHandoverFrom), 0.0,
+      1.0);
 }
 
 // Experts that have learnt few rows start with little.
 double Outlook::start_share(Index step) const {
-  const auto rows = static_cast<double>(std::max<Index>(layout_.origin() - (step > 1 ? Ensemble::kOpening : 0), 0));
-  return (step > 1 ? TUNE("W0", 0.4) : TUNE("W1", 0.5)) * rows / (rows + (step > 1 ? 200 : 24));
+  const auto rows = static_cast<double>(
+      std::max<Index>(layout_.origin() - (step > 1 ? Ensemble::kOpening : 0), 0));
+  return (step > 1 ? 0.4 : 0.5) * rows / (rows + (step > 1 ? 200 : 24));
 }
 
 double Outlook::next_mean() {
   const double experts = layout_.near(1);
-  const bool ordinary = handover() == 1 && !std::isnan(experts) && layout_.novelty(1) == 0 && !layout_.date_stands_out();
+  const bool ordinary = handover() == 1 && !std::isnan(experts) && layout_.novelty(1) == 0 &&
+                        !layout_.date_stands_out();
   return ordinary ? layout_.bounds().hold(experts) : forecast(1).forecast.mean;
 }
 
 // `target` is the step's place in the batch.
 double Outlook::novelty(Index step, Index target) const {
-  const double spreads = std::abs(batch().calendar_effect(target)) / batch().forecast(target).spread();
+  const double spreads =
+      std::abs(batch().calendar_effect(target)) / batch().forecast(target).spread();
   const bool by_date = spreads > 2 && (step > 1 || handover() < 1 || layout_.date_stands_out());
   return std::max(layout_.novelty(step), by_date ? std::min(spreads / 2 - 1, 1.0) : 0);
 }
@@ -60,7 +67,8 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
   Workspace& own = workspace();
   own.steps.assign(steps.size(), {});
   own.batch.clear();
-  const std::optional<prior::Situation> situation = steps.empty() ? std::nullopt : layout_.situation(steps.back(), own.room);
+  const std::optional<prior::Situation> situation =
+      steps.empty() ? std::nullopt : layout_.situation(steps.back(), own.room);
   if (!situation) {
     // The experts remember outcomes that are older than the prior's context.
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -77,21 +85,26 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
   own.situation = *situation;
   own.targets.clear();
   for (const Index step : steps) own.targets.push_back(layout_.target(step));
-  const bool carried = std::ranges::any_of(steps, [&](Index step) { return last_near < step && step < 2 * last_near; });
+  const bool carried = std::ranges::any_of(
+      steps, [&](Index step) { return last_near < step && step < 2 * last_near; });
   if (carried) own.targets.push_back(layout_.target(last_near));
   own.batch.add(own.situation, own.targets, layout_.sources().settings.prior().nearest);
   own.batch.forward(knowledge.layers.at(layout_.origin()).parameters());
 
   const auto disagreement = [&](Index step, const prior::Distribution& prior) {
-    const Bounds possible{std::min(prior.knots.front(), prior.mean), std::max(prior.knots.back(), prior.mean)};
+    const Bounds possible{std::min(prior.knots.front(), prior.mean),
+                          std::max(prior.knots.back(), prior.mean)};
     return step <= last_near ? possible.hold(layout_.near(step)) - prior.mean : kMissing;
   };
   const Index extra = std::ssize(steps);
-  const double last_disagreement = carried ? (1 - novelty(last_near, extra)) * disagreement(last_near, own.batch.forecast(extra)) : kMissing;
+  const double last_disagreement =
+      carried ? (1 - novelty(last_near, extra)) * disagreement(last_near, own.batch.forecast(extra))
+              : kMissing;
   for (Index i = 0; i < extra; ++i) {
     Step& out = own.steps[i];
     out.prior = own.batch.forecast(i);
     out.prior.bound(layout_.bounds());
+    out.circumstances = layout_.circumstances(own.targets[i]);
     const double unknown = steps[i] <= last_near ? novelty(steps[i], i) : 0;
     out.disagreement = (1 - unknown) * disagreement(steps[i], out.prior);
     mix(steps[i], unknown, last_disagreement, out);
@@ -105,8 +118,12 @@ void Outlook::mix(Index step, double novelty, double last_disagreement, Step& ou
   const Bounds& bounds = layout_.bounds();
   prior::Distribution& forecast = out.forecast = out.prior;
   // More than a spread is particular to its own step.
-  const double fading = square(std::max(2 - static_cast<double>(step) / static_cast<double>(last_near), 0.0));
-  const double gap = step <= last_near ? out.disagreement : fading * Bounds{-forecast.spread(), forecast.spread()}.hold(last_disagreement);
+  const double fading =
+      square(std::max(2 - static_cast<double>(step) / static_cast<double>(last_near), 0.0));
+  const double gap =
+      step <= last_near
+          ? out.disagreement
+          : fading * Bounds{-forecast.spread(), forecast.spread()}.hold(last_disagreement);
   if (!std::isnan(gap)) {
     const Index served = std::min(step, last_near);
     const Mixture::Shares shares = mixture.shares(served, start_share(served));
@@ -116,17 +133,19 @@ void Outlook::mix(Index step, double novelty, double last_disagreement, Step& ou
     forecast.move(moves);
     const double experts = bounds.hold(layout_.near(served));
     const double taken_over = step == 1 ? handover() * (1 - novelty) : 0;
-    forecast.mean = std::lerp(forecast.mean, std::isnan(experts) ? forecast.mean : experts, taken_over);
+    forecast.mean =
+        std::lerp(forecast.mean, std::isnan(experts) ? forecast.mean : experts, taken_over);
     const bool differ = step <= last_near && experts != out.prior.mean;
     out.share = differ ? (forecast.mean - out.prior.mean) / (experts - out.prior.mean) : taken_over;
   }
-  mixture.calibrate(step, forecast);
+  mixture.calibrate(step, out.circumstances, forecast);
   forecast.allow_for(batch().origin().series().doubt());
   forecast.reach_mean();
 }
 
 double surprise_of(double value, const Sources& sources, Index rows, Coming coming) {
-  constexpr std::array<std::pair<Index, double>, 3> kShares{{{1, 0.6}, {16, 0.2}, {kSurpriseReach, 0.2}}};
+  constexpr std::array<std::pair<Index, double>, 3> kShares{
+      {{1, 0.6}, {16, 0.2}, {kSurpriseReach, 0.2}}};
   if (std::isnan(value)) return kMissing;
   double least = 1;
   for (const auto& [step, share] : kShares) {
@@ -135,7 +154,8 @@ double surprise_of(double value, const Sources& sources, Index rows, Coming comi
     if (outlook.batch().size() == 0) continue;
     // A whole number stands for all that round to it.
     const double half = outlook.batch().origin().series().whole() ? 0.5 : 0;
-    const double tail = std::min(forecast.probability(value + half, true), 1 - forecast.probability(value - half, false));
+    const double tail = std::min(forecast.probability(value + half, true),
+                                 1 - forecast.probability(value - half, false));
     least = std::min(least, -std::expm1(std::log1p(-std::min(2 * tail, 1.0)) / share));
   }
   return least;

@@ -13,15 +13,18 @@ namespace analogon {
 class Outlook {
  public:
   struct Step {
-    prior::Distribution prior;       // the network's own
-    prior::Distribution forecast;    // the result
-    double disagreement = kMissing;  // the experts' forecast less the prior's mean, if they have one
-    double share = 0;                // of the experts in the mean
+    prior::Distribution prior;     // the network's own
+    prior::Distribution forecast;  // the result
+    double disagreement =
+        kMissing;  // the experts' forecast less the prior's mean, if they have one
+    Mixture::Circumstances circumstances{};
+    double share = 0;  // of the experts in the mean
   };
 
   // The origin is a number of rows known. What the arguments refer to must outlive the object, and
   // a thread may use only one object at a time.
-  Outlook(const Sources& sources, Index origin, Coming coming = {}) : layout_(sources, origin, coming) {}
+  Outlook(const Sources& sources, Index origin, Coming coming = {})
+      : layout_(sources, origin, coming) {}
 
   // The forecast of the next row's mean, from the experts alone if they have taken over.
   double next_mean();

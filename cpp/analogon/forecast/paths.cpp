@@ -13,9 +13,11 @@ namespace {
 
 class PathSampler {
  public:
-  PathSampler(std::span<const prior::Distribution> steps, std::uint64_t seed) : steps_(steps), random_(seed), kept_(steps.size()) {
+  PathSampler(std::span<const prior::Distribution> steps, std::uint64_t seed)
+      : steps_(steps), random_(seed), kept_(steps.size()) {
     for (std::size_t h = 1; h < steps.size(); ++h) {
-      const double fading = std::midpoint(steps[h - 1].dependence.fading, steps[h].dependence.fading);
+      const double fading =
+          std::midpoint(steps[h - 1].dependence.fading, steps[h].dependence.fading);
       kept_[h] = std::pow(static_cast<double>(h) / static_cast<double>(h + 1), fading);
     }
   }
@@ -28,7 +30,8 @@ class PathSampler {
       const double loading = steps_[h].dependence.loading;
       lasting = kept_[h] * lasting + std::sqrt(1 - square(kept_[h])) * first;
       const double score = loading * lasting + std::sqrt(1 - square(loading)) * second;
-      path[h] = steps_[h].quantile(std::clamp(std::erfc(-score / std::numbers::sqrt2) / 2, 1e-9, 1 - 1e-9));
+      path[h] = steps_[h].quantile(
+          std::clamp(std::erfc(-score / std::numbers::sqrt2) / 2, 1e-9, 1 - 1e-9));
     }
   }
 
@@ -40,15 +43,18 @@ class PathSampler {
 
 }  // namespace
 
-void sample_paths(std::span<const prior::Distribution> steps, std::uint64_t seed, TableView<double> paths) {
+void sample_paths(std::span<const prior::Distribution> steps, std::uint64_t seed,
+                  TableView<double> paths) {
   PathSampler sampler(steps, seed);
   for (Index i = 0; i < paths.rows; ++i) sampler.draw(paths.row(i));
 }
 
-void total_quantiles(std::span<const prior::Distribution> steps, Values levels, std::span<double> quantiles) {
+void total_quantiles(std::span<const prior::Distribution> steps, Values levels,
+                     std::span<double> quantiles) {
   constexpr Index kPaths = 4000;
   if (steps.size() == 1) {
-    std::ranges::transform(levels, quantiles.begin(), [&](double level) { return steps[0].quantile(level); });
+    std::ranges::transform(levels, quantiles.begin(),
+                           [&](double level) { return steps[0].quantile(level); });
     return;
   }
   PathSampler sampler(steps, 0);

@@ -11,9 +11,11 @@
 namespace analogon {
 
 // `steps` are 1, 2, ... ahead. Fills a row of `paths` for each path.
-void sample_paths(std::span<const prior::Distribution> steps, std::uint64_t seed, TableView<double> paths);
+void sample_paths(std::span<const prior::Distribution> steps, std::uint64_t seed,
+                  TableView<double> paths);
 
 // Of the sum of all the steps, from a fixed sample.
-void total_quantiles(std::span<const prior::Distribution> steps, Values levels, std::span<double> quantiles);
+void total_quantiles(std::span<const prior::Distribution> steps, Values levels,
+                     std::span<double> quantiles);
 
 }  // namespace analogon

@@ -7,7 +7,8 @@
 
 namespace analogon {
 
-void PriorStage::learn(const Sources& sources, const Timeline& timeline, const OnlineExperts& online, Values near) {
+void PriorStage::learn(const Sources& sources, const Timeline& timeline,
+                       const OnlineExperts& online, Values near) {
   const ForecastSettings& settings = sources.settings;
   const History& given = sources.given;
   constexpr Index kLongSeries = 8192;  // rows, after which there is little left to learn
@@ -15,7 +16,8 @@ void PriorStage::learn(const Sources& sources, const Timeline& timeline, const O
   knowledge_.near.append(near);
 
   bool reseasoned = rows - 1 == given.first() || online.swapped() == rows;
-  if (timeline.end() == rows && timeline.calendar().dates() && !knowledge_.almanac.latest().foresaw(timeline)) {
+  if (timeline.end() == rows && timeline.calendar().dates() &&
+      !knowledge_.almanac.latest().foresaw(timeline)) {
     Almanac almanac(timeline, rows - prior::kLongestContext);
     if (almanac != knowledge_.almanac.latest()) {
       knowledge_.almanac.set(rows, std::move(almanac));
@@ -23,24 +25,29 @@ void PriorStage::learn(const Sources& sources, const Timeline& timeline, const O
     }
   }
   if (reseasoned) follow_seasons(settings, online, rows);
-  if (online.live().effects_changed() || online.swapped() == rows) knowledge_.effects.set(rows, online.live().effects());
+  if (online.live().effects_changed() || online.swapped() == rows)
+    knowledge_.effects.set(rows, online.live().effects());
 
-// Intervals for a few steps have few others to pool their errors with, so they need more reviews.
-  const bool dense = !settings.quantiles.empty() && settings.horizon <= ForecastSettings::kNearSteps;
-  const Index stride = (rows < kLongSeries ? kLongestStride / 4 : kLongestStride) / (dense ? (Index)TUNE("DENSE", 4) : 1);
+  // Intervals for a few steps have few others to pool their errors with, so they need more reviews.
+  const bool dense =
+      !settings.quantiles.empty() && settings.horizon <= ForecastSettings::kNearSteps;
+  const Index stride = (rows < kLongSeries ? kLongestStride / 4 : kLongestStride) / (dense ? 4 : 1);
   if (rows > Ensemble::kOpening && rows % stride == 0) review(sources, stride);
   knowledge_.forget_before(oldest_origin(settings, rows));
 }
 
 // Those given, or else the calendar's, and then any that the search has found besides.
-void PriorStage::follow_seasons(const ForecastSettings& settings, const OnlineExperts& online, Index rows) {
+void PriorStage::follow_seasons(const ForecastSettings& settings, const OnlineExperts& online,
+                                Index rows) {
   std::vector<double> periods = settings.seasons;
   const Cadence& cadence = knowledge_.almanac.latest().cadence();
   if (settings.calendar_seasons) periods = cadence.cycles();
   for (const Index found : online.seasons()) {
-    if (!has_season(periods, static_cast<double>(found))) add_season(periods, exact_period(online.searched_rows(), found));
+    if (!has_season(periods, static_cast<double>(found)))
+      add_season(periods, exact_period(online.searched_rows(), found));
   }
-  if (periods != knowledge_.seasons.latest().periods) knowledge_.seasons.set(rows, {std::move(periods)});
+  if (periods != knowledge_.seasons.latest().periods)
+    knowledge_.seasons.set(rows, {std::move(periods)});
 }
 
 void PriorStage::review(const Sources& sources, Index stride) {
@@ -70,8 +77,10 @@ void PriorStage::review(const Sources& sources, Index stride) {
     const Outlook::Step& made = forecasts[i];
     const double outcome = outcomes[i] = given.at(0, origin + steps[i] - 1);
     if (std::isnan(outcome)) continue;
-    if (!std::isnan(made.disagreement)) mixture.learn_shares(steps[i], outlook.start_share(steps[i]), made.prior, made.disagreement, outcome);
-    mixture.learn_spread(steps[i], made.forecast, outcome);
+    if (!std::isnan(made.disagreement))
+      mixture.learn_shares(steps[i], outlook.start_share(steps[i]), made.prior, made.disagreement,
+                           outcome);
+    mixture.learn_spread(steps[i], made.circumstances, made.forecast, outcome);
   }
   knowledge_.mixture.set(rows, mixture);
 
@@ -80,7 +89,8 @@ void PriorStage::review(const Sources& sources, Index stride) {
   // Releases are rare, since each is kept for as long as a forecast from its time may be asked for.
   if (rows < next_release_) return;
   if (next_release_ > 0) knowledge_.layers.set(rows, learner_.released());
-  next_release_ = rows + std::max({rows - oldest_origin(settings, rows), Index{128}, std::min<Index>(rows / 16, 4096)});
+  next_release_ = rows + std::max({rows - oldest_origin(settings, rows), Index{128},
+                                   std::min<Index>(rows / 16, 4096)});
 }
 
 void PriorStage::serialize(const Archive& archive, const ForecastSettings& settings, Index rows) {

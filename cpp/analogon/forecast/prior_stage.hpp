@@ -13,7 +13,8 @@ namespace analogon {
 
 class PriorStage {
  public:
-  PriorStage(const ForecastSettings& settings, Index first_row) : knowledge_(settings.near_steps(), first_row) {}
+  PriorStage(const ForecastSettings& settings, Index first_row)
+      : knowledge_(settings.near_steps(), first_row) {}
 
   const Knowledge& knowledge() const { return knowledge_; }
 
@@ -22,8 +23,10 @@ class PriorStage {
     return std::max<Index>(rows - std::max(settings.horizon, kSurpriseReach) - kLongestStride, 0);
   }
 
-  // For the newest row of the sources, which the others have learnt. `near` holds their forecasts of it.
-  void learn(const Sources& sources, const Timeline& timeline, const OnlineExperts& online, Values near);
+  // For the newest row of the sources, which the others have learnt. `near` holds their forecasts
+  // of it.
+  void learn(const Sources& sources, const Timeline& timeline, const OnlineExperts& online,
+             Values near);
 
   void serialize(const Archive& archive, const ForecastSettings& settings, Index rows);
 

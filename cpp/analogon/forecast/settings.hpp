@@ -1,9 +1,8 @@
 // Everything that fixes what a Forecaster does.
 #pragma once
 
-#include <cstdlib>
-inline double ENV2(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
-#define TUNE(n, d) ([] { static const double v = ENV2(n, d); return v; }())
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -21,7 +20,7 @@ struct ClockChange {
 struct ForecastSettings {
   std::vector<GridSettings> grids;
   std::optional<MixSettings> rule = {};  // none for the default; see Blend
-  std::vector<double> seasons = {};       // given; more may be found
+  std::vector<double> seasons = {};      // given; more may be found
   Index horizon = 1;
   std::vector<double> quantiles = {};  // ascending
   std::vector<bool> past_only = {};    // one for each input
@@ -33,16 +32,19 @@ struct ForecastSettings {
   // For each input, or empty: 0 for a number. Otherwise it is the number of a category, and those
   // from 1 to below this have an effect of their own. Only the prior uses them.
   std::vector<Index> categories = {};
-  Bounds bounds = {kMissing, kInfinity};  // a low bound of NaN is 0 where that is a Floor
+  Bounds bounds = {kMissing, kInfinity};        // a low bound of NaN is 0 where that is a Floor
   std::vector<ClockChange> clock_changes = {};  // ascending; see Forecaster::expect
 
   Bounds bounds_given(bool floor) const {
-    return std::isnan(bounds.low) ? Bounds{floor && !published() && bounds.high >= 0 ? 0 : -kInfinity, bounds.high} : bounds;
+    return std::isnan(bounds.low)
+               ? Bounds{floor && !published() && bounds.high >= 0 ? 0 : -kInfinity, bounds.high}
+               : bounds;
   }
   bool is_category(Index input) const { return !categories.empty() && categories[input] > 0; }
   std::vector<Index> whole_seasons() const {
     std::vector<Index> whole(seasons.size());
-    std::ranges::transform(seasons, whole.begin(), [](double season) { return std::llround(season); });
+    std::ranges::transform(seasons, whole.begin(),
+                           [](double season) { return std::llround(season); });
     whole.erase(std::ranges::unique(whole).begin(), whole.end());
     return whole;
   }
@@ -51,16 +53,19 @@ struct ForecastSettings {
   bool published() const { return rule && rule->bound > 0; }
 
   bool has(Stage stage) const {
-    return std::ranges::any_of(grids, [&](const GridSettings& grid) { return family_of(grid).stage == stage; });
+    return std::ranges::any_of(
+        grids, [&](const GridSettings& grid) { return family_of(grid).stage == stage; });
   }
   bool searches() const {
-    return std::ranges::any_of(grids, [](const GridSettings& grid) { return family_of(grid).searches; });
+    return std::ranges::any_of(grids,
+                               [](const GridSettings& grid) { return family_of(grid).searches; });
   }
 
   // The published guarantee is about one rule over its own experts, so it leaves the prior out.
   bool has_prior() const { return has(Stage::prior) && !published(); }
   const GridSettings& prior() const {  // there must be one
-    return *std::ranges::find(grids, Stage::prior, [](const GridSettings& grid) { return family_of(grid).stage; });
+    return *std::ranges::find(grids, Stage::prior,
+                              [](const GridSettings& grid) { return family_of(grid).stage; });
   }
   // The prior needs the seasons and the guarded history too, so it brings at least the last value.
   bool has_origin_stage() const { return has(Stage::origin) || has(Stage::prior); }

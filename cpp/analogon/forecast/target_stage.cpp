@@ -7,7 +7,7 @@
 namespace analogon {
 
 TargetStage::Copy TargetStage::make_copy(const ForecastSettings& settings, const Past& past,
-                                               Index ahead) {
+                                         Index ahead) {
   Groups groups;
   if (settings.has_origin_stage() && past.inputs() > 0) {
     auto effects = std::make_unique<InputEffects>(past, ahead);
@@ -16,10 +16,11 @@ TargetStage::Copy TargetStage::make_copy(const ForecastSettings& settings, const
     if (settings.searches()) groups.push_back(std::move(analogue));
   }
   for (const GridSettings& grid : settings.grids) {
-    if (const Family& family = family_of(grid); family.stage == Stage::target) family.add(grid, past, ahead, groups);
+    if (const Family& family = family_of(grid); family.stage == Stage::target)
+      family.add(grid, past, ahead, groups);
   }
 
-// The base and each group have equal shares of the prior.
+  // The base and each group have equal shares of the prior.
   std::vector<double> prior(settings.has_origin_stage() ? 1 : 0, 1.0);
   for (const auto& group : groups) {
     double total = 0;
@@ -37,8 +38,7 @@ TargetStage::TargetStage(const ForecastSettings& settings, const Past& past, Ind
       scored_(live_.blend.size() + (has_base_ ? 1 : 2), kMissing),
       scratch_(scored_),
       records_(ahead, std::ssize(scored_)),
-      bases_(settings.searches() ? InputAnalogue::kSpan + ahead : 1,
-             1) {
+      bases_(settings.searches() ? InputAnalogue::kSpan + ahead : 1, 1) {
   if (ahead > 1) lagging_.emplace(make_copy(settings, past, ahead));
 }
 
@@ -60,11 +60,11 @@ double TargetStage::predict(Copy& experts, const Past& past, const Target& targe
     group->forecast(past, step_);
     step_.slots[0] += group->size();
   }
-const std::span<double> forecasts = record.subspan(has_base_ ? 0 : 1, experts.blend.size());
+  const std::span<double> forecasts = record.subspan(has_base_ ? 0 : 1, experts.blend.size());
   // No expert may stray more than the outcomes' own range from them, or from the base.
   const double width = experts.seen.high - experts.seen.low;
   const Bounds plausible{std::fmin(experts.seen.low, target.base) - width,
-                              std::fmax(experts.seen.high, target.base) + width};
+                         std::fmax(experts.seen.high, target.base) + width};
   for (double& forecast : forecasts) {
     forecast = std::isfinite(forecast) ? plausible.hold(forecast)
                : published_            ? experts.mean
@@ -88,14 +88,14 @@ void TargetStage::learn_row(Copy& experts, const Past& past, Index row) {
   if (record.empty() || row < past.history.first()) return;
   const double outcome = past.history.at(Past::kObserved, row);
   step_.lessons[0] = experts.blend.learn(record.subspan(has_base_ ? 0 : 1, experts.blend.size()),
-                                            {record.back(), record.back()}, outcome);
+                                         {record.back(), record.back()}, outcome);
   step_.target = {{row, {}}, ahead_, record[0], &bases_};
   for (const auto& group : experts.groups) group->learn(past, step_);
-if (std::isnan(outcome)) return;
+  if (std::isnan(outcome)) return;
   if (experts.outcomes == 0) experts.seen = {outcome, outcome};
   experts.seen = {std::min(experts.seen.low, outcome), std::max(experts.seen.high, outcome)};
   experts.mean += (outcome - experts.mean) / ++experts.outcomes;
-  }
+}
 
 void TargetStage::learn(const Past& past) {
   const Index row = past.now() - 1;

@@ -39,12 +39,11 @@ class TargetStage {
     double mean = 0;  // of all the outcomes learnt
     Bounds seen = {0, 0};
     Index outcomes = 0;
-    };
+  };
 
   static Copy make_copy(const ForecastSettings& settings, const Past& past, Index ahead);
   Copy& lagging() { return lagging_ ? *lagging_ : live_; }
-  double predict(Copy& experts, const Past& past, const Target& target,
-                 std::span<double> record);
+  double predict(Copy& experts, const Past& past, const Target& target, std::span<double> record);
   void learn_row(Copy& experts, const Past& past, Index row);
 
   Index ahead_;

@@ -30,7 +30,8 @@ bool Moments::add(Values features, double target, double weight, bool urgent) {
   std::ranges::copy(features, row);
   row[features_] = target;
   weights_.push_back(weight);
-  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / kLeastBatches) && !urgent) return false;
+  if (waiting + 1 < std::min<Index>(longest_batch_, 1 + ++seen_ / kLeastBatches) && !urgent)
+    return false;
 
   double keep = 1;
   double added = 0;

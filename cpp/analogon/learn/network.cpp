@@ -28,8 +28,9 @@ Network::Network(Shape shape)
 }
 
 const float* Network::parameters_of(const Parameters& parameters, Index layer) const {
-  return layer < parameters.first_own ? parameters.shared + offsets_[layer]
-                                      : parameters.own + offsets_[layer] - offsets_[parameters.first_own];
+  return layer < parameters.first_own
+             ? parameters.shared + offsets_[layer]
+             : parameters.own + offsets_[layer] - offsets_[parameters.first_own];
 }
 
 void Network::forward(const Parameters& parameters, Pass& pass, Index first) const {

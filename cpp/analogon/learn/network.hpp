@@ -39,9 +39,9 @@ class Network {
 
   // One batch, with what its gradient needs. The caller fills the first three.
   struct Pass {
-    Singles summaries;             // a column for each group
-    Singles features;              // a column for each case
-    std::vector<Index> group_of;  // by case
+    Singles summaries;                         // a column for each group
+    Singles features;                          // a column for each case
+    std::vector<Index> group_of;               // by case
     std::array<Singles, kLayers> sums;         // W x + b
     std::array<Singles, kLayers> activations;  // what each layer hands on
     Singles modulated;

@@ -30,11 +30,13 @@ double OutlierScreen::judge(double value, double expected, Sightings* event) {
     return accept(value);
   }
 
-  const double distance = value - shift_ - (std::isnan(expected) ? std::midpoint(range_.low, range_.high) : expected);
+  const double distance =
+      value - shift_ - (std::isnan(expected) ? std::midpoint(range_.low, range_.high) : expected);
   if (run_ == 0) {
     Sightings& seen = event != nullptr ? *event : sightings_[distance > 0 ? 1 : 0];
     seen.add(distance);
-    if (believed(event != nullptr && seen.count > 1 ? 1 : far, seen.count)) return accept(value - shift_);
+    if (believed(event != nullptr && seen.count > 1 ? 1 : far, seen.count))
+      return accept(value - shift_);
   }
   repeats_ = run_ > 0 && value == last_ ? repeats_ + 1 : 1;
   last_ = value;

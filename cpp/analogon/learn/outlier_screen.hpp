@@ -1,9 +1,10 @@
 // The rule of outliers.hpp for learners that must judge each value as it comes.
 //
 // A value far outside the recent range, and as far from what was expected, is withheld unless such
-// values have been seen often enough to be believed. The third in a row that settles is a new level:
-// from then on the change is taken off each value, so learners keep their seasons and trends, until
-// the old level returns. A new level that never varies is a stuck reading, and teaches nothing.
+// values have been seen often enough to be believed. The third in a row that settles is a new
+// level: from then on the change is taken off each value, so learners keep their seasons and
+// trends, until the old level returns. A new level that never varies is a stuck reading, and
+// teaches nothing.
 #pragma once
 
 #include <array>
@@ -29,7 +30,8 @@ class OutlierScreen {
   // excursion at an event in the inputs is believed the second time, if `event` has its sightings.
   double admit(double value, double expected = kMissing, Sightings* event = nullptr) {
     const double level = value - shift_;
-    return range_.low <= level && level <= range_.high && !stuck_ ? accept(level) : judge(value, expected, event);
+    return range_.low <= level && level <= range_.high && !stuck_ ? accept(level)
+                                                                  : judge(value, expected, event);
   }
 
   double shift() const { return shift_; }

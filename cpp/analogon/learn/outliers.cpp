@@ -96,7 +96,7 @@ Doubt screen_outliers(std::span<double> series) {
     if (ranges <= kBelievedAtOnce) break;
 
     if (believed(ranges / kBelievedAtOnce, found.count + found.open_rows)) {
-if (found.count > 1 || found.open_rows < kSettled) break;
+      if (found.count > 1 || found.open_rows < kSettled) break;
       const Doubt old_level = follow_new_level(series, found);
       if (old_level.probability == 0) break;
       doubt = old_level;

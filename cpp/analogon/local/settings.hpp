@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "analogon/support/aligned.hpp"
 #include "analogon/local/bend.hpp"
+#include "analogon/support/aligned.hpp"
 #include "analogon/support/job.hpp"
 
 namespace analogon::local {

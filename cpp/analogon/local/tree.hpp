@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include "analogon/support/aligned.hpp"
 #include "analogon/local/shortlist.hpp"
 #include "analogon/simd/local_loops.hpp"
+#include "analogon/support/aligned.hpp"
 #include "analogon/support/job.hpp"
 
 namespace analogon::local {

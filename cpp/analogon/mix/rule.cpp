@@ -1,20 +1,14 @@
 #include "analogon/mix/rule.hpp"
 
 #include "analogon/simd/mix_loops.hpp"
+#include "analogon/support/random.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {
 
-// The output function of the SplitMix64 generator.
-std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return bits ^ (bits >> 31);
-}
-
 double uniform(std::uint64_t seed, std::uint64_t step) {
-  return (scramble(scramble(seed) + (step + 1) * 0x9e3779b97f4a7c15) >> 11) * 0x1p-53;
+  return Random(Random::scramble(seed) + step * Random::kStride).uniform();
 }
 
 }  // namespace

@@ -100,13 +100,15 @@ void silu_gradient(const float* x, const float* dy, Index n, float* dx) {
   }
 }
 
-void descend(const float* gradient, Index n, float keep, float gain, float least, float* curvature, float* parameters) {
+void descend(const float* gradient, Index n, float keep, float gain, float least, float* curvature,
+             float* parameters) {
   for (Index i = 0; i < n; i += kFloats) {
     const Floats slope = Floats::load_unaligned(gradient + i);
     // The small constant keeps the sum clear of subnormal numbers.
     const Floats sum = keep * Floats::load_unaligned(curvature + i) + gain * slope * slope + 1e-12F;
     sum.store_unaligned(curvature + i);
-    (Floats::load_unaligned(parameters + i) - slope / (least + sum)).store_unaligned(parameters + i);
+    (Floats::load_unaligned(parameters + i) - slope / (least + sum))
+        .store_unaligned(parameters + i);
   }
 }
 

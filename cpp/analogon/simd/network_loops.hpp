@@ -28,7 +28,8 @@ struct NetworkLoops {
   // dx = dy times the slope of that function at x
   void (*silu_gradient)(const float* x, const float* dy, Index n, float* dx);
   // curvature = keep curvature + gain gradient^2;  parameters -= gradient / (least + curvature)
-  void (*descend)(const float* gradient, Index n, float keep, float gain, float least, float* curvature, float* parameters);
+  void (*descend)(const float* gradient, Index n, float keep, float gain, float least,
+                  float* curvature, float* parameters);
 };
 
 }  // namespace analogon::simd

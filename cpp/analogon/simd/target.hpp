@@ -8,8 +8,9 @@
 //     return kLoops;
 //   }
 //
-// Use no Eigen and no standard containers or algorithms there: the linker keeps one copy of each
-// inline function, and it could be the AVX-512 one.
+// Use no standard containers or algorithms there: the linker keeps one copy of each inline
+// function, and it could be the AVX-512 one. Eigen needs a namespace of its own, as in
+// network_loops.cpp.
 #pragma once
 
 #include <xsimd/xsimd.hpp>

@@ -11,15 +11,19 @@ namespace analogon {
 
 class Random {
  public:
+  static constexpr std::uint64_t kStride = 0x9e3779b97f4a7c15U;
+
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
-  std::uint64_t bits() {
-    std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15U;
-    mixed = (mixed ^ (mixed >> 30U)) * 0xbf58476d1ce4e5b9U;
-    mixed = (mixed ^ (mixed >> 27U)) * 0x94d049bb133111ebU;
-    return mixed ^ (mixed >> 31U);
+  static std::uint64_t scramble(std::uint64_t bits) {
+    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+    return bits ^ (bits >> 31U);
   }
-  Index below(Index count) { return static_cast<Index>(bits() % static_cast<std::uint64_t>(count)); }
+  std::uint64_t bits() { return scramble(state_ += kStride); }
+  Index below(Index count) {
+    return static_cast<Index>(bits() % static_cast<std::uint64_t>(count));
+  }
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }  // from 0 to below 1
 
   // Two independent ones, by Box and Muller's method.

@@ -21,11 +21,13 @@ class Versions {
     entries_.push_back({row, std::make_shared<const T>(std::move(value))});
   }
   void forget_before(Index row) {
-    if (entries_.size() > 1 && entries_[1].row <= row) entries_.erase(entries_.begin(), place_of(row));
+    if (entries_.size() > 1 && entries_[1].row <= row)
+      entries_.erase(entries_.begin(), place_of(row));
   }
   // Takes the latest version of the original that this was copied from. Values are shared.
   void follow(const Versions& original) {
-    if (entries_.back().value != original.entries_.back().value) entries_.push_back(original.entries_.back());
+    if (entries_.back().value != original.entries_.back().value)
+      entries_.push_back(original.entries_.back());
   }
 
   // `context` goes on to T::serialize.
@@ -39,7 +41,8 @@ class Versions {
     for (Index i = 0; i < std::ssize(rows); ++i) {
       T value = archive.loading() ? T() : *entries_[i].value;
       value.serialize(archive.scope("version", i), context...);
-      if (archive.loading()) entries_.push_back({rows[i], std::make_shared<const T>(std::move(value))});
+      if (archive.loading())
+        entries_.push_back({rows[i], std::make_shared<const T>(std::move(value))});
     }
   }
 

@@ -135,7 +135,8 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
     const bool related =
         std::ranges::any_of(seasons, [&](Index season) { return period % season == 0; });
     // A season whose size varies shows at the periods beside its own too.
-    const bool beside = std::ranges::any_of(seasons, [&](Index season) { return 10 * std::abs(period - season) < season; });
+    const bool beside = std::ranges::any_of(
+        seasons, [&](Index season) { return 10 * std::abs(period - season) < season; });
     if ((period > kLongestFree && !related) || beside) continue;
     const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
     if (const double found = score(values, total, period, price, means); found > best_score) {
@@ -175,7 +176,9 @@ std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, 
     // A third of a week is found where the week is meant, if that is a few of a known season.
     for (const Index season : seasons) {
       const Index common = std::lcm(period, season);
-      if (common > season && common <= 8 * season && 5 * common <= 2 * std::ssize(rest) && period > 2 * season) period = common;
+      if (common > season && common <= 8 * season && 5 * common <= 2 * std::ssize(rest) &&
+          period > 2 * season)
+        period = common;
     }
     take_out(rest, period);
     seasons.push_back(period);
@@ -205,19 +208,24 @@ double exact_period(Values series, Index period) {
       ++counts[place];
       phase += phase + 1 < length ? 1 : 1 - length;
     }
-    const double explained = std::transform_reduce(sums.begin(), sums.end(), counts.begin(), 0.0, std::plus{}, [](double sum, double count) { return sum * sum / count; });
+    const double explained =
+        std::transform_reduce(sums.begin(), sums.end(), counts.begin(), 0.0, std::plus{},
+                              [](double sum, double count) { return sum * sum / count; });
     return -rows * std::log(std::max(1 - explained / total, 0.02)) - kPricePerPhase * length;
   };
   auto best = static_cast<double>(period);
   double best_fit = fit(best) + kPriceOfFraction;
   const auto consider = [&](double length) {
-    if (const double found = fit(length); found > best_fit) std::tie(best, best_fit) = std::pair(length, found);
+    if (const double found = fit(length); found > best_fit)
+      std::tie(best, best_fit) = std::pair(length, found);
   };
-  for (Index parts = 2; parts <= 8 && period >= kShortest * parts; ++parts) consider(static_cast<double>(period) / static_cast<double>(parts));
+  for (Index parts = 2; parts <= 8 && period >= kShortest * parts; ++parts)
+    consider(static_cast<double>(period) / static_cast<double>(parts));
   // A shift of this much moves the last cycle by half a row.
   const double centre = best, shift = std::min(0.5 * centre / rows, 0.1);
   for (Index i = -kMostShifts; i <= kMostShifts; ++i) {
-    if (std::abs(static_cast<double>(i) * shift) < 0.5) consider(centre + static_cast<double>(i) * shift);
+    if (std::abs(static_cast<double>(i) * shift) < 0.5)
+      consider(centre + static_cast<double>(i) * shift);
   }
   return best;
 }

@@ -140,10 +140,13 @@ extern const Family kAnalogueFamily{
     .windows = {1, 10'000, true},
     .levels = {1, 1e9, true},
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
-      return {.waiting = 2 * sizes.windows * sizes.levels, .per_step = 20 * sizes.windows * sizes.levels};
+      return {.waiting = 2 * sizes.windows * sizes.levels,
+              .per_step = 20 * sizes.windows * sizes.levels};
     },
-    .add = [](const GridSettings& grid, const Past& /*past*/, Index /*ahead*/, Groups& groups) {
-      for (const Index window : grid.windows) groups.push_back(std::make_unique<Analogue>(grid, window));
-    }};
+    .add =
+        [](const GridSettings& grid, const Past& /*past*/, Index /*ahead*/, Groups& groups) {
+          for (const Index window : grid.windows)
+            groups.push_back(std::make_unique<Analogue>(grid, window));
+        }};
 
 }  // namespace analogon

@@ -20,7 +20,7 @@ class Analogue final : public Experts {
   double prior(Index /*expert*/) const override { return 0.3; }
   Index reach(const Past& /*past*/) const override { return window_ + LocalFit::kRegressors; }
   void learn(const Past& past, const StepContext& /*step*/) override { follow(past); }
-void forecast(const Past& past, StepContext& step) override;
+  void forecast(const Past& past, StepContext& step) override;
   Precedents precedents(const Past& past, const Target& target, Index expert) override;
 
   // The trees are a function of the history, and are rebuilt from it.

@@ -11,7 +11,8 @@ class BaselineErrors {
 
   void record(const Past& past, const StepContext& step) {
     const std::span<double> issued = issued_.push(past.now());
-    std::fill(std::copy_n(step.baseline.begin(), past.steps, issued.begin()), issued.end(), kMissing);
+    std::fill(std::copy_n(step.baseline.begin(), past.steps, issued.begin()), issued.end(),
+              kMissing);
   }
 
   // Of the forecast for `row` made `ahead` rows before it. 0 if either is not known.

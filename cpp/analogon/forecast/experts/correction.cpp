@@ -66,8 +66,8 @@ double Correction::describe(const Past& past, const StepContext& step, Index ahe
   return baseline;
 }
 
-void Correction::describe_season(const Past& past, const StepContext& step, Index ahead, Index season,
-                                 FeatureWriter& features) const {
+void Correction::describe_season(const Past& past, const StepContext& step, Index ahead,
+                                 Index season, FeatureWriter& features) const {
   const Index latest = past.now() - 1;
   const Index back = Past::cycles_back(season, ahead);
   const Index then = latest + ahead - back;  // the target's last known counterpart
@@ -118,8 +118,9 @@ extern const Family kCorrectionFamily{
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
       return {.waiting = 80, .per_step = 3600 + 2 * sizes.longest_season};
     },
-    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
-      groups.push_back(std::make_unique<Correction>(past, grid.forgetting));
-    }};
+    .add =
+        [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
+          groups.push_back(std::make_unique<Correction>(past, grid.forgetting));
+        }};
 
 }  // namespace analogon

@@ -14,7 +14,7 @@ namespace analogon {
 
 // One grid of python/analogon/experts.py. A family ignores the fields that are not its own.
 struct GridSettings {
-  std::string family;                // its name in the registry
+  std::string family;               // its name in the registry
   std::vector<Index> windows = {};  // ascending; empty for a growing partition
   std::vector<double> levels = {};  // ascending: cell levels, radii, neighbours or thresholds
   double forgetting = 1;

@@ -65,10 +65,13 @@ extern const Family kLinearFamily{
     .rank = 1,
     .windows = {1, 256, true},
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
-      return {.waiting = sizes.windows * (sizes.longest_window + 80), .per_step = sizes.windows * square(sizes.longest_window + 60)};
+      return {.waiting = sizes.windows * (sizes.longest_window + 80),
+              .per_step = sizes.windows * square(sizes.longest_window + 60)};
     },
-    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
-      for (const Index lags : grid.windows) groups.push_back(std::make_unique<Linear>(past, lags, grid.forgetting));
-    }};
+    .add =
+        [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
+          for (const Index lags : grid.windows)
+            groups.push_back(std::make_unique<Linear>(past, lags, grid.forgetting));
+        }};
 
 }  // namespace analogon

@@ -89,9 +89,9 @@ void PartitionMeans::serialize(const Archive& archive, const Past& past, Index k
 }
 
 ScannedMeans::ScannedMeans(Kind kind, const Past& past, GridSettings grid, Index ahead)
-    : kind_(kind), grid_(std::move(grid)),
-      scan_(kind_ == Kind::correlation ? Metric::negative_correlation
-                                                : Metric::squared_distance,
+    : kind_(kind),
+      grid_(std::move(grid)),
+      scan_(kind_ == Kind::correlation ? Metric::negative_correlation : Metric::squared_distance,
             first_lags(past, ahead), grid_.windows, Past::kObserved),
       limits_(grid_.levels.size()),
       counts_(grid_.levels.size()) {
@@ -142,8 +142,8 @@ void ScannedMeans::select(Index window) {
     if (kind_ == Kind::nearest) {
       counts_[l] = static_cast<Index>(level < 1 ? level * std::ssize(distances) + kSlack : level);
     } else {
-      limits_[l] = kind_ == Kind::kernel ? taps * square(level * spread_) * (1 + kSlack)
-                                                  : kSlack - level;
+      limits_[l] =
+          kind_ == Kind::kernel ? taps * square(level * spread_) * (1 + kSlack) : kSlack - level;
     }
   }
   if (kind_ == Kind::nearest) {
@@ -199,17 +199,23 @@ extern const Family kPartitionFamily{
     .stage = Stage::target,
     .windows = {1, 256},
     .levels = {1, 24},
-    .footprint = [](const Family::Sizes& sizes) {
-      Family::Sizes grown = sizes;
-      if (sizes.windows == 0) grown.windows = grown.longest_window = PartitionGrid::kMostWindows;
-      if (sizes.levels == 0) grown.levels = PartitionGrid::kMostLevels;
-      return matched_footprint(grown);
-    },
-    .add = [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
-      groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
-    }};
-extern const Family kKernelFamily = scanned_family<ScannedMeans::Kind::kernel>("Kernel", 1e-100, 1e100);
-extern const Family kNearestFamily = scanned_family<ScannedMeans::Kind::nearest>("Nearest", 1e-100, 1e9);
-extern const Family kCorrelationFamily = scanned_family<ScannedMeans::Kind::correlation>("Correlation", -1, 1e9);
+    .footprint =
+        [](const Family::Sizes& sizes) {
+          Family::Sizes grown = sizes;
+          if (sizes.windows == 0)
+            grown.windows = grown.longest_window = PartitionGrid::kMostWindows;
+          if (sizes.levels == 0) grown.levels = PartitionGrid::kMostLevels;
+          return matched_footprint(grown);
+        },
+    .add =
+        [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
+          groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
+        }};
+extern const Family kKernelFamily =
+    scanned_family<ScannedMeans::Kind::kernel>("Kernel", 1e-100, 1e100);
+extern const Family kNearestFamily =
+    scanned_family<ScannedMeans::Kind::nearest>("Nearest", 1e-100, 1e9);
+extern const Family kCorrelationFamily =
+    scanned_family<ScannedMeans::Kind::correlation>("Correlation", -1, 1e9);
 
 }  // namespace analogon

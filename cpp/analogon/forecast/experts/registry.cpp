@@ -3,17 +3,10 @@
 #include "analogon/support/errors.hpp"
 
 // One line for each family.
-#define ANALOGON_FAMILIES(family) \
-  family(kPriorFamily)            \
-  family(kSmoothingFamily)        \
-  family(kLinearFamily)           \
-  family(kCorrectionFamily)       \
-  family(kAnalogueFamily)         \
-  family(kSamePhaseFamily)        \
-  family(kPartitionFamily)        \
-  family(kKernelFamily)           \
-  family(kNearestFamily)          \
-  family(kCorrelationFamily)
+#define ANALOGON_FAMILIES(family)                                                               \
+  family(kPriorFamily) family(kSmoothingFamily) family(kLinearFamily) family(kCorrectionFamily) \
+      family(kAnalogueFamily) family(kSamePhaseFamily) family(kPartitionFamily)                 \
+          family(kKernelFamily) family(kNearestFamily) family(kCorrelationFamily)
 
 namespace analogon {
 

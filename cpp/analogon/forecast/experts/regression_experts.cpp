@@ -32,7 +32,8 @@ void RegressionExperts::learn(const Past& past, const StepContext& step) {
   for (Index h = 0; h < past.steps; ++h) {
     auto& [issued, regression] = lanes_[h];
     if (issued.holds(row) && settled(past, row - h)) {
-      regression.learn(issued[row].first(width), past.filled(row) - issued[row].back(), step.lessons[h]);
+      regression.learn(issued[row].first(width), past.filled(row) - issued[row].back(),
+                       step.lessons[h]);
     }
   }
 }
@@ -41,7 +42,7 @@ void RegressionExperts::forecast(const Past& past, StepContext& step) {
   prepare(past);
   for (Index h = 0; h < past.steps; ++h) {
     auto& [issued, regression] = lanes_[h];
-const std::span<double> next = issued.push(past.now() + h);
+    const std::span<double> next = issued.push(past.now() + h);
     FeatureWriter writer(next.data());
     next.back() = describe(past, step, h + 1, writer);
     for (Index model = 0; model < size(); ++model) {

@@ -54,7 +54,7 @@ class RegressionExperts : public Experts {
   Index size() const override { return std::ssize(layout_.orders); }
   std::string name(Index expert) const override { return layout_.names[expert]; }
   void learn(const Past& past, const StepContext& step) override;
-void forecast(const Past& past, StepContext& step) override;
+  void forecast(const Past& past, StepContext& step) override;
   void serialize(const Archive& archive, const Past& past, Index known) override;
 
  protected:

@@ -104,10 +104,10 @@ extern const Family kSamePhaseFamily{
     .searches = true,
     .levels = {1, 1e9, true},
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
-      return {.waiting = 2 * sizes.levels, .per_step = 20 * sizes.levels + 4 * sizes.longest_season};
+      return {.waiting = 2 * sizes.levels,
+              .per_step = 20 * sizes.levels + 4 * sizes.longest_season};
     },
-    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/, Groups& groups) {
-      groups.push_back(std::make_unique<SamePhase>(past, grid));
-    }};
+    .add = [](const GridSettings& grid, const Past& past, Index /*ahead*/,
+              Groups& groups) { groups.push_back(std::make_unique<SamePhase>(past, grid)); }};
 
 }  // namespace analogon

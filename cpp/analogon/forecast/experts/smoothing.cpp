@@ -102,9 +102,9 @@ void Smoothing::observe(const Past& past, const StepContext& step) {
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
     // The least gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
-    simd::SmoothingStep update{past.filled(row),    step.lessons[0].weight(),
-                             1 / age,        1.5 / (age + 4),
-                             phases_.data(), in_season ? std::ssize(phases_) : 0};
+    simd::SmoothingStep update{past.filled(row), step.lessons[0].weight(),
+                               1 / age,          1.5 / (age + 4),
+                               phases_.data(),   in_season ? std::ssize(phases_) : 0};
     simd::Smoothers stepped = smoothers;
     if (missed_ >= Past::kLongGap) {
       // One step stands for all those missed: the level moves further, and the trend by the row.
@@ -231,8 +231,7 @@ extern const Family kSmoothingFamily{
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
       return {.waiting = 88, .per_step = 176, .once = 88 * sizes.longest_season * sizes.seasons};
     },
-    .add = [](const GridSettings& /*grid*/, const Past& past, Index /*ahead*/, Groups& groups) {
-      groups.push_back(std::make_unique<Smoothing>(past));
-    }};
+    .add = [](const GridSettings& /*grid*/, const Past& past, Index /*ahead*/,
+              Groups& groups) { groups.push_back(std::make_unique<Smoothing>(past)); }};
 
 }  // namespace analogon

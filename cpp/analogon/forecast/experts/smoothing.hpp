@@ -25,7 +25,7 @@ class Smoothing final : public Experts {
   double prior(Index expert) const override { return expert < 2 ? 6 : 12; }
   Index reach(const Past& past) const override;
   void learn(const Past& past, const StepContext& step) override;
-void forecast(const Past& past, StepContext& step) override;
+  void forecast(const Past& past, StepContext& step) override;
   void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:

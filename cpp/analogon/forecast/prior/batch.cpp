@@ -21,8 +21,8 @@ constexpr double kLeastLog = -12;
 constexpr double kMostLog = 6;
 
 struct Constants {
-  Knots gaps{};       // of a logistic law, above each knot
-  Knots emphases{};   // of each knot's loss; a far knot's is small, and would hardly be learnt
+  Knots gaps{};      // of a logistic law, above each knot
+  Knots emphases{};  // of each knot's loss; a far knot's is small, and would hardly be learnt
 };
 
 const Constants& constants() {
@@ -46,12 +46,18 @@ Dependence dependence_of(const float* outputs) {
   return {logistic(outputs[kLoading]), kMostFading * logistic(outputs[kFading] - 2)};
 }
 
-double bounded_exp(double x) { return std::exp(static_cast<float>(std::clamp(x, kLeastLog, kMostLog))); }
+double bounded_exp(double x) {
+  return std::exp(static_cast<float>(std::clamp(x, kLeastLog, kMostLog)));
+}
 
 }  // namespace
 
 const Network& network() {
-  static const Network kNetwork({.summary = kSummary, .encoder = 256, .features = kFeatures, .decoder = 192, .outputs = kOutputs});
+  static const Network kNetwork({.summary = kSummary,
+                                 .encoder = 256,
+                                 .features = kFeatures,
+                                 .decoder = 192,
+                                 .outputs = kOutputs});
   return kNetwork;
 }
 
@@ -72,7 +78,8 @@ void Batch::clear() {
   log_steps_.clear();
 }
 
-void Batch::add(const Situation& situation, std::span<const Target> targets, bool windows, std::vector<Index>* precedents) {
+void Batch::add(const Situation& situation, std::span<const Target> targets, bool windows,
+                std::vector<Index>* precedents) {
   const auto grown = [](Singles& columns, Index rows) {
     columns.resize(columns.size() + rows);
     return std::span(columns).last(rows);
@@ -80,7 +87,8 @@ void Batch::add(const Situation& situation, std::span<const Target> targets, boo
   const Index group = std::ssize(pass_.summaries) / kSummary;
   origin_.describe(situation, windows, grown(pass_.summaries, kSummary));
   for (const Target target : targets) {
-    frames_.push_back(origin_.describe(target, grown(candidates_, kCandidates), grown(pass_.features, kFeatures), precedents));
+    frames_.push_back(origin_.describe(target, grown(candidates_, kCandidates),
+                                       grown(pass_.features, kFeatures), precedents));
     pass_.group_of.push_back(group);
     log_steps_.push_back(std::log(static_cast<float>(target.ahead + origin_.series().gap())));
   }
@@ -92,7 +100,8 @@ double Batch::weighed(Index target, const float* candidates, Index first, Index 
 }
 
 double Batch::calendar_effect(Index target) const {
-  const double weighed_part = weighed(target, &candidates_[target * kCandidates], 0, CalendarPrecedents::kProposed);
+  const double weighed_part =
+      weighed(target, &candidates_[target * kCandidates], 0, CalendarPrecedents::kProposed);
   return frames_[target].unit * (frames_[target].calendar + weighed_part);
 }
 
@@ -100,7 +109,8 @@ Batch::Reading Batch::read(Index target) const {
   const float* outputs = &pass_.outputs()[target * kOutputs];
   Reading reading{.scale = bounded_exp(outputs[kScale]), .distribution = {}};
   Knots& knots = reading.unfloored;
-  knots[kMedian] = weighed(target, &candidates_[target * kCandidates]) + kGain * outputs[kShift] * reading.scale;
+  knots[kMedian] =
+      weighed(target, &candidates_[target * kCandidates]) + kGain * outputs[kShift] * reading.scale;
   for (Index k = 0; k + 1 < kKnots; ++k) {
     reading.gaps[k] = reading.scale * bounded_exp(outputs[kGaps + k] / 2) * constants().gaps[k];
   }
@@ -119,7 +129,10 @@ Batch::Reading Batch::read(Index target) const {
 Distribution Batch::forecast(Index target) const {
   const Frame& frame = frames_[target];
   Distribution distribution = read(target).distribution;
-  const auto outward = [&](double x) { return x <= frame.floor && frame.unit > 0 ? 0 : frame.origin + frame.unit * frame.plausible.hold(x); };
+  const auto outward = [&](double x) {
+    return x <= frame.floor && frame.unit > 0 ? 0
+                                              : frame.origin + frame.unit * frame.plausible.hold(x);
+  };
   distribution.dependence = dependence_of(&pass_.outputs()[target * kOutputs]);
   // Equal values say how far off the next may be, and not in which direction.
   if (frame.constant) {
@@ -132,9 +145,9 @@ Distribution Batch::forecast(Index target) const {
 }
 
 double Batch::output_slopes(Index target, double outcome, float* slopes) {
-  constexpr double kLeak = 0.03;           // of the gradient, to a knot that the floor holds up
-  constexpr float kLargestSlope = 4;
-  constexpr double kMostDeviations = 12;  // of the mean's error
+  constexpr double kLeak = 0.03;  // of the gradient, to a knot that the floor holds up
+  constexpr float kLargestSlope = 16;
+  constexpr double kMostDeviations = 25;  // of the mean's error
   const Frame& frame = frames_[target];
   if (!(frame.unit > 0) || std::isnan(outcome)) return kMissing;
   const float* outputs = &pass_.outputs()[target * kOutputs];
@@ -143,7 +156,8 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
   const double y = frame.inward(outcome);
 
   // A sharp forecast counts for more, but less so where large candidates must cancel to make it.
-  const double size = std::sqrt(std::inner_product(candidates, candidates + kCandidates, candidates, 0.0F) / kCandidates);
+  const double size = std::sqrt(
+      std::inner_product(candidates, candidates + kCandidates, candidates, 0.0F) / kCandidates);
   const double spread = distribution.spread();
   const double weight = 1 / (std::max(std::pow(spread + 0.01, 0.8), spread) + 0.06 * size);
 
@@ -160,7 +174,8 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
   double of_scale = 0, above = 0, below = 0;
   // A logarithm past its bound may only come back.
   const auto bounded = [](double log, double slope) {
-    return static_cast<float>((log > kLeastLog || slope < 0) && (log < kMostLog || slope > 0) ? slope : 0);
+    return static_cast<float>(
+        (log > kLeastLog || slope < 0) && (log < kMostLog || slope > 0) ? slope : 0);
   };
   const auto widen = [&](Index k, double slope) {
     of_scale += slope * gaps[k];
@@ -175,11 +190,13 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
 
   // The log odds over 1.75 are close to a normal score. An outcome on the floor takes the middle of
   // the floor's probability.
-  const double level = y > frame.floor + 1e-6 ? distribution.probability(y, true) : distribution.probability(frame.floor, true) / 2;
+  const double level = y > frame.floor + 1e-6 ? distribution.probability(y, true)
+                                              : distribution.probability(frame.floor, true) / 2;
   scores_[target] = std::clamp(std::log(level / (1 - level)) / 1.75, -2.7, 2.7);
 
   const double deviation = std::sqrt(variance);
-  const double error = std::clamp((distribution.mean - y) / deviation, -kMostDeviations, kMostDeviations);
+  const double error =
+      std::clamp((distribution.mean - y) / deviation, -kMostDeviations, kMostDeviations);
   slopes[kTilt] = static_cast<float>(0.2 * kGain * error * spread / deviation);
 
   // No one target may outweigh a batch.
@@ -192,17 +209,20 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
 void Batch::dependence_slopes(Index begin, Index end) {
   constexpr double kEmphasis = 0.04;
   std::vector<Dependence> parts;
-  for (Index i = begin; i < end; ++i) parts.push_back(dependence_of(&pass_.outputs()[i * kOutputs]));
+  for (Index i = begin; i < end; ++i)
+    parts.push_back(dependence_of(&pass_.outputs()[i * kOutputs]));
   for (Index i = begin; i < end; ++i) {
     for (Index j = begin; j < i; ++j) {
       const double distance = std::abs(log_steps_[i] - log_steps_[j]) / 2;
       const Dependence &a = parts[i - begin], &b = parts[j - begin];
-      const double correlation = a.loading * b.loading * std::exp(static_cast<float>(-distance * (a.fading + b.fading)));
+      const double correlation =
+          a.loading * b.loading * std::exp(static_cast<float>(-distance * (a.fading + b.fading)));
       const double slope = kEmphasis * correlation * (correlation - scores_[i] * scores_[j]);
       if (distance == 0 || std::isnan(slope)) continue;
       for (const auto& [target, own] : {std::pair(i, a), {j, b}}) {
         slopes_[target * kOutputs + kLoading] += static_cast<float>(slope * (1 - own.loading));
-        slopes_[target * kOutputs + kFading] -= static_cast<float>(slope * distance * own.fading * (1 - own.fading / kMostFading));
+        slopes_[target * kOutputs + kFading] -=
+            static_cast<float>(slope * distance * own.fading * (1 - own.fading / kMostFading));
       }
     }
   }
@@ -215,7 +235,8 @@ void Batch::backward(const Network::Parameters& parameters, Values outcomes, Ind
   for (Index target = 0, begin = 0; target < size(); ++target) {
     const double loss = output_slopes(target, outcomes[target], &slopes_[target * kOutputs]);
     if (!losses.empty()) losses[target] = loss;
-    if (target + 1 == size() || pass_.group_of[target + 1] != pass_.group_of[target]) dependence_slopes(std::exchange(begin, target + 1), target + 1);
+    if (target + 1 == size() || pass_.group_of[target + 1] != pass_.group_of[target])
+      dependence_slopes(std::exchange(begin, target + 1), target + 1);
   }
   network().backward(parameters, pass_, slopes_.data(), first, gradient);
 }

@@ -24,7 +24,8 @@ const Network& network();
 class Batch {
  public:
   void clear();
-  void add(const Situation& situation, std::span<const Target> targets, bool windows = true, std::vector<Index>* precedents = nullptr);
+  void add(const Situation& situation, std::span<const Target> targets, bool windows = true,
+           std::vector<Index>* precedents = nullptr);
 
   Index size() const { return std::ssize(frames_); }  // in targets
   const Origin& origin() const { return origin_; }    // the last one added
@@ -33,13 +34,16 @@ class Batch {
   const Frame& frame(Index target) const { return frames_[target]; }
 
   // After a first pass, one from a later layer on changes only those.
-  void forward(const Network::Parameters& parameters, Index first = 0) { network().forward(parameters, pass_, first); }
+  void forward(const Network::Parameters& parameters, Index first = 0) {
+    network().forward(parameters, pass_, first);
+  }
   Distribution forecast(Index target) const;  // after forward
 
   // What the days of the month and year add to the median, in the outcome's units.
   double calendar_effect(Index target) const;
   // What some of `candidates` add to the median, under the weights of `target`, in its unit.
-  double weighed(Index target, const float* candidates, Index first = 0, Index count = kCandidates) const;
+  double weighed(Index target, const float* candidates, Index first = 0,
+                 Index count = kCandidates) const;
 
   // After forward, adds the gradient of the loss in the parameters from the layer `first` on. An
   // outcome of NaN counts for nothing. Writes each target's pinball loss in its unit, or NaN.

@@ -13,7 +13,8 @@ double median_of(std::span<double> values) {
 
 }  // namespace
 
-void CalendarPrecedents::fit(const Series& series, const Situation& situation, double year, Index week) {
+void CalendarPrecedents::fit(const Series& series, const Situation& situation, double year,
+                             Index week) {
   month_starts_.assign(situation.month_starts.begin(), situation.month_starts.end());
   for (Index& start : month_starts_) start -= series.skipped();
   year_ = year;
@@ -29,7 +30,8 @@ double CalendarPrecedents::propose(const Series& series, const Proposal& proposa
   // row_in(start, end) gives the precedent in the month of those rows.
   const auto in_earlier_months = [&](Index stride, const auto& row_in) {
     Index count = 0;
-    for (Index earlier = month - stride; dated && earlier >= 0 && count < kMostDates; earlier -= stride) {
+    for (Index earlier = month - stride; dated && earlier >= 0 && count < kMostDates;
+         earlier -= stride) {
       const Index start = month_starts_[earlier], end = month_starts_[earlier + 1];
       const Index row = row_in(start, end);
       if (row >= start && row < end && series.known(row)) rows[count++] = row;
@@ -47,7 +49,8 @@ double CalendarPrecedents::propose(const Series& series, const Proposal& proposa
   in_earlier_months(12, same_day);
   // A month's last week holds "the last Monday", and the others "the first" to "the fourth".
   in_earlier_months(12, [&](Index start, Index end) {
-    const Index from = until <= week_ && since >= 4 * week_ ? end - week_ : start + since / week_ * week_;
+    const Index from =
+        until <= week_ && since >= 4 * week_ ? end - week_ : start + since / week_ * week_;
     return from + (target - from) % week_;
   });
   in_earlier_months(1, same_day);
@@ -57,7 +60,9 @@ double CalendarPrecedents::propose(const Series& series, const Proposal& proposa
   return plainest.size;
 }
 
-CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series, std::span<const Index> rows, const Proposal& proposal) const {
+CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
+                                                        std::span<const Index> rows,
+                                                        const Proposal& proposal) const {
   // What the same phase of the weeks around a row was.
   const auto usual_at = [&](Index row, std::initializer_list<Index> weeks) {
     std::array<double, 4> around{};
@@ -92,7 +97,8 @@ CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series, st
   // In standard errors, with the usual error as a prior for the spread.
   const double error = spread + share / proposal.inverse_unit;
   const double significance = count > 1 ? std::abs(mean) / error / std::sqrt(share) : 0;
-  const double plain = significance > kPlain ? mean * (1 - square(square(kPlain / significance))) : 0;
+  const double plain =
+      significance > kPlain ? mean * (1 - square(square(kPlain / significance))) : 0;
   proposal.candidates.plain(mean - plain);
   proposal.candidates.plain(anomalies[0] - mean);
   proposal.candidates.plain(count > 0 ? median_of(std::span(anomalies).first(count)) - mean : 0);

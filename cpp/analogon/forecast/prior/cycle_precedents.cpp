@@ -15,7 +15,8 @@ void CyclePrecedents::fit(const Series& series, Cycle cycle, Index season,
   brief_ = std::max<Index>(3, season / 6);
   const bool shortest = whole_ <= season + 1;
   narrow_ = shortest ? 2 * std::max<Index>(season / 24, 1) + 1 : std::max<Index>(season, 3);
-  wide_ = shortest ? std::max(narrow_ + 2, season / 4 | 1) : narrow_ * std::max<Index>(2, whole_ / (12 * narrow_));
+  wide_ = shortest ? std::max(narrow_ + 2, season / 4 | 1)
+                   : narrow_ * std::max<Index>(2, whole_ / (12 * narrow_));
   const Index last = series.rows() - 1;
   cycle_level_ = series.trailing(last, whole_);
   level_ = series.trailing(last, block_);
@@ -32,7 +33,8 @@ void CyclePrecedents::fit(const Series& series, Cycle cycle, Index season,
     using Stretch = Eigen::Map<const Eigen::ArrayXd>;
     const double* now = series.values().data() + last - rows;
     const auto errors = Stretch(now, rows + 1) - Stretch(now - back, rows + 1);
-    summary.plain(std::min(1.0, static_cast<double>(rows) / static_cast<double>(std::min<Index>(whole_ + 8, 512))));
+    summary.plain(std::min(
+        1.0, static_cast<double>(rows) / static_cast<double>(std::min<Index>(whole_ + 8, 512))));
     summary.ratio(errors.abs().mean() / unit);
     summary.ratio((errors.tail(rows) - errors.head(rows)).abs().mean() / unit);
   }
@@ -47,7 +49,8 @@ double CyclePrecedents::likeness(const Series& series, Index cycles) {
   const Index back = lag(cycles);
   const Index stride = std::max<Index>(season_ / 24, 1);
   double sum = 0, weights = 0, weight = 1;
-  for (Index i = 0, row = last; i < std::clamp<Index>(season_, 4, 24) && row >= back; ++i, row -= stride) {
+  for (Index i = 0, row = last; i < std::clamp<Index>(season_, 4, 24) && row >= back;
+       ++i, row -= stride) {
     sum += weight * std::abs(series[row] - series[row - back]);
     weights += weight;
     weight *= 0.93;
@@ -68,7 +71,11 @@ void CyclePrecedents::propose(const Series& series, const Proposal& proposal) {
   Index count = 0;
   Index moves = 0;  // the first this many have a row that matches the origin
   double zeros = 0;
-  Index cycles = cycle_.period > 0 ? std::max<Index>(static_cast<Index>(static_cast<double>(proposal.ahead) / cycle_.period), 1) : 0;
+  Index cycles =
+      cycle_.period > 0
+          ? std::max<Index>(static_cast<Index>(static_cast<double>(proposal.ahead) / cycle_.period),
+                            1)
+          : 0;
   Index first_lag = 0;
   for (Index tried = 0; cycles > 0 && count < most && tried < 4 * kMost; ++tried, ++cycles) {
     const Index row = target - lag(cycles);
@@ -79,14 +86,16 @@ void CyclePrecedents::propose(const Series& series, const Proposal& proposal) {
     const double value = series[row];
     const double around = series.centred(row, whole_);
     Views& views = seen[count++];
-    views.head<kMove>() << value - base, value - around - index, (value - around) * (series.growth(around, cycle_level_) - 1),
+    views.head<kMove>() << value - base, value - around - index,
+        (value - around) * (series.growth(around, cycle_level_) - 1),
         series.centred(row, narrow_) - value, series.centred(row, wide_) - value;
     views.tail<kViews - kMove>() = 0;
     zeros += series.is_zero(row) ? 1 : 0;
     const Index origin = row - proposal.ahead;
     if (origin < 0) continue;
     const double level = series.trailing(origin, block_);
-    views.tail<kViews - kMove>() << value - series[origin] - base, series[origin] - series.trailing(origin, brief_) + series.trailing(last, brief_),
+    views.tail<kViews - kMove>() << value - series[origin] - base,
+        series[origin] - series.trailing(origin, brief_) + series.trailing(last, brief_),
         value - level + level_ - base, (value - level) * (series.growth(level, level_) - 1),
         series.trailing(last, 2 * wide_) - series.trailing(origin, 2 * wide_);
     weights[moves++] = likeness(series, cycles);
@@ -127,8 +136,10 @@ void CyclePrecedents::propose(const Series& series, const Proposal& proposal) {
     proposal.evidence.amount(used > 0 ? (sorted[0] - median) * proposal.inverse_unit : 0);
     proposal.evidence.amount(used > 0 ? (sorted[top] - median) * proposal.inverse_unit : 0);
     if (view != kValue) continue;
-    proposal.evidence.ratio(used > 2 ? (median - sorted[top / 4]) * proposal.inverse_unit + 0.02 : 1);
-    proposal.evidence.ratio(used > 2 ? (sorted[top - top / 4] - median) * proposal.inverse_unit + 0.02 : 1);
+    proposal.evidence.ratio(used > 2 ? (median - sorted[top / 4]) * proposal.inverse_unit + 0.02
+                                     : 1);
+    proposal.evidence.ratio(
+        used > 2 ? (sorted[top - top / 4] - median) * proposal.inverse_unit + 0.02 : 1);
   }
   Views alike = Views::Zero();
   double total = 1e-300;
@@ -143,12 +154,14 @@ void CyclePrecedents::propose(const Series& series, const Proposal& proposal) {
     const Index used = view < kMove ? count : moves;
     double spread = 0;
     for (Index i = 0; i < used; ++i) spread += std::abs(seen[i][view] - mean[view]);
-    proposal.evidence.ratio(used > 1 ? spread * proposal.inverse_unit / (static_cast<double>(used) - 0.5) : 1);
+    proposal.evidence.ratio(
+        used > 1 ? spread * proposal.inverse_unit / (static_cast<double>(used) - 0.5) : 1);
   }
   proposal.evidence.plain(count > 0 ? 2 / std::sqrt(static_cast<double>(count)) : -1);
   proposal.evidence.plain(moves > 0 ? 2 / std::sqrt(static_cast<double>(moves)) : -1);
   proposal.evidence.plain(zeros / std::max(static_cast<double>(count), 1.0));
-  proposal.evidence.plain(count > 0 ? static_cast<double>(proposal.ahead) / static_cast<double>(first_lag) : 0);
+  proposal.evidence.plain(
+      count > 0 ? static_cast<double>(proposal.ahead) / static_cast<double>(first_lag) : 0);
   proposal.evidence.ratio(count > 0 ? series.growth(level_, mean[kValue] + base) : 1);
 }
 

@@ -27,18 +27,25 @@ double Distribution::spread() const {
 
 double Distribution::quantile(double level) const {
   const Knots& odds = knot_log_odds();
-  const Index above = std::upper_bound(kLevels.begin() + 1, kLevels.end() - 1, level) - kLevels.begin();
+  const Index above =
+      std::upper_bound(kLevels.begin() + 1, kLevels.end() - 1, level) - kLevels.begin();
   if (level == kLevels[above - 1]) return knots[above - 1];
-  return bounds.hold(std::lerp(knots[above - 1], knots[above], (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1])));
+  return bounds.hold(
+      std::lerp(knots[above - 1], knots[above],
+                (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1])));
 }
 
 double Distribution::probability(double value, bool inclusive) const {
   const Knots& odds = knot_log_odds();
-  const Index passed = (inclusive ? std::ranges::upper_bound(knots, value) : std::ranges::lower_bound(knots, value)) - knots.begin();
+  const Index passed = (inclusive ? std::ranges::upper_bound(knots, value)
+                                  : std::ranges::lower_bound(knots, value)) -
+                       knots.begin();
   const Index above = std::clamp<Index>(passed, 1, kKnots - 1);
   const double gap = knots[above] - knots[above - 1];
   if (!(gap > 0)) return passed == 0 ? 0 : 1;
-  return 1 / (1 + std::exp(-std::lerp(odds[above - 1], odds[above], std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0))));
+  return 1 /
+         (1 + std::exp(-std::lerp(odds[above - 1], odds[above],
+                                  std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0))));
 }
 
 void Distribution::bound(const Bounds& given) {
@@ -53,14 +60,16 @@ void Distribution::bound(const Bounds& given) {
 
 void Distribution::move(const Knots& moves) {
   for (Index k = 0; k < kKnots; ++k) {
-    if (knots[k] > bounds.low && knots[k] < bounds.high) knots[k] = bounds.hold(knots[k] + moves[k]);
+    if (knots[k] > bounds.low && knots[k] < bounds.high)
+      knots[k] = bounds.hold(knots[k] + moves[k]);
   }
   std::ranges::sort(knots);
 }
 
 void Distribution::allow_for(const Doubt& doubt) {
   for (Index k = 0; k < kKnots; ++k) {
-    if ((doubt.offset < 0 ? kLevels[k] : 1 - kLevels[k]) < doubt.probability) knots[k] = bounds.hold(knots[k] + doubt.offset);
+    if ((doubt.offset < 0 ? kLevels[k] : 1 - kLevels[k]) < doubt.probability)
+      knots[k] = bounds.hold(knots[k] + doubt.offset);
   }
 }
 

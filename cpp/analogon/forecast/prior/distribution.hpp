@@ -10,7 +10,7 @@
 
 namespace analogon::prior {
 
-inline constexpr std::array kLevels{0.001, 0.01, 0.025, 0.05, 0.1, 0.2,   0.3,  0.4,  0.5,
+inline constexpr std::array kLevels{0.001, 0.01, 0.025, 0.05, 0.1,  0.2,   0.3,  0.4,  0.5,
                                     0.6,   0.7,  0.8,   0.9,  0.95, 0.975, 0.99, 0.999};
 inline constexpr Index kKnots = std::ssize(kLevels);
 inline constexpr Index kMedian = kKnots / 2;
@@ -54,7 +54,7 @@ struct Distribution {
   void bound(const Bounds& given);
   // Adds moves[k] to knot k, unless it lies on a bound.
   void move(const Knots& moves);
-// Moves the knots of one tail to where the doubt would have them.
+  // Moves the knots of one tail to where the doubt would have them.
   void allow_for(const Doubt& doubt);
   // Widens one side until the mean lies within the central 95%, unless a bound holds most of the
   // probability, as in intermittent demand.

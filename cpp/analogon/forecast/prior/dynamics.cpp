@@ -34,7 +34,8 @@ void Dynamics::fit(const Series& series, Index season, Column& summary) {
   const Index first = series.rows() - rows;
   adjusted_ = Eigen::Map<const Eigen::ArrayXd>(series.values().data() + first, rows).cast<float>();
   const auto half_age = static_cast<float>(2 * block_ + 16);
-  weights_ = half_age / (Eigen::ArrayXf::LinSpaced(rows, static_cast<float>(rows - 1), 0) + half_age);
+  weights_ =
+      half_age / (Eigen::ArrayXf::LinSpaced(rows, static_cast<float>(rows - 1), 0) + half_age);
   for (Index i = 0; i < rows; ++i) weights_[i] = series.known(first + i) ? weights_[i] : 0;
 
   adjust(series, summary);
@@ -69,7 +70,8 @@ void Dynamics::adjust(const Series& series, Column& summary) {
     for (Index back = 1, phase = season_ - 1; back <= all; ++back) {
       const Index row = end - back;
       // An even window is centred by averaging two.
-      const double level = (series.centred(row, season_) + series.centred(row + 1 - season_ % 2, season_)) / 2;
+      const double level =
+          (series.centred(row, season_) + series.centred(row + 1 - season_ % 2, season_)) / 2;
       const double size = scratch_[all - back] = static_cast<float>(series.growth(now, level));
       if (back <= rows && series.known(row)) {
         const double distance = series[row] - level;
@@ -94,10 +96,13 @@ void Dynamics::adjust(const Series& series, Column& summary) {
     const auto phases = static_cast<double>(season_);
     const double noise = (total - fit.explained) / std::max(count - phases, 1.0);
     strength = fit.explained / total;
-    shrinkage = count > phases ? std::clamp(1 - phases * noise / (fit.explained + 1e-12), 0.0, 1.0) : 0;
-    for (Index phase = 0; phase < season_; ++phase) profile_[phase] = shrinkage * fit.products[phase];
+    shrinkage =
+        count > phases ? std::clamp(1 - phases * noise / (fit.explained + 1e-12), 0.0, 1.0) : 0;
+    for (Index phase = 0; phase < season_; ++phase)
+      profile_[phase] = shrinkage * fit.products[phase];
     for (Index back = 1, phase = season_ - 1; back <= all; ++back) {
-      adjusted_[all - back] -= static_cast<float>(profile_[phase]) * (multiplied_ ? scratch_[all - back] : 1);
+      adjusted_[all - back] -=
+          static_cast<float>(profile_[phase]) * (multiplied_ ? scratch_[all - back] : 1);
       phase = phase == 0 ? season_ - 1 : phase - 1;
     }
   }
@@ -112,11 +117,13 @@ double Dynamics::unit(Index ahead) const {
   const auto steps = static_cast<double>(ahead);
   const Index below = std::bit_width(static_cast<std::uint64_t>(ahead)) - 1;
   if (below + 1 < lags_) {
-    return std::lerp(changes_[below], changes_[below + 1], std::ldexp(steps, -static_cast<int>(below)) - 1);
+    return std::lerp(changes_[below], changes_[below + 1],
+                     std::ldexp(steps, -static_cast<int>(below)) - 1);
   }
   // Past the longest lag measured, changes go on growing as they did up to it.
   const double power = lags_ > 1 ? std::log2(changes_[lags_ - 1] / changes_[lags_ - 2]) : 0.5;
-  return changes_[lags_ - 1] * std::pow(std::ldexp(steps, 1 - static_cast<int>(lags_)), std::clamp(power, 0.1, 1.0));
+  return changes_[lags_ - 1] *
+         std::pow(std::ldexp(steps, 1 - static_cast<int>(lags_)), std::clamp(power, 0.1, 1.0));
 }
 
 void Dynamics::measure_changes(const Series& series, Column& summary) {
@@ -130,12 +137,14 @@ void Dynamics::measure_changes(const Series& series, Column& summary) {
   for (Index lag = 1; lags_ < kLags && 2 * lag <= rows; lag *= 2, ++lags_) {
     changes_over(lag);
     scratch_ = scratch_.abs();
-    changes_[lags_] = std::max(weighted_mean(scratch_) + kLeastUnit, lags_ > 0 ? changes_[lags_ - 1] : 0);
+    changes_[lags_] =
+        std::max(weighted_mean(scratch_) + kLeastUnit, lags_ > 0 ? changes_[lags_ - 1] : 0);
   }
   if (series.rows() < 4) changes_[0] = std::max(changes_[0], 1.0);
   lags_ = std::max<Index>(lags_, 1);
   summary.ratio(changes_[0]);
-  for (Index i = 1; i < kLags - 1; ++i) summary.plain(i < lags_ ? std::log2(changes_[i] / changes_[i - 1]) : -0.5);
+  for (Index i = 1; i < kLags - 1; ++i)
+    summary.plain(i < lags_ ? std::log2(changes_[i] / changes_[i - 1]) : -0.5);
 
   for (const Index lag : {block_, Index{1}}) {
     changes_over(lag);
@@ -150,7 +159,10 @@ void Dynamics::measure_changes(const Series& series, Column& summary) {
     scratch_ = (changes - drift).abs();
     const double scatter = weighted_mean(scratch_);
     summary.ratio(scatter);
-    steady_slope_ = count > 2 ? drift * unit(1) * std::max(1 - square(5 * scatter / (std::abs(drift) + 1e-9)), 0.0) : 0;
+    steady_slope_ =
+        count > 2
+            ? drift * unit(1) * std::max(1 - square(5 * scatter / (std::abs(drift) + 1e-9)), 0.0)
+            : 0;
     for (const Index recent : {Index{3}, Index{10}, 2 * block_ + 8}) {
       summary.ratio(count > 0 ? scratch_.tail(std::min(count, recent)).mean() : 1);
     }
@@ -160,7 +172,8 @@ void Dynamics::measure_changes(const Series& series, Column& summary) {
     const Index pairs = std::max<Index>(count - lag, 0);
     scratch_ = (changes.tail(pairs) - changes.head(pairs)).abs();
     summary.ratio(pairs > 0 ? weighted_mean(scratch_) : 1);
-    for (Index back = 1; back <= (lag == 1 ? 10 : 4); ++back) summary.amount(back <= count ? changes[count - back] : 0);
+    for (Index back = 1; back <= (lag == 1 ? 10 : 4); ++back)
+      summary.amount(back <= count ? changes[count - back] : 0);
   }
 }
 
@@ -208,16 +221,21 @@ void Dynamics::measure_levels(const Series& series, Column& summary) {
             series.trailing(end - 1, 32 * block_), series.trailing(end - 1, end)};
   const auto block = [&](Index i) { return series.trailing(end - 1 - i * block_, block_); };
   const Index blocks = end / block_;
-  for (Index i = 1; i <= 7; ++i) summary.amount(i < blocks ? (block(i - 1) - block(i)) / block_unit : 0);
+  for (Index i = 1; i <= 7; ++i)
+    summary.amount(i < blocks ? (block(i - 1) - block(i)) / block_unit : 0);
   cycle_slope_ = blocks > 1 ? (block(0) - block(1)) / static_cast<double>(block_) : 0;
 
   std::array<double, 31> room{};
   for (const Index i : {0, 1}) {
-    const auto sample = sorted_sample(series, i == 0 ? std::max<Index>(2 * block_, 12) : 64 * block_, room);
-    const auto at = [&](double level) { return sample[std::lround(level * static_cast<double>(sample.size() - 1))]; };
+    const auto sample =
+        sorted_sample(series, i == 0 ? std::max<Index>(2 * block_, 12) : 64 * block_, room);
+    const auto at = [&](double level) {
+      return sample[std::lround(level * static_cast<double>(sample.size() - 1))];
+    };
     medians_[i] = at(0.5);
     summary.amount((medians_[i] - means_[0]) / block_unit);
-    for (const double level : {0.0, 0.1, 0.25, 0.75, 0.9, 1.0}) summary.amount((at(level) - medians_[i]) / block_unit);
+    for (const double level : {0.0, 0.1, 0.25, 0.75, 0.9, 1.0})
+      summary.amount((at(level) - medians_[i]) / block_unit);
   }
 
   // Least-squares lines through ever more rows, from running sums.
@@ -238,7 +256,8 @@ void Dynamics::measure_levels(const Series& series, Column& summary) {
   for (const Index i : {0, 1}) {
     const Index width = std::clamp<Index>(end / 3, 1, block_);
     const Index lag = std::min(end - width, (i == 0 ? 1 : 4) * block_);
-    const double ratio = series.growth(series.trailing(end - 1 - lag, width), series.trailing(end - 1, width));
+    const double ratio =
+        series.growth(series.trailing(end - 1 - lag, width), series.trailing(end - 1, width));
     growth_rates_[i] = lag > 0 ? std::log(ratio) / static_cast<double>(lag) : 0;
     summary.amount(10 * growth_rates_[i] * static_cast<double>(block_));
   }
@@ -272,7 +291,8 @@ std::vector<double> Dynamics::Autoregression::fit(const Eigen::ArrayXf& centred,
 double Dynamics::Autoregression::at(Index ahead) {
   const Index order = std::ssize(coefficients);
   while (std::ssize(path) < order + ahead) {
-    path.push_back(std::inner_product(coefficients.begin(), coefficients.end(), path.rbegin(), 0.0));
+    path.push_back(
+        std::inner_product(coefficients.begin(), coefficients.end(), path.rbegin(), 0.0));
   }
   return path[order + ahead - 1];
 }
@@ -287,21 +307,25 @@ void Dynamics::measure_memory(Column& summary) {
 
   // Whether changes are larger where the series is higher.
   const auto unit = static_cast<float>(changes_[0]);
-  const Eigen::ArrayXf changes = ((adjusted_.tail(rows - 1) - adjusted_.head(rows - 1)) / unit).cwiseMax(-6).cwiseMin(6);
+  const Eigen::ArrayXf changes =
+      ((adjusted_.tail(rows - 1) - adjusted_.head(rows - 1)) / unit).cwiseMax(-6).cwiseMin(6);
   const auto height = scratch_.tail(rows - 1) + scratch_.head(rows - 1);
-  summary.plain(2 * (height * changes.abs()).sum() / std::sqrt(height.square().sum() * changes.square().sum() + 1e-6));
+  summary.plain(2 * (height * changes.abs()).sum() /
+                std::sqrt(height.square().sum() * changes.square().sum() + 1e-6));
 
   scratch_ = changes - (rows > 1 ? changes.mean() : 0);
   const std::vector<double> moves = of_changes_.fit(scratch_, 5);
   summary.ratio(moves[0]);
   for (Index lag = 1; lag <= 5; ++lag) summary.plain(2 * moves[lag]);
   const Index pairs = std::max<Index>(rows - 1 - block_, 0);
-  summary.plain(2 * (scratch_.tail(pairs) * scratch_.head(pairs)).sum() / (scratch_.square().sum() + 1e-6));
+  summary.plain(2 * (scratch_.tail(pairs) * scratch_.head(pairs)).sum() /
+                (scratch_.square().sum() + 1e-6));
 }
 
 Dynamics::Base Dynamics::base(Index ahead) const {
   const double index = profile_.empty() ? 0 : profile_[(ahead - 1) % season_];
-  return {adjusted_[adjusted_.size() - 1] + index + steady_slope_ * static_cast<double>(ahead), index};
+  return {adjusted_[adjusted_.size() - 1] + index + steady_slope_ * static_cast<double>(ahead),
+          index};
 }
 
 // Each candidate is the step from one estimate to a more recent one, so its weight is a gain.
@@ -310,7 +334,9 @@ void Dynamics::propose(const Series& series, Index ahead, Column& candidates, Co
   const Index rows = adjusted_.size();
   const auto steps = static_cast<double>(ahead);
   const auto block = static_cast<double>(block_);
-  const auto back = [&](Index lag) -> double { return adjusted_[std::max<Index>(rows - 1 - lag, 0)]; };
+  const auto back = [&](Index lag) -> double {
+    return adjusted_[std::max<Index>(rows - 1 - lag, 0)];
+  };
   const auto chain = [&](std::initializer_list<double> estimates) {
     for (const double* estimate = estimates.begin() + 1; estimate != estimates.end(); ++estimate) {
       candidates.plain(estimate[0] - estimate[-1]);

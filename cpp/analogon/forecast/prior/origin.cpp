@@ -61,7 +61,8 @@ double Origin::best_multiple(Index season, Column& summary) const {
   const double* latest = series_.values().data() + end - rows;
   std::array<double, 61> errors{};
   for (Index multiple = 1; multiple <= most; ++multiple) {
-    errors[multiple] = (Stretch(latest, rows) - Stretch(latest - multiple * season, rows)).abs().sum() + 1e-6;
+    errors[multiple] =
+        (Stretch(latest, rows) - Stretch(latest - multiple * season, rows)).abs().sum() + 1e-6;
   }
   Index best = 0;
   double least = kInfinity;
@@ -107,10 +108,12 @@ void Origin::describe_kind(Column& summary) const {
   summary.plain(series_.floored() ? 1 : 0);
   summary.amount(series_.nonnegative() ? std::max(series_.zero(), -100.0) : 0);
   // The step between whole numbers matters only while it is coarse.
-  summary.amount(series_.whole() && series_.scale() > 0 ? 1 / (series_.scale() * dynamics_.unit(1)) : 0);
+  summary.amount(series_.whole() && series_.scale() > 0 ? 1 / (series_.scale() * dynamics_.unit(1))
+                                                        : 0);
 }
 
-// How large the inputs' effects are, and whether the series still moves with them once they are out.
+// How large the inputs' effects are, and whether the series still moves with them once they are
+// out.
 void Origin::describe_effects(const Situation& situation, Column& summary) {
   constexpr Index kRows = 512;
   multiplies_ = situation.multiplies;
@@ -122,8 +125,10 @@ void Origin::describe_effects(const Situation& situation, Column& summary) {
   const Values effects = situation.effects.subspan(series_.skipped() + first, rows);
   has_effects_ = true;
   usual_effect_ = std::reduce(effects.begin(), effects.end()) / static_cast<double>(rows);
-  const double size = multiplies_ ? series_.trailing(series_.rows() - 1, rows) - series_.zero() : 1 / series_.scale();
-  double squares = 1e-9, changes = 1e-9, products = 0, sizes = 0, effect_sizes = 0, change_sizes = 0;
+  const double size = multiplies_ ? series_.trailing(series_.rows() - 1, rows) - series_.zero()
+                                  : 1 / series_.scale();
+  double squares = 1e-9, changes = 1e-9, products = 0, sizes = 0, effect_sizes = 0,
+         change_sizes = 0;
   for (Index i = 1; i < rows; ++i) {
     const double effect = (effects[i] - effects[i - 1]) * size;
     const double change = series_[first + i] - series_[first + i - 1];
@@ -141,7 +146,8 @@ void Origin::describe_effects(const Situation& situation, Column& summary) {
   summary.plain(3 * (sizes - effect_sizes * change_sizes / static_cast<double>(rows)) / norm);
 }
 
-Frame Origin::describe(Target target, std::span<float> candidate_room, std::span<float> features, std::vector<Index>* precedents) {
+Frame Origin::describe(Target target, std::span<float> candidate_room, std::span<float> features,
+                       std::vector<Index>* precedents) {
   Column candidates(candidate_room);
   Column evidence(features.subspan(kCandidates));
   const Index ahead = target.ahead + series_.gap();
@@ -161,16 +167,21 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
 
   const double factor = multiplies_ ? std::exp(target.effect) : 1;
   const double base = series_.last() + series_.scale() * (proposal.base.value + anomaly);
-  Frame frame{base * factor + (multiplies_ ? 0 : target.effect), series_.scale() * unit * factor, -kInfinity, anomaly / unit, series_.constant()};
-  const double margin = std::max(series_.extent().width(), 6.0) * (8 + 12 * static_cast<double>(target.ahead) / static_cast<double>(series_.rows()));
+  Frame frame{base * factor + (multiplies_ ? 0 : target.effect), series_.scale() * unit * factor,
+              -kInfinity, anomaly / unit, series_.constant()};
+  const double margin =
+      std::max(series_.extent().width(), 6.0) *
+      (8 + 12 * static_cast<double>(target.ahead) / static_cast<double>(series_.rows()));
   const double centre = proposal.base.value + anomaly;
-  frame.plausible = {(series_.extent().low - margin - centre) / unit, (series_.extent().high + margin - centre) / unit};
+  frame.plausible = {(series_.extent().low - margin - centre) / unit,
+                     (series_.extent().high + margin - centre) / unit};
   const double zero = scaled ? frame.inward(0) : 0;
   if (series_.floored()) frame.floor = zero;
   evidence.amount(series_.nonnegative() ? std::min(-zero, 60.0) : 60);
 
   const auto steps = static_cast<double>(ahead);
-  const double turn = 2 * std::numbers::pi * static_cast<double>(ahead % season_) / static_cast<double>(season_);
+  const double turn =
+      2 * std::numbers::pi * static_cast<double>(ahead % season_) / static_cast<double>(season_);
   evidence.ratio(steps / 8);
   evidence.plain(2 / steps);
   evidence.ratio(steps / static_cast<double>(season_));

@@ -28,7 +28,8 @@ class Origin {
 
   // `candidates` has kCandidates places and `features` kFeatures, and the calendar's come first.
   // `precedents`, unless null, takes the rows of series() that they draw on.
-  Frame describe(Target target, std::span<float> candidates, std::span<float> features, std::vector<Index>* precedents = nullptr);
+  Frame describe(Target target, std::span<float> candidates, std::span<float> features,
+                 std::vector<Index>* precedents = nullptr);
 
   const Series& series() const { return series_; }
 

@@ -32,7 +32,7 @@ struct Proposal {
 class CyclePrecedents {
  public:
   struct Cycle {
-    double period = 0;  // 0 for none
+    double period = 0;   // 0 for none
     Index multiple = 1;  // lags are rounded to this, so that a year back is the same weekday
   };
 
@@ -43,7 +43,8 @@ class CyclePrecedents {
 
   Index lag(Index cycles) const {
     const auto multiple = static_cast<double>(cycle_.multiple);
-    return static_cast<Index>(static_cast<double>(cycles) * cycle_.period / multiple + 0.5) * cycle_.multiple;
+    return static_cast<Index>(static_cast<double>(cycles) * cycle_.period / multiple + 0.5) *
+           cycle_.multiple;
   }
 
  private:
@@ -83,7 +84,8 @@ class CalendarPrecedents {
     double significance = 0;
   };
 
-  Anomaly propose(const Series& series, std::span<const Index> rows, const Proposal& proposal) const;
+  Anomaly propose(const Series& series, std::span<const Index> rows,
+                  const Proposal& proposal) const;
 
   std::vector<Index> month_starts_;  // as rows of the series
   double year_ = 0;

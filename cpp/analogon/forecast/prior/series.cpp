@@ -34,7 +34,9 @@ void Series::assign(const Situation& situation) {
     values_[row] = situation.multiplies ? values_[row] * std::exp(-effect) : values_[row] - effect;
   }
   // Where the inputs leave next to nothing, as on a day of closure, the rest cannot be recovered.
-  const auto open = [&](Index row) { return !std::isnan(values_[row]) && situation.effects[row] > kClosed; };
+  const auto open = [&](Index row) {
+    return !std::isnan(values_[row]) && situation.effects[row] > kClosed;
+  };
   const auto all_rows = std::views::iota(Index{0}, std::ssize(situation.effects));
   if (situation.multiplies && std::ranges::any_of(all_rows, open)) {
     for (const Index row : all_rows) values_[row] = open(row) ? values_[row] : kMissing;
@@ -58,12 +60,12 @@ void Series::assign(const Situation& situation) {
     lowest = std::min(lowest, given[row]);
     highest = std::max(highest, given[row]);
     const double size = std::min(std::abs(given[row]), 1e15);
-    fraction = std::max(fraction, std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))));
+    fraction =
+        std::max(fraction, std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))));
   }
   // Rounding must not decide what kind of series this is.
   const double tiny = kRounding * highest;
-  nonnegative_ = lowest >= -tiny;
-  may_cross_ = situation.may_cross;
+  nonnegative_ = lowest >= -tiny && !situation.may_cross;
   whole_ = fraction <= kRounding && highest > 0.5;
   has_zeros_ = false;
   for (Index row = 0; row < rows(); ++row) {
@@ -88,7 +90,8 @@ void Series::standardise(Index season) {
   zero_ = std::clamp(-last_ * inverse, -kLargest, kLargest);
 
   extent_ = {};
-  for (double& value : values_) extent_.add(value = std::clamp((value - last_) * inverse, -kLargest, kLargest));
+  for (double& value : values_)
+    extent_.add(value = std::clamp((value - last_) * inverse, -kLargest, kLargest));
   fill_gaps(season);
   sums_.resize(values_.size() + 1);
   std::partial_sum(values_.begin(), values_.end(), sums_.begin() + 1);
@@ -102,8 +105,10 @@ void Series::fill_gaps(Index season) {
     if (known_[begin] != 0) continue;
     Index end = begin;
     for (; known_[end] == 0; ++end) values_[end] = repeated(end);
-    const double slope = (values_[end] - repeated(end)) / static_cast<double>(end - begin + std::min<Index>(season, 4));
-    for (Index row = begin; row < end; ++row) values_[row] += slope * static_cast<double>(row - begin + 1);
+    const double slope = (values_[end] - repeated(end)) /
+                         static_cast<double>(end - begin + std::min<Index>(season, 4));
+    for (Index row = begin; row < end; ++row)
+      values_[row] += slope * static_cast<double>(row - begin + 1);
     begin = end;
   }
 }

@@ -38,8 +38,9 @@ class Series {
 
   // How many times the level `to` is the level `from`, or 1 if the series has been negative.
   double growth(double from, double to) const {
-    return nonnegative_ ? std::clamp((to - zero_ + 1e-3) / (std::abs(from - zero_) + 1e-3), 0.1, 5.0)
-                        : 1;
+    return nonnegative_
+               ? std::clamp((to - zero_ + 1e-3) / (std::abs(from - zero_) + 1e-3), 0.1, 5.0)
+               : 1;
   }
 
   double last() const { return last_; }
@@ -49,7 +50,7 @@ class Series {
   bool nonnegative() const { return nonnegative_; }
   bool constant() const { return constant_; }
   bool whole() const { return whole_; }
-  bool floored() const { return nonnegative_ && !may_cross_ && (whole_ || has_zeros_); }
+  bool floored() const { return nonnegative_ && (whole_ || has_zeros_); }
   const Extent& extent() const { return extent_; }
   const Doubt& doubt() const { return doubt_; }
 
@@ -68,7 +69,6 @@ class Series {
   double scale_ = 0;
   double zero_ = 0;
   bool nonnegative_ = false;
-  bool may_cross_ = false;
   bool constant_ = false;
   bool whole_ = false;
   bool has_zeros_ = false;

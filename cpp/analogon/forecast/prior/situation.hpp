@@ -14,7 +14,8 @@ inline constexpr Index kLongestContext = 40'000;  // rows
 inline Index context_rows(Values seasons, Index available) {
   double rows = 2304;
   for (const double season : seasons) {
-    if (season < static_cast<double>(std::min(available, kLongestContext))) rows = std::max(rows, 9 * season);
+    if (season < static_cast<double>(std::min(available, kLongestContext)))
+      rows = std::max(rows, 9 * season);
   }
   return std::min({static_cast<Index>(rows), available, kLongestContext});
 }
@@ -28,8 +29,8 @@ struct Situation {
   // The first row of each month, counted like `outcomes`, from the month of the first outcome to
   // the month after the furthest target. Empty without dates, or if a row is longer than a day.
   std::span<const Index> month_starts = {};
-  Index week = 0;  // rows, where there are month starts
-  bool may_cross = false;  // zero, even if the outcomes look like counts
+  Index week = 0;          // rows, where there are month starts
+  bool may_cross = false;  // zero, even if the outcomes never have
 };
 
 struct Target {

@@ -1,12 +1,10 @@
 #include "analogon/forecast/prior/weights.hpp"
 
 #include <bit>
-#include "analogon/forecast/settings.hpp"
 
+#include "analogon/support/errors.hpp"
 #include "analogon/support/saved.hpp"
-#include <cstdlib>
-#include <fstream>
-inline double ENV(const char* n, double d) { const char* v = getenv(n); return v ? atof(v) : d; }
+
 namespace analogon::prior {
 namespace {
 
@@ -17,7 +15,8 @@ constexpr std::uint16_t kHalves[] = {
 
 float from_half(std::uint16_t bits) { return static_cast<float>(std::bit_cast<Eigen::half>(bits)); }
 
-void serialize_singles(const Archive& archive, std::string_view name, Singles& values, double least) {
+void serialize_singles(const Archive& archive, std::string_view name, Singles& values,
+                       double least) {
   std::vector<double> wide(values.begin(), values.end());
   archive.growing(name, wide);
   archive.check(wide.empty() || std::ssize(wide) == AdaptedLayers::size(), name);
@@ -29,12 +28,11 @@ void serialize_singles(const Archive& archive, std::string_view name, Singles& v
 
 const Singles& trained_parameters() {
   static const Singles kParameters = [] {
+    // While a network of a new shape is being trained, the old weights are never asked for.
+    require(std::ssize(kHalves) == network().size(),
+            "the prior's weights do not fit its network; train it again");
     Singles parameters(network().size());
-    std::vector<std::uint16_t> halves(kHalves, kHalves + std::size(kHalves));
-    if (getenv("W")) { halves.resize(parameters.size()); std::ifstream(getenv("W")).read((char*)halves.data(), 2 * halves.size()); }
-    for (std::size_t i = 0; i < std::min(parameters.size(), halves.size()); ++i) {
-      parameters[i] = from_half(halves[i]);
-    }
+    std::ranges::transform(kHalves, parameters.begin(), from_half);
     return parameters;
   }();
   return kParameters;
@@ -45,14 +43,17 @@ void AdaptedLayers::serialize(const Archive& archive) {
   std::vector<Index> packed(values.size() / 4);
   for (std::size_t i = 0; i < packed.size(); ++i) {
     Four halves{};
-    for (std::size_t j = 0; j < 4; ++j) halves[j] = std::bit_cast<std::uint16_t>(Eigen::half(values[4 * i + j]));
+    for (std::size_t j = 0; j < 4; ++j)
+      halves[j] = std::bit_cast<std::uint16_t>(Eigen::half(values[4 * i + j]));
     packed[i] = std::bit_cast<Index>(halves);
   }
   archive.growing("halves", packed);
   archive.check(packed.empty() || 4 * std::ssize(packed) == size(), "halves");
   values.clear();
-  for (const Index four : packed) std::ranges::transform(std::bit_cast<Four>(four), std::back_inserter(values), from_half);
-  archive.check(std::ranges::all_of(values, [](float value) { return std::isfinite(value); }), "halves");
+  for (const Index four : packed)
+    std::ranges::transform(std::bit_cast<Four>(four), std::back_inserter(values), from_half);
+  archive.check(std::ranges::all_of(values, [](float value) { return std::isfinite(value); }),
+                "halves");
 }
 
 void Learner::learn(Batch& batch, Values outcomes) {
@@ -61,19 +62,25 @@ void Learner::learn(Batch& batch, Values outcomes) {
   constexpr float kLeastCurvature = 1000;
   thread_local Singles gradient;
   if (layers_.values.empty()) {
-    layers_.values.assign(trained_parameters().end() - AdaptedLayers::size(), trained_parameters().end());
+    layers_.values.assign(trained_parameters().end() - AdaptedLayers::size(),
+                          trained_parameters().end());
   }
   gradient.assign(layers_.values.size(), 0);
   batch.forward(layers_.parameters(), AdaptedLayers::kFirst);
   batch.backward(layers_.parameters(), outcomes, AdaptedLayers::kFirst, gradient.data());
   curvature_.resize(gradient.size());
-  simd::loops<simd::NetworkLoops>().descend(gradient.data(), std::ssize(gradient), kKeep, kCaution, kLeastCurvature, curvature_.data(), layers_.values.data());
+  simd::loops<simd::NetworkLoops>().descend(gradient.data(), std::ssize(gradient), kKeep, kCaution,
+                                            kLeastCurvature, curvature_.data(),
+                                            layers_.values.data());
 }
 
 AdaptedLayers Learner::released() const {
   AdaptedLayers out = layers_;
-  std::transform(out.values.begin(), out.values.end(), trained_parameters().end() - AdaptedLayers::size(), out.values.begin(),
-                 [](float own, float trained) { return static_cast<float>(Eigen::half(std::clamp((trained + own) / 2, -1e4F, 1e4F))); });
+  std::transform(
+      out.values.begin(), out.values.end(), trained_parameters().end() - AdaptedLayers::size(),
+      out.values.begin(), [](float own, float trained) {
+        return static_cast<float>(Eigen::half(std::clamp((trained + own) / 2, -1e4F, 1e4F)));
+      });
   return out;
 }
 

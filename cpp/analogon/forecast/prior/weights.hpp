@@ -23,8 +23,8 @@ struct AdaptedLayers {
   void serialize(const Archive& archive);
 };
 
-// Each step is the gradient over a running sum of its squares, as in Newton's method with a diagonal
-// Fisher matrix. So a weight whose candidate is large beside the errors moves little.
+// Each step is the gradient over a running sum of its squares, as in Newton's method with a
+// diagonal Fisher matrix. So a weight whose candidate is large beside the errors moves little.
 class Learner {
  public:
   // Halfway from the trained layers to the learner's, which keeps most of the gain and a quarter of

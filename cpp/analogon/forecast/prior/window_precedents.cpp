@@ -3,12 +3,14 @@
 
 namespace analogon::prior {
 
-void WindowPrecedents::fit(const Series& series, Index season, double unit, bool wanted, Column& summary) {
+void WindowPrecedents::fit(const Series& series, Index season, double unit, bool wanted,
+                           Column& summary) {
   constexpr Index kSearched = 2048;  // rows
   constexpr Index kBrief = 4;        // the latest values
   constexpr Index kBlocks = 6;       // means that cover a season
   const Index end = series.rows();
-  const Index width = std::max<Index>(std::min((std::max<Index>(season, 18) + kBlocks - 1) / kBlocks, end / 24), 1);
+  const Index width =
+      std::max<Index>(std::min((std::max<Index>(season, 18) + kBlocks - 1) / kBlocks, end / 24), 1);
   const Index reach = (kBlocks + 1) * width;
   // The latest rows are near the present only because they overlap it.
   const Index rows = wanted ? std::min(end - reach - 2 * width, kSearched) : 0;
@@ -21,7 +23,8 @@ void WindowPrecedents::fit(const Series& series, Index season, double unit, bool
   const Index first = end - 2 * width - rows;  // the oldest origin
   const Index padded = (rows + simd::kScanBlock - 1) / simd::kScanBlock * simd::kScanBlock;
   const Index from = first - reach;
-  for (std::vector<double>* array : {&values_, &means_, &rises_}) array->assign(end - from + simd::kScanBlock, 0);
+  for (std::vector<double>* array : {&values_, &means_, &rises_})
+    array->assign(end - from + simd::kScanBlock, 0);
   const double share = 1 / static_cast<double>(width);
   double sum = 0;
   for (Index i = 0; i < end - from; ++i) {
@@ -41,11 +44,13 @@ void WindowPrecedents::fit(const Series& series, Index season, double unit, bool
     scales[place] = scale;
   };
   const auto scan = [&](std::span<const Index> widths, double* out) {
-    simd::loops<simd::ScanLoops>().squared_distances({past.data(), present.data(), nullptr, scales.data(), widths.data(),
-                                                      std::ssize(widths), zeros_.data(), padded, out});
+    simd::loops<simd::ScanLoops>().squared_distances(
+        {past.data(), present.data(), nullptr, scales.data(), widths.data(), std::ssize(widths),
+         zeros_.data(), padded, out});
   };
   for (Index i = 0; i < kBrief; ++i) tap(i, values_, i, 0.6 - 0.1 * static_cast<double>(i));
-  for (Index i = 0; i < kBlocks; ++i) tap(kBrief + i, means_, i * width, 1 - 0.08 * static_cast<double>(i));
+  for (Index i = 0; i < kBlocks; ++i)
+    tap(kBrief + i, means_, i * width, 1 - 0.08 * static_cast<double>(i));
   scan(std::array{kBrief, kBrief + kBlocks}, distances_.data());
   for (Index i = 0; i < kBlocks; ++i) tap(i, rises_, i * width, 1 - 0.08 * static_cast<double>(i));
   scan(std::array{kBlocks}, distances_.data() + 2 * padded);
@@ -70,7 +75,9 @@ void WindowPrecedents::propose(const Series& series, const Proposal& proposal) c
     const auto for_each_sequel = [&](const auto& take) {
       for (Index i = 0; i < std::ssize(origins); ++i) {
         const Index row = origins[i] + proposal.ahead;
-        if (series.known(row)) take(i < kCounts[0] ? 0 : 1, series[row] - proposal.base.value, series[row] - series[origins[i]] - proposal.base.value);
+        if (series.known(row))
+          take(i < kCounts[0] ? 0 : 1, series[row] - proposal.base.value,
+               series[row] - series[origins[i]] - proposal.base.value);
       }
     };
     for_each_sequel([&](Index level, double value, double move) {
@@ -78,7 +85,8 @@ void WindowPrecedents::propose(const Series& series, const Proposal& proposal) c
       sums[level][1] += move;
       ++counts[level];
     });
-    for (const Index origin : std::span(origins).first(std::min(std::ssize(origins), kCounts[0]))) proposal.note(origin + proposal.ahead);
+    for (const Index origin : std::span(origins).first(std::min(std::ssize(origins), kCounts[0])))
+      proposal.note(origin + proposal.ahead);
     const double count = counts[0] + counts[1];
     std::array<double, 2> means{}, spreads{};
     for (const Index view : {0, 1}) {
@@ -90,7 +98,8 @@ void WindowPrecedents::propose(const Series& series, const Proposal& proposal) c
       spreads[0] += std::abs(value - means[0]);
       spreads[1] += std::abs(move - means[1]);
     });
-    for (const double spread : spreads) proposal.evidence.ratio(count > 1 ? spread * proposal.inverse_unit / (count - 0.5) : 1);
+    for (const double spread : spreads)
+      proposal.evidence.ratio(count > 1 ? spread * proposal.inverse_unit / (count - 0.5) : 1);
     proposal.evidence.plain(count / kCounts[1]);
   }
 }
