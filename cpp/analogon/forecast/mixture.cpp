@@ -1,5 +1,6 @@
 #include "analogon/forecast/mixture.hpp"
 
+#include <limits>
 #include <numeric>
 
 #include "analogon/support/saved.hpp"
@@ -10,6 +11,10 @@ namespace {
 std::pair<Index, double> band_of(Index step) {
   const double place = std::log2(static_cast<double>(std::min<Index>(step, 1000)));
   return {static_cast<Index>(place), place - std::floor(place)};
+}
+
+bool intermittent(const prior::Distribution& forecast) {
+  return forecast.bounds.low == 0 && forecast.median() == 0;
 }
 
 }  // namespace
@@ -54,8 +59,8 @@ void Mixture::learn_shares(Index step, double start, const prior::Distribution& 
 void Mixture::calibrate(Index step, const Circumstances& circumstances,
                         prior::Distribution& forecast) const {
   const auto [band, further] = band_of(step);
-  const double particular =
-      std::inner_product(circumstances.begin(), circumstances.end(), &numbers_[kSlopes], 0.0);
+  const double particular = std::inner_product(circumstances.begin(), circumstances.end(),
+                                               &numbers_[kSlopes + circumstances_at(step)], 0.0);
   std::array<double, kParts> parts{};
   for (Index part = 0; part < kParts; ++part) {
     const double* corrections = &numbers_[kCorrections + part * kBands + band];
@@ -72,7 +77,31 @@ void Mixture::calibrate(Index step, const Circumstances& circumstances,
                                               : std::lerp(parts[3], parts[4], outward);
     moves[k] = shift + (stretch - 1) * (forecast.knots[k] - forecast.median());
   }
+  // The two outer knots move away from the one at 2.5%.
+  for (const auto& [side, inner, outward] :
+       {std::array<Index, 3>{0, 2, -1}, {1, prior::kKnots - 3, 1}}) {
+    const double stretch = std::exp(numbers_[kFarTails + side]);
+    for (const Index k : {inner + outward, inner + 2 * outward}) {
+      const double from = forecast.knots[inner] + moves[inner];
+      moves[k] += (stretch - 1) * (forecast.knots[k] + moves[k] - from);
+    }
+  }
+  // Three sales of the usual size are added to both sums, so few sales change little.
+  if (const double sold = numbers_[kSales + 1]; intermittent(forecast) && sold > 0) {
+    const double added = 3 * numbers_[kSales + 2] / sold;
+    forecast.mean =
+        forecast.bounds.hold(forecast.mean * (sold + added) / (numbers_[kSales] + added));
+  }
   forecast.move(moves);
+}
+
+void Mixture::learn_rate(const prior::Distribution& prior, double outcome) {
+  constexpr double kKeep = 0.999;
+  if (!intermittent(prior) || outcome < 0) return;
+  // An outcome beyond the last knot may be a glitch.
+  const double sold = std::min(outcome, std::max(prior.knots.back(), prior.mean));
+  const std::array terms{prior.mean, sold, square(sold)};
+  for (Index i = 0; i < 3; ++i) numbers_[kSales + i] = kKeep * numbers_[kSales + i] + terms[i];
 }
 
 // Robbins and Monro's steps, on how often the outcome passed the knots of each part.
@@ -104,10 +133,21 @@ void Mixture::learn_spread(Index step, const Circumstances& circumstances,
   }
   const double widening = (slopes[0] + slopes[1] + slopes[3] + slopes[4]) / 4;
   for (Index i = 0; i < kCircumstances; ++i) {
-    double& count = numbers_[kExposures + i];
+    double& count = numbers_[kExposures + circumstances_at(step) + i];
+    double& slope = numbers_[kSlopes + circumstances_at(step) + i];
     count = std::min(count + square(circumstances[i]), 4 * kMostCount);
-    numbers_[kSlopes + i] = std::clamp(
-        numbers_[kSlopes + i] + widening * circumstances[i] / (count + 2 * kStartCount), -2.0, 2.0);
+    slope = std::clamp(slope + widening * circumstances[i] / (count + 2 * kStartCount), -2.0, 2.0);
+  }
+  // Outcomes pass the 1% knots too seldom to tell horizons apart. The gain is 1 over that level.
+  double& count = numbers_[kFarTails + 2];
+  count = std::min(count + 1, 8 * kMostCount);
+  for (const Index side : {0, 1}) {
+    const double knot = calibrated.knots[side == 0 ? 1 : prior::kKnots - 2];
+    if (knot <= calibrated.bounds.low || knot >= calibrated.bounds.high) continue;
+    const double passed = (side == 0 ? outcome < knot : outcome > knot) ? 1 : 0;
+    double& stretch = numbers_[kFarTails + side];
+    stretch = std::clamp(stretch + (passed / prior::kLevels[1] - 1) / (count + 4 * kMostCount),
+                         -2.0, 2.0);
   }
 }
 
@@ -119,8 +159,9 @@ void Mixture::serialize(const Archive& archive) {
   };
   archive.check(within(kSquares, 2 * kSteps, 0, 1e300) &&
                     within(kCorrections, kParts * kBands, -8, 8) &&
-                    within(kCounts, kBands, 0, 1e9) && within(kSlopes, kCircumstances, -2, 2) &&
-                    within(kExposures, kCircumstances, 0, 1e9),
+                    within(kCounts, kBands, 0, 1e9) && within(kSlopes, 2 * kCircumstances, -2, 2) &&
+                    within(kExposures, 2 * kCircumstances, 0, 1e9) && within(kFarTails, 2, -2, 2) &&
+                    within(kFarTails + 2, 4, 0, std::numeric_limits<double>::max()),
                 "numbers");
 }
 

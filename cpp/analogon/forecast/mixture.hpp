@@ -5,8 +5,9 @@
 // an intermittent series keeps its median of 0. Each is a regression on the disagreement, pooled
 // over nearby steps and shrunk toward a starting share. The median is then shifted, and the
 // shoulder and the tail on each side stretched, by amounts that follow the gradient of the pinball
-// loss, pooled over horizons within a factor of two. A last stretch follows the target's
-// circumstances.
+// loss, pooled over horizons within a factor of two. Further stretches follow the target's
+// circumstances, and the rare outcomes in the far tails. Where most outcomes are 0, the mean is
+// scaled by the ratio of past outcomes to past means.
 #pragma once
 
 #include <array>
@@ -37,6 +38,7 @@ class Mixture {
                  prior::Distribution& forecast) const;
   void learn_spread(Index step, const Circumstances& circumstances,
                     const prior::Distribution& calibrated, double outcome);
+  void learn_rate(const prior::Distribution& prior, double outcome);
 
   void serialize(const Archive& archive);
 
@@ -53,10 +55,15 @@ class Mixture {
   static constexpr Index kCounts = kCorrections + kParts * kBands;
 
   static constexpr Index kCircumstances = std::tuple_size_v<Circumstances>;
-  static constexpr Index kSlopes = kCounts + kBands;  // of the log stretch, by circumstance
-  static constexpr Index kExposures = kSlopes + kCircumstances;  // their counts
+  static constexpr Index kSlopes = kCounts + kBands;  // of the log stretch, near and then far
+  static constexpr Index kExposures = kSlopes + 2 * kCircumstances;  // their counts
 
-  std::array<double, kExposures + kCircumstances> numbers_{};
+  static constexpr Index kFarTails = kExposures + 2 * kCircumstances;  // log stretches, and a count
+  static constexpr Index kSales = kFarTails + 3;  // sums of means, outcomes and squared outcomes
+
+  static Index circumstances_at(Index step) { return step > kSteps ? kCircumstances : 0; }
+
+  std::array<double, kSales + 3> numbers_{};
 };
 
 }  // namespace analogon

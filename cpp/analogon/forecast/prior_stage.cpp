@@ -81,6 +81,7 @@ void PriorStage::review(const Sources& sources, Index stride) {
       mixture.learn_shares(steps[i], outlook.start_share(steps[i]), made.prior, made.disagreement,
                            outcome);
     mixture.learn_spread(steps[i], made.circumstances, made.forecast, outcome);
+    mixture.learn_rate(made.prior, outcome);
   }
   knowledge_.mixture.set(rows, mixture);
 

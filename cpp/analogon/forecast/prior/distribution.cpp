@@ -17,6 +17,21 @@ const Knots& knot_log_odds() {
   return kLogOdds;
 }
 
+// The slope of the piece below knot `above` over its slope at its inner end; 1 if it is straight.
+double bend(const Knots& knots, Index above) {
+  if (above != 1 && above != kKnots - 1) return 1;
+  const Knots& odds = knot_log_odds();
+  const auto slope = [&](Index k) { return (knots[k] - knots[k - 1]) / (odds[k] - odds[k - 1]); };
+  const double inner = slope(above == 1 ? 2 : above - 1);
+  const double ratio = inner > 0 ? std::clamp(slope(above) / inner, 1.0, 100.0) : 1;
+  return above == 1 ? 1 / ratio : ratio;
+}
+
+// A map of [0, 1] onto itself with the slope 1 / bend at 0. Its inverse has the inverse bend.
+double bent(double share, double bend) {
+  return 0 < share && share < 1 ? share / (share + bend * (1 - share)) : share;
+}
+
 }  // namespace
 
 double Distribution::spread() const {
@@ -30,9 +45,8 @@ double Distribution::quantile(double level) const {
   const Index above =
       std::upper_bound(kLevels.begin() + 1, kLevels.end() - 1, level) - kLevels.begin();
   if (level == kLevels[above - 1]) return knots[above - 1];
-  return bounds.hold(
-      std::lerp(knots[above - 1], knots[above],
-                (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1])));
+  const double share = (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1]);
+  return bounds.hold(std::lerp(knots[above - 1], knots[above], bent(share, bend(knots, above))));
 }
 
 double Distribution::probability(double value, bool inclusive) const {
@@ -43,9 +57,9 @@ double Distribution::probability(double value, bool inclusive) const {
   const Index above = std::clamp<Index>(passed, 1, kKnots - 1);
   const double gap = knots[above] - knots[above - 1];
   if (!(gap > 0)) return passed == 0 ? 0 : 1;
-  return 1 /
-         (1 + std::exp(-std::lerp(odds[above - 1], odds[above],
-                                  std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0))));
+  const double share = std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0);
+  return 1 / (1 + std::exp(-std::lerp(odds[above - 1], odds[above],
+                                      bent(share, 1 / bend(knots, above)))));
 }
 
 void Distribution::bound(const Bounds& given) {

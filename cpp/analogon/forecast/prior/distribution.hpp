@@ -1,7 +1,8 @@
 // A forecast's distribution, held as its mean and its quantiles at fixed levels, the knots.
 //
 // Between knots a quantile is linear in the log odds of its level, and so it goes on beyond them:
-// the far tails are exponential.
+// the far tails are exponential. The outermost knots allow for rare glitches, so the way to them
+// is bent: it starts at the slope of the piece before.
 #pragma once
 
 #include <array>
