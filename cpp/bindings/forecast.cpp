@@ -132,6 +132,7 @@ std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& record
                                     const ArrayOf<Index>& times, std::vector<Index> categories) {
   require(times.ndim() == 2 && times.shape(1) == 3, "times needs three columns");
   std::vector<DatedRow> dated;
+  dated.reserve(times.shape(0));
   for (Index i = 0; i < times.shape(0); ++i) {
     dated.push_back({{times.at(i, 0), times.at(i, 1)}, times.at(i, 2)});
   }

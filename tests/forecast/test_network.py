@@ -161,13 +161,12 @@ def test_training_is_seeded_whatever_the_threads_and_lowers_the_loss(monkeypatch
     import train
     from simulator import Pool
 
-    monkeypatch.setattr(train, "BATCH", 96)
-    monkeypatch.setattr(train, "RENEWED", 2)
-    one, two = (train.train(0, 50, threads, pool_size=150) for threads in (1, 2))
+    one, two = (train.train(0, 4, threads, pool_size=150) for threads in (1, 2))
     np.testing.assert_array_equal(one, two)
+    trained = train.train(0, 100, 2, pool_size=1500)
     pool = Pool(np.random.default_rng(1), 150)
     examples, untrained = pool.examples(600), train.initial_parameters(np.random.default_rng(0))
-    before, after = (pool.core.gradient(p, examples, 1)[1] for p in (untrained, one))
+    before, after = (pool.core.gradient(p, examples, 1)[1] for p in (untrained, trained))
     assert np.nanmean(np.log(after + 0.05)) < np.nanmean(np.log(before + 0.05)) - 0.02
 
 

@@ -149,7 +149,7 @@ def test_the_last_business_day_of_the_month_is_learnt():
 @pytest.mark.parametrize("months", [25, 28, 33])
 def test_a_yearly_shape_is_kept_a_year_ahead(months):
     days = pd.date_range("2021-01-01", periods=months * 30 + 365)
-    usual = pd.Series(11 - 10 * np.cos(2 * np.pi * (days.dayofyear - 15) / 365.25), days)
+    usual = pd.Series(11 - 10 * np.cos(2 * np.pi * (days.day_of_year - 15) / 365.25), days)
     y = usual + np.random.default_rng(0).normal(0, 2, len(days))
     mean = an.Forecaster(horizon=365).fit(y[:-365]).forecast().mean
     assert (mean - usual[-365:]).groupby(mean.index.month).mean().abs().max() < 2.5
@@ -166,7 +166,7 @@ def test_a_season_that_is_not_whole_stays_in_step():
 
 def test_a_stray_saturday_leaves_the_week_in_step():
     days = pd.bdate_range("2023-01-02", periods=305)
-    y = pd.Series(10.0 * days.dayofweek + np.random.default_rng(0).normal(size=305), days)
+    y = pd.Series(10.0 * days.day_of_week + np.random.default_rng(0).normal(size=305), days)
     past = pd.concat([y[:300], pd.Series([25.0], [days[294] + pd.Timedelta(days=1)])])
     np.testing.assert_allclose(an.Forecaster(horizon=5).fit(past).forecast().mean, y[300:], atol=4)
 

@@ -17,8 +17,7 @@ void Floor::learn(double outcome, Index rows, Index season) {
   highest_ = std::max(highest_, outcome);
   const double size = std::min(std::abs(outcome), 1e15);
   const double tiny = kRounding * std::min(std::max(highest_, 1e-2), 1.0);
-  fractions_ +=
-      std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))) > kRounding ? 1 : 0;
+  fractions_ += std::abs(size - std::rint(size)) > kRounding ? 1 : 0;
   negatives_ += outcome < -tiny ? 1 : 0;
   zeros_ += size <= tiny ? 1 : 0;
   const double rate = 1 / static_cast<double>(3 + season);

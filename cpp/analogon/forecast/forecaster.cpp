@@ -225,6 +225,7 @@ void Forecaster::relearn(const Watcher& watcher) {
   const Index replayed = fresh.timeline_.seen();
   fresh.timeline_ = std::move(timeline_);
   fresh.online_.consult_calendar(fresh.timeline_, replayed);
+  fresh.given_ = std::move(given_);
   *this = std::move(fresh);
 }
 

@@ -20,9 +20,10 @@ bool intermittent(const prior::Distribution& forecast) {
 }  // namespace
 
 Mixture::Shares Mixture::shares(Index step, double start) const {
-  constexpr double kStartWeight = 25;  // in squared spreads of disagreement
+  // In squared spreads of disagreement. It fades as forecasts are reviewed.
+  const double start_weight = 25 / (1 + numbers_[kCounts + band_of(step).first] / 100);
   const auto share = [&](Index loss) {
-    double products = kStartWeight * start, squares = kStartWeight;
+    double products = start_weight * start, squares = start_weight;
     for (Index other = 1; other <= kSteps; ++other) {
       const double nearness = square(square(static_cast<double>(std::min(step, other)) /
                                             static_cast<double>(std::max(step, other))));
@@ -37,7 +38,7 @@ Mixture::Shares Mixture::shares(Index step, double start) const {
 // Iteratively reweighted least squares, with one iteration for each outcome.
 void Mixture::learn_shares(Index step, double start, const prior::Distribution& prior,
                            double disagreement, double outcome) {
-  constexpr double kKeep = 0.998;
+  constexpr double kKeep = 0.99;
   constexpr double kHuber = 4;         // spreads, past which an error counts by its size
   constexpr double kLeastError = 0.1;  // spreads
   const double spread = prior.spread();
@@ -117,7 +118,7 @@ void Mixture::learn_spread(Index step, const Circumstances& circumstances,
   std::array<double, kParts> slopes{};
   for (Index k = 0; k < prior::kKnots; ++k) {
     const double knot = calibrated.knots[k];
-    if (knot > calibrated.bounds.low && knot < calibrated.bounds.high)
+    if (!calibrated.pinned(knot))
       slopes[kPartOf[k]] += kGains[k] * (prior::kLevels[k] - (outcome < knot ? 1 : 0));
   }
   const auto [band, further] = band_of(step);
@@ -143,7 +144,7 @@ void Mixture::learn_spread(Index step, const Circumstances& circumstances,
   count = std::min(count + 1, 8 * kMostCount);
   for (const Index side : {0, 1}) {
     const double knot = calibrated.knots[side == 0 ? 1 : prior::kKnots - 2];
-    if (knot <= calibrated.bounds.low || knot >= calibrated.bounds.high) continue;
+    if (calibrated.pinned(knot)) continue;
     const double passed = (side == 0 ? outcome < knot : outcome > knot) ? 1 : 0;
     double& stretch = numbers_[kFarTails + side];
     stretch = std::clamp(stretch + (passed / prior::kLevels[1] - 1) / (count + 4 * kMostCount),

@@ -11,11 +11,12 @@ constexpr double kHandoverBy = 320;
 
 }  // namespace
 
-extern const Family kPriorFamily{.name = "Prior",
-                                 .stage = Stage::prior,
-                                 .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
-                                   return {.once = 1e6 + 2 * square(sizes.effect_terms)};
-                                 }};
+extern constexpr Family kPriorFamily{
+    .name = "Prior",
+    .stage = Stage::prior,
+    .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
+      return {.once = 1e6 + 2 * square(sizes.effect_terms)};
+    }};
 
 struct Outlook::Workspace {
   prior::Batch batch;
@@ -56,7 +57,8 @@ double Outlook::next_mean() {
 // `target` is the step's place in the batch.
 double Outlook::novelty(Index step, Index target) const {
   const double spreads =
-      std::abs(batch().calendar_effect(target)) / batch().forecast(target).spread();
+      std::abs(batch().calendar_effect(target)) /
+      std::min(batch().forecast(target).spread(), batch().calendar_doubt(target));
   const bool by_date = spreads > 2 && (step > 1 || handover() < 1 || layout_.date_stands_out());
   return std::max(layout_.novelty(step), by_date ? std::min(spreads / 2 - 1, 1.0) : 0);
 }
@@ -104,6 +106,8 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
     Step& out = own.steps[i];
     out.prior = own.batch.forecast(i);
     out.prior.bound(layout_.bounds());
+    const prior::Series& series = own.batch.origin().series();
+    out.prior.never_zero = !series.has_zeros() && !series.whole();
     out.circumstances = layout_.circumstances(own.targets[i]);
     const double unknown = steps[i] <= last_near ? novelty(steps[i], i) : 0;
     out.disagreement = (1 - unknown) * disagreement(steps[i], out.prior);

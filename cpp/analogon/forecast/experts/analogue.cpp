@@ -133,7 +133,7 @@ Precedents Analogue::precedents(const Past& past, const Target& /*target*/, Inde
   return {window_, fit_.matches(expert)};
 }
 
-extern const Family kAnalogueFamily{
+extern constexpr Family kAnalogueFamily{
     .name = "Analogue",
     .rank = 3,
     .searches = true,

@@ -112,7 +112,7 @@ void Correction::serialize(const Archive& archive, const Past& past, Index known
   errors_.serialize(archive.scope("baseline"));
 }
 
-extern const Family kCorrectionFamily{
+extern constexpr Family kCorrectionFamily{
     .name = "Correction",
     .rank = 2,
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {

@@ -60,7 +60,7 @@ double Linear::describe(const Past& past, const StepContext& step, Index ahead,
   return last;
 }
 
-extern const Family kLinearFamily{
+extern constexpr Family kLinearFamily{
     .name = "Linear",
     .rank = 1,
     .windows = {1, 256, true},

@@ -194,7 +194,7 @@ Precedents ScannedMeans::precedents(const Past& past, const Target& target, Inde
 }
 
 // A grid with no windows or levels grows up to the most.
-extern const Family kPartitionFamily{
+extern constexpr Family kPartitionFamily{
     .name = "Partition",
     .stage = Stage::target,
     .windows = {1, 256},
@@ -211,11 +211,11 @@ extern const Family kPartitionFamily{
         [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
           groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
         }};
-extern const Family kKernelFamily =
+extern constexpr Family kKernelFamily =
     scanned_family<ScannedMeans::Kind::kernel>("Kernel", 1e-100, 1e100);
-extern const Family kNearestFamily =
+extern constexpr Family kNearestFamily =
     scanned_family<ScannedMeans::Kind::nearest>("Nearest", 1e-100, 1e9);
-extern const Family kCorrelationFamily =
+extern constexpr Family kCorrelationFamily =
     scanned_family<ScannedMeans::Kind::correlation>("Correlation", -1, 1e9);
 
 }  // namespace analogon

@@ -98,7 +98,7 @@ void SamePhase::serialize(const Archive& archive, const Past& /*past*/, Index /*
   finite_size(archive, "deviation", deviation_);
 }
 
-extern const Family kSamePhaseFamily{
+extern constexpr Family kSamePhaseFamily{
     .name = "SamePhase",
     .rank = 3,
     .searches = true,

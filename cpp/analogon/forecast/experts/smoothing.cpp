@@ -226,7 +226,7 @@ void Smoothing::serialize(const Archive& archive, const Past& past, Index /*know
   }
 }
 
-extern const Family kSmoothingFamily{
+extern constexpr Family kSmoothingFamily{
     .name = "Smoothing",
     .footprint = [](const Family::Sizes& sizes) -> Family::Footprint {
       return {.waiting = 88, .per_step = 176, .once = 88 * sizes.longest_season * sizes.seasons};

@@ -105,6 +105,11 @@ double Batch::calendar_effect(Index target) const {
   return frames_[target].unit * (frames_[target].calendar + weighed_part);
 }
 
+double Batch::calendar_doubt(Index target) const {
+  const Frame& frame = frames_[target];
+  return frame.unit * (frame.supported.high - frame.supported.low) / 2;
+}
+
 Batch::Reading Batch::read(Index target) const {
   const float* outputs = &pass_.outputs()[target * kOutputs];
   Reading reading{.scale = bounded_exp(outputs[kScale]), .distribution = {}};
@@ -138,6 +143,15 @@ Distribution Batch::forecast(Index target) const {
   if (frame.constant) {
     const double median = distribution.median();
     for (double& knot : distribution.knots) knot -= median;
+  }
+  if (const double median = distribution.median(); !frame.constant) {
+    const double shift = frame.supported.hold(median) - median;
+    for (double& knot : distribution.knots) knot += shift;
+    // The far tails alone cannot carry the mean to the edge of what is plausible.
+    const double half = (frame.plausible.high - frame.plausible.low) / 4;
+    distribution.mean = Bounds{std::min(frame.plausible.low + half, median + shift),
+                               std::max(frame.plausible.high - half, median + shift)}
+                            .hold(frame.supported.hold(distribution.mean + shift));
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);

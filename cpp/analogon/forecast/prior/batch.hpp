@@ -41,6 +41,8 @@ class Batch {
 
   // What the days of the month and year add to the median, in the outcome's units.
   double calendar_effect(Index target) const;
+  // How far the calendar's precedents leave the median open; infinite unless its date stands out.
+  double calendar_doubt(Index target) const;
   // What some of `candidates` add to the median, under the weights of `target`, in its unit.
   double weighed(Index target, const float* candidates, Index first = 0,
                  Index count = kCandidates) const;

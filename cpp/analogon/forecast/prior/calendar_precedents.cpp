@@ -21,7 +21,8 @@ void CalendarPrecedents::fit(const Series& series, const Situation& situation, d
   week_ = month_starts_.empty() ? week : situation.week;
 }
 
-double CalendarPrecedents::propose(const Series& series, const Proposal& proposal) const {
+CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
+                                                        const Proposal& proposal) const {
   const Index target = series.rows() - 1 + proposal.ahead;
   const Index month = std::ranges::upper_bound(month_starts_, target) - month_starts_.begin() - 1;
   const bool dated = month >= 0 && month + 1 < std::ssize(month_starts_);
@@ -57,7 +58,7 @@ double CalendarPrecedents::propose(const Series& series, const Proposal& proposa
   in_earlier_months(1, [&](Index /*start*/, Index end) { return end - until; });
   proposal.candidates.plain(plainest.size);
   proposal.evidence.amount(plainest.significance / 4);
-  return plainest.size;
+  return plainest;
 }
 
 CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
@@ -108,7 +109,12 @@ CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
   proposal.evidence.ratio(count > 1 ? spread * proposal.inverse_unit : 1);
   proposal.evidence.amount(significance / 2);
   proposal.evidence.plain(zeros * share);
-  return {plain, significance};
+  const auto [least, most] =
+      std::minmax({0.0, anomalies[0] - mean, scaled * share, values * share});
+  return {plain,
+          significance,
+          usual_now,
+          {least + std::min(mean - plain, 0.0), most + std::max(mean - plain, 0.0)}};
 }
 
 }  // namespace analogon::prior

@@ -74,8 +74,7 @@ void Distribution::bound(const Bounds& given) {
 
 void Distribution::move(const Knots& moves) {
   for (Index k = 0; k < kKnots; ++k) {
-    if (knots[k] > bounds.low && knots[k] < bounds.high)
-      knots[k] = bounds.hold(knots[k] + moves[k]);
+    if (!pinned(knots[k])) knots[k] = bounds.hold(knots[k] + moves[k]);
   }
   std::ranges::sort(knots);
 }

@@ -41,6 +41,7 @@ struct Distribution {
   Knots knots{};  // ascending
   Dependence dependence = {};
   Bounds bounds = {};  // which the far tails keep to as well
+  bool never_zero = false;
 
   double median() const { return knots[kMedian]; }
   double spread() const;  // the mean distance from the median
@@ -53,7 +54,11 @@ struct Distribution {
 
   // Moves what lies outside to the bounds, and the mean with it.
   void bound(const Bounds& given);
-  // Adds moves[k] to knot k, unless it lies on a bound.
+  // Whether a knot lies on a bound that outcomes can reach, and so stands for a tie there.
+  bool pinned(double knot) const {
+    return knot >= bounds.high || (knot <= bounds.low && !(never_zero && bounds.low == 0));
+  }
+  // Adds moves[k] to knot k, unless it is pinned.
   void move(const Knots& moves);
   // Moves the knots of one tail to where the doubt would have them.
   void allow_for(const Doubt& doubt);

@@ -153,7 +153,8 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
   const Index ahead = target.ahead + series_.gap();
   const double unit = dynamics_.unit(ahead);
   const Proposal proposal{ahead, 1 / unit, dynamics_.base(ahead), candidates, evidence, precedents};
-  const double anomaly = calendar_.propose(series_, proposal);
+  const CalendarPrecedents::Anomaly found = calendar_.propose(series_, proposal);
+  const double anomaly = found.size;
   dynamics_.propose(series_, ahead, candidates, evidence);
   for (CyclePrecedents& cycles : cycles_) cycles.propose(series_, proposal);
   windows_.propose(series_, proposal);
@@ -175,6 +176,14 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
   const double centre = proposal.base.value + anomaly;
   frame.plausible = {(series_.extent().low - margin - centre) / unit,
                      (series_.extent().high + margin - centre) / unit};
+  // The network has seldom met a date that stands out by many standard errors, so it may then stray
+  // from the precedents by one usual error only.
+  if (found.significance > 0) {
+    const double leeway = 1 + square(square(20 / found.significance));
+    const double rebased = found.usual - proposal.base.value;
+    frame.supported = {(std::min(rebased, 0.0) + found.variants.low) / unit - leeway,
+                       (std::max(rebased, 0.0) + found.variants.high) / unit + leeway};
+  }
   const double zero = scaled ? frame.inward(0) : 0;
   if (series_.floored()) frame.floor = zero;
   evidence.amount(series_.nonnegative() ? std::min(-zero, 60.0) : 60);

@@ -17,6 +17,7 @@ struct Frame {
   double calendar = 0;        // the same: what the target's date has added to the origin
   bool constant = false;
   Bounds plausible = {};  // the same: a few ranges around the past, and more for a far target
+  Bounds supported = {};  // the same: where the calendar's precedents allow the median and mean
 
   double inward(double outcome) const { return (outcome - origin) / unit; }
 };

@@ -43,6 +43,8 @@ class CyclePrecedents {
 
   Index lag(Index cycles) const {
     const auto multiple = static_cast<double>(cycle_.multiple);
+    // A lag is positive, and std::lround is a call in this inner loop.
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings)
     return static_cast<Index>(static_cast<double>(cycles) * cycle_.period / multiple + 0.5) *
            cycle_.multiple;
   }
@@ -71,19 +73,21 @@ class CyclePrecedents {
 // and from the end of earlier months. Each counts by how far it stood from the weeks around it.
 class CalendarPrecedents {
  public:
+  struct Anomaly {
+    double size = 0;          // the part of it that is beyond doubt
+    double significance = 0;  // in standard errors
+    double usual = 0;         // the level of the target's phase in the last weeks
+    Bounds variants = {};     // how far other readings of the precedents lie from `size`
+  };
+
   // `year` and `week` serve where the situation has no months. A year of 0 is none.
   void fit(const Series& series, const Situation& situation, double year, Index week);
   // Returns the anomaly that one kind of date has made plain, which joins the base.
-  double propose(const Series& series, const Proposal& proposal) const;
+  Anomaly propose(const Series& series, const Proposal& proposal) const;
 
   static constexpr Index kProposed = 21;  // candidates
 
  private:
-  struct Anomaly {
-    double size = 0;
-    double significance = 0;
-  };
-
   Anomaly propose(const Series& series, std::span<const Index> rows,
                   const Proposal& proposal) const;
 

@@ -60,8 +60,7 @@ void Series::assign(const Situation& situation) {
     lowest = std::min(lowest, given[row]);
     highest = std::max(highest, given[row]);
     const double size = std::min(std::abs(given[row]), 1e15);
-    fraction =
-        std::max(fraction, std::abs(size - static_cast<double>(static_cast<Index>(size + 0.5))));
+    fraction = std::max(fraction, std::abs(size - std::rint(size)));
   }
   // Rounding must not decide what kind of series this is.
   const double tiny = kRounding * highest;

@@ -50,6 +50,7 @@ class Series {
   bool nonnegative() const { return nonnegative_; }
   bool constant() const { return constant_; }
   bool whole() const { return whole_; }
+  bool has_zeros() const { return has_zeros_; }
   bool floored() const { return nonnegative_ && (whole_ || has_zeros_); }
   const Extent& extent() const { return extent_; }
   const Doubt& doubt() const { return doubt_; }
