@@ -122,7 +122,7 @@ def growth(data: Path) -> Iterator[Row]:
 def horizons(data: Path) -> Iterator[Row]:
     """Daily rows with a weekly and a yearly season."""
     days = pd.date_range("2015-01-01", periods=2000)
-    y = pd.Series(demand(2000) + days.dayofweek + 5 * np.sin(days.dayofyear / 58), days)
+    y = pd.Series(demand(2000) + days.day_of_week + 5 * np.sin(days.day_of_year / 58), days)
 
     def fitted(horizon: int) -> an.Forecaster:
         model = an.Forecaster(horizon=horizon, quantiles=(0.05, 0.95)).fit(y)

@@ -390,7 +390,7 @@ def market(random: Generator, calendar: Calendar) -> Floats:
 
 
 def machine(random: Generator, calendar: Calendar) -> Floats:
-    """Servers, queues and tanks: idle and busy spells, often on a timetable, and ramps that reset."""
+    """Servers and tanks: idle and busy spells, often on a timetable, and ramps that reset."""
     rows, cycle = calendar.rows, calendar.cycle
     busy = spells(
         random,

@@ -38,7 +38,7 @@ def layers_of(parameters: Singles) -> list[Singles]:
 
 
 def initial_parameters(random: np.random.Generator) -> Singles:
-    """The last layers of encoder and decoder start small, so the first forecast is the last value."""
+    """Encoder and decoder end in small layers, so the first forecast is the last value."""
     parameters = np.zeros(
         sum(rows * (columns + 1) for rows, columns in _core.prior.LAYERS), np.float32
     )
@@ -48,7 +48,7 @@ def initial_parameters(random: np.random.Generator) -> Singles:
 
 
 def orthogonalised(matrix: Singles) -> Singles:
-    """With every singular value moved near 1, by Newton-Schulz steps (Muon; Jordan et al., 2024)."""
+    """Moves every singular value near 1, by Newton-Schulz steps (Muon; Jordan et al., 2024)."""
     if len(matrix) > matrix.shape[1]:
         return orthogonalised(matrix.T).T
     matrix = matrix / (np.linalg.norm(matrix) + 1e-20)

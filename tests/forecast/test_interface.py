@@ -12,7 +12,6 @@ from support.damage import relearnt
 from support.series import driven, seasonal
 from support.subject import days
 
-FIXTURE = Path(__file__).with_name("forecaster_format_1.npz")
 SALES = pd.Series(seasonal(400, 0), pd.DatetimeIndex(days(400)))
 
 
@@ -109,16 +108,21 @@ def test_each_result_draws_its_own_numbers(y):
 
 
 def saved_model():
-    """What the fixture holds."""
+    """What the fixtures hold."""
     y, X = driven(60, 0)
     model = an.Forecaster(horizon=2, quantiles=(0.1, 0.9), past_only="visits", max_history=48)
     return model.fit(y, pd.DataFrame(X, columns=["price", "visits"]), time=days(60))
 
 
-def test_a_model_of_format_1_opens_by_relearning():
-    loaded, rebuilt = an.load(FIXTURE), relearnt(saved_model())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_saved_model_of_each_format_opens_with_its_whole_record(version):
+    loaded = an.load(Path(__file__).with_name(f"forecaster_format_{version}.npz"))
+    assert np.isfinite(np.asarray(loaded.forecast(np.zeros((2, 2))).mean)).all()
+    loaded, rebuilt = relearnt(loaded), relearnt(saved_model())
     assert (loaded.n_rows, loaded.seasons, loaded.past_only) == (60, (7,), ("visits",))
     y, X = (array[60:] for array in driven(90, 0))
     found, expected = (model.run(y, X, time=days(90)[60:]) for model in (loaded, rebuilt))
-    np.testing.assert_allclose(found.ahead(2), expected.ahead(2), rtol=1e-5)
-    np.testing.assert_allclose(found.quantiles(2), expected.quantiles(2), rtol=1e-5)
+    # The first is made a row before the save, from rows that format 1 had already dropped.
+    held = slice(1 if version == 1 else 0, None)
+    np.testing.assert_allclose(found.ahead(2)[held], expected.ahead(2)[held], rtol=1e-5)
+    np.testing.assert_allclose(found.quantiles(2)[held], expected.quantiles(2)[held], rtol=1e-5)

@@ -155,7 +155,7 @@ def test_a_step_does_not_depend_on_the_steps_beside_it(case):
     np.testing.assert_array_equal(together["forecasts"].reshape(11, -1)[2], alone["forecasts"])
 
 
-def test_training_is_seeded_whatever_the_threads_and_lowers_the_loss(monkeypatch):
+def test_training_is_seeded_whatever_the_threads_and_its_weights_lower_the_loss(monkeypatch):
     monkeypatch.syspath_prepend(TRAINING)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     import train
@@ -163,7 +163,8 @@ def test_training_is_seeded_whatever_the_threads_and_lowers_the_loss(monkeypatch
 
     one, two = (train.train(0, 4, threads, pool_size=150) for threads in (1, 2))
     np.testing.assert_array_equal(one, two)
-    trained = train.train(0, 100, 2, pool_size=1500)
+    shipped = TRAINING.parent / "cpp/analogon/forecast/prior/weights.bin"
+    trained = np.fromfile(shipped, "<f2").astype(np.float32)
     pool = Pool(np.random.default_rng(1), 150)
     examples, untrained = pool.examples(600), train.initial_parameters(np.random.default_rng(0))
     before, after = (pool.core.gradient(p, examples, 1)[1] for p in (untrained, trained))
