@@ -121,6 +121,8 @@ Days Diary::days_on(const Cadence& cadence) const {
   };
   for (Index back = 0; back < size(); ++back) {
     const Day day = recent(back);
+    // The days before a long pause say nothing of the present week.
+    if (back > 0 && recent(back - 1).first - day.last > kDays * kDay) break;
     const Index last = cadence.lattice.snapped(day.last);
     add(last);
     if (day.first == day.last) continue;
