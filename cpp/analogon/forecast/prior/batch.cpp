@@ -152,6 +152,11 @@ Distribution Batch::forecast(Index target) const {
     distribution.mean = Bounds{std::min(frame.plausible.low + half, median + shift),
                                std::max(frame.plausible.high - half, median + shift)}
                             .hold(frame.supported.hold(distribution.mean + shift));
+    // Only rare values that the past has held may carry the mean out of the central 80%.
+    constexpr Index kDecile = 4;
+    const Bounds central{std::min(distribution.knots[kDecile], frame.long_mean),
+                         std::max(distribution.knots[kKnots - 1 - kDecile], frame.long_mean)};
+    if (distribution.median() > frame.floor) distribution.mean = central.hold(distribution.mean);
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);

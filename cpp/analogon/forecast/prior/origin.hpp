@@ -19,6 +19,8 @@ struct Frame {
   Bounds plausible = {};  // the same: a few ranges around the past, and more for a far target
   Bounds supported = {};  // the same: where the calendar's precedents allow the median and mean
 
+  double long_mean = 0;  // the same: the mean of the past
+
   double inward(double outcome) const { return (outcome - origin) / unit; }
 };
 
