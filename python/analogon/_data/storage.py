@@ -20,8 +20,11 @@ from numpy.typing import NDArray
 
 from analogon._atomic import replacing
 
-FORMAT = 2
+FORMAT = 3
 Arrays = dict[str, NDArray[Any]]
+# A header and its entries, and a function that brings them to the next format.
+Content = tuple[Mapping[str, Any], Arrays]
+Migration = Callable[[Mapping[str, Any], Arrays], Content]
 
 _MARK = b"analogon sha256 "
 _DIGEST_SIZE = 64

@@ -8,6 +8,7 @@ import numpy as np
 from analogon._data import storage
 from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.stamps import restored_clock
+from analogon._sequential import portfolio_migration, stream_migration
 from analogon.experts import Prior
 
 # How the names in format 1 start, for the entries that are record. The others are cache.
@@ -17,6 +18,7 @@ _RECORD_IN_FORMAT_1 = {
     "Combiner": ("core.",),
     "Portfolio": ("core.",),
 }
+_FROM_FORMAT_2 = portfolio_migration.FROM_FORMAT_2 | stream_migration.FROM_FORMAT_2
 
 
 def migrated(
@@ -24,7 +26,11 @@ def migrated(
 ) -> tuple[Mapping[str, Any], storage.Arrays]:
     """The header and entries as this release would have saved them."""
     storage.check_format(header)
-    return _from_format_1(header, arrays) if header["format"] == 1 else (header, arrays)
+    if header["format"] == 1:
+        header, arrays = _from_format_1(header, arrays)
+    if header["format"] == 2 and header["model"] in _FROM_FORMAT_2:
+        header, arrays = _FROM_FORMAT_2[header["model"]](header, arrays)
+    return {**header, "format": storage.FORMAT}, arrays
 
 
 def _from_format_1(
