@@ -144,7 +144,7 @@ def test_irregular_times_are_consecutive_rows(seed, unit, longest):
     assert model._timeline.upcoming(500, 1) is None
 
 
-@pytest.mark.parametrize("frequency", ["SMS", "WOM-3FRI"])
+@pytest.mark.parametrize("frequency", ["WOM-1MON", "WOM-3FRI"])
 def test_dates_that_only_resemble_a_fixed_step_get_no_calendar(frequency):
     dates = pd.date_range("2020", periods=50, freq=frequency)
     assert an.Forecaster("fast").fit(np.ones(50), time=dates).forecast().times is None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Data, Integers, check_same_order
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Stamps, read_stamps
@@ -47,18 +48,19 @@ def _pick(times: Any, order: Integers | None) -> Any:
 def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Stamps, Integers | None]:
     ordered = hasattr(times, "__len__") and hasattr(times, "__getitem__")
     if not ordered or isinstance(times, str | Mapping) or getattr(times, "ndim", 1) == 0:
-        raise ValueError(f"{argument} is {times!r}; give one time per row")
+        raise InputError(argument, f"is {times!r}; give one time per row")
     if len(times) != rows:
-        raise ValueError(f"{argument} has {len(times)} values for {rows} rows; give one per row")
+        raise InputError(argument, f"has {len(times)} values for {rows} rows; give one per row")
     stamps, order = read_stamps(times, argument), None
     if not (stamps.instants[1:] > stamps.instants[:-1]).all():
         order = np.argsort(stamps.instants, kind="stable")
         stamps = stamps[order]
         if (repeats := np.flatnonzero(stamps.instants[1:] == stamps.instants[:-1])).size:
             at = repeats[0]
-            raise ValueError(
-                f"{argument} has {stamps.clock.text(stamps.instants[at])} twice, in rows "
-                f"{order[at]} and {order[at + 1]}; give each time once"
+            raise InputError(
+                argument,
+                f"has {stamps.clock.text(stamps.instants[at])} twice, in rows "
+                f"{order[at]} and {order[at + 1]}; give each time once",
             )
     return stamps, order
 
@@ -72,9 +74,10 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
     rows = len(given[0].values)
     for data in given:
         if len(data.values) != rows:
-            raise ValueError(
-                f"{data.argument} has {len(data.values)} rows and {given[0].argument} has {rows}; "
-                "give the same number"
+            raise InputError(
+                data.argument,
+                f"has {len(data.values)} rows and {given[0].argument} has {rows}; "
+                "give the same number",
             )
     indexes = {data.argument: data.index for data in given if data.times is None}
     check_same_order({**indexes, "time": getattr(time, "axes", [None])[0]})
@@ -85,12 +88,14 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
         where = f"the time of {dated[0].argument}" if dated else "time"
         try:
             stamps, order = _in_time_order(times, where, rows)
-        except ValueError as error:
+        except InputError as error:
             if not dated or dated[0].index is None or dated[0].time_column is not None:
                 raise
-            raise ValueError(
-                f"{error}. The index looks like time: convert it, as with pandas.to_datetime or "
-                "pandas.PeriodIndex, or pass time=, or sort one series oldest first and drop it"
+            raise InputError(
+                error.argument,
+                f"{error.fault}. The index looks like time: convert it, as with pandas.to_datetime "
+                "or pandas.PeriodIndex, or pass time=, or sort one series oldest first and drop it",
+                error.row,
             ) from None
     orders = {id(data): order for data in given}
     for data in dated[1:] if stamps else ():
@@ -113,15 +118,17 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
 def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:
     own, order = _in_time_order(data.times, f"the time of {data.argument}", len(data.values))
     if own.clock.kind != stamps.clock.kind:
-        raise ValueError(
-            f"{data.argument} has {own.clock.kind} and {lead.argument} has {stamps.clock.kind}; "
-            "give both the same kind"
+        raise InputError(
+            data.argument,
+            f"has {own.clock.kind} and {lead.argument} has {stamps.clock.kind}; "
+            "give both the same kind",
         )
     if (differ := np.flatnonzero(own.instants != stamps.instants)).size:
-        raise ValueError(
-            f"{data.argument} has a row for {own.clock.text(own.instants[differ[0]])} where "
+        raise InputError(
+            data.argument,
+            f"has a row for {own.clock.text(own.instants[differ[0]])} where "
             f"{lead.argument} has {stamps.clock.text(stamps.instants[differ[0]])}; give both the "
-            "same times"
+            "same times",
         )
     return order
 

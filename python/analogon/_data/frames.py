@@ -11,7 +11,8 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._data.inputs import Data, check_distinct, library_of
+from analogon._data.errors import InputError
+from analogon._data.inputs import Data, check_distinct, is_categorical, library_of
 
 _FLOAT = np.dtype(np.float64)
 _DATE_SHAPE = re.compile(
@@ -79,10 +80,16 @@ def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
     native = part.to_native()
     numeric = not labels and all(dtype.is_numeric() or dtype == nw.Boolean for dtype in dtypes)
     values: NDArray[Any]
-    if part.implementation.is_pandas_like():
-        values = (
-            native.to_numpy(np.float64, na_value=np.nan) if numeric else native.to_numpy(object)
-        )
+    if part.implementation.is_pandas_like() and numeric:
+        values = native.to_numpy(np.float64, na_value=np.nan)
+    elif part.implementation.is_pandas_like():
+        # Categories that are integers would pass through floats beside a missing value.
+        columns = [native] if native.ndim == 1 else [column for _, column in native.items()]
+        cells = [
+            np.fromiter(c, object, len(c)) if is_categorical(c) else c.to_numpy(object)
+            for c in columns
+        ]
+        values = cells[0] if native.ndim == 1 else np.stack(cells, 1)
     elif isinstance(part, nw.Series):
         values = (
             part.cast(nw.Float64).to_numpy() if numeric else np.fromiter(part.to_list(), object)
@@ -139,9 +146,10 @@ def joined(columns: Mapping[Any, Any], argument: str) -> Any:
     try:
         return sys.modules["pandas"].DataFrame(dict(columns))
     except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"{argument} holds series whose dates cannot be matched ({error}); give each date "
-            "once, and all of one kind"
+        raise InputError(
+            argument,
+            f"holds series whose dates cannot be matched ({error}); give each date "
+            "once, and all of one kind",
         ) from None
 
 
@@ -196,9 +204,15 @@ def _polars_row(frame: Any, argument: str) -> Data | None:
     return Data(argument, values, tuple(names), polars, None, times, time_column)
 
 
+def _series(given: Any) -> Any:
+    if type(given).__module__.startswith("pyarrow") and not hasattr(given, "chunks"):
+        given = sys.modules["pyarrow"].chunked_array([given])  # narwhals takes no plain array
+    return nw.from_native(given, series_only=True)
+
+
 def local_and_universal(times: Any) -> tuple[NDArray[Any], NDArray[Any] | None, str | None]:
     """The local readings of a series of times; in a time zone also UTC and the zone's name."""
-    series = nw.from_native(times, series_only=True)
+    series = _series(times)
     zone = getattr(series.dtype, "time_zone", None)
     if zone is None:
         return series.to_numpy(), None, None
@@ -208,7 +222,7 @@ def local_and_universal(times: Any) -> tuple[NDArray[Any], NDArray[Any] | None, 
 
 def take(series: Any, rows: NDArray[Any]) -> Any:
     """Those rows of a series."""
-    return nw.from_native(series, series_only=True)[rows].to_native()
+    return _series(series)[rows].to_native()
 
 
 def new_series(library: Any, values: Any, name: Hashable, index: Any) -> Any:

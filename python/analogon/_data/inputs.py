@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -40,17 +42,19 @@ class Data:
 
     def place(self, *position: int) -> str:
         """Where a cell is, for a message."""
-        if self.values.ndim == 1:
-            return f"{self.argument}, row {position[0]},"
-        column = self.names[position[1]] if self.names else int(position[1])
-        return f"{self.argument}, row {position[0]}, column {column!r},"
+        return str(self.error("", *position)).rstrip()
+
+    def error(self, fault: str, row: int, *column: int) -> InputError:
+        """The error for one cell."""
+        name = None if not column else self.names[column[0]] if self.names else int(column[0])
+        return InputError(self.argument, fault, row, name)
 
     def refuse(self, bad: NDArray[np.bool_], advice: str) -> None:
         """Raises an error that names the first cell where `bad` holds, if there is one."""
         if np.count_nonzero(bad):
             position = np.unravel_index(np.argmax(bad), bad.shape)
             value = self.values.item(position)
-            raise ValueError(f"{self.place(*map(int, position))} is {value!r}; {advice}")
+            raise self.error(f"is {value!r}; {advice}", *map(int, position))
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,7 @@ def read_number(value: Any, argument: str) -> float:
     elif number is None and isinstance(value, np.ndarray) and value.ndim == 0:
         number = _number(value.item())
     if number is None or isinf(number):
-        raise ValueError(f"{argument} is {value!r}; give one finite number, or NaN if missing")
+        raise InputError(argument, f"is {value!r}; give one finite number, or NaN if missing")
     return number
 
 
@@ -101,7 +105,7 @@ def read_count(value: Any, argument: str, least: int, most: int = 10**15) -> int
     """An argument that is a number of rows."""
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
-    raise ValueError(f"{argument} is {value!r}; give a whole number of rows, {least} to {most:,}")
+    raise InputError(argument, f"is {value!r}; give a whole number of rows, {least} to {most:,}")
 
 
 def _array(given: Any, argument: str, labels: bool = False) -> NDArray[Any]:
@@ -109,15 +113,18 @@ def _array(given: Any, argument: str, labels: bool = False) -> NDArray[Any]:
         masked: Any = given
         return np.where(np.ma.getmaskarray(masked), np.array(None), masked.data.astype(object))
     try:
+        if isinstance(given, list | tuple) and given and isinstance(given[0], np.ndarray):
+            given = [_array(r, argument).tolist() if hasattr(r, "mask") else r for r in given]
         if isinstance(given, list | tuple) and (labels or np.asarray(given).dtype.kind in "US"):
             return np.array(given, object)
         return np.asarray(given)
     except ValueError:
-        raise ValueError(f"{argument} has rows of different lengths; give equal ones") from None
+        raise InputError(argument, "has rows of different lengths; give equal ones") from None
     except TypeError:
-        raise ValueError(
-            f"{argument} is a {type(given).__name__} that NumPy cannot read; give an array, or a "
-            "pandas or polars frame"
+        raise InputError(
+            argument,
+            f"is a {type(given).__name__} that NumPy cannot read; give an array, or a "
+            "pandas or polars frame",
         ) from None
 
 
@@ -190,7 +197,7 @@ def _read(given: Any, argument: str, labels: bool) -> Data:
                 return _read(frame, argument, labels)
         columns = [_array(column, argument, labels) for column in given.values()]
         if len({column.shape for column in columns}) != 1 or columns[0].ndim != 1:
-            raise ValueError(f"{argument} is a mapping; give columns of equal length as its values")
+            raise InputError(argument, "is a mapping; give columns of equal length as its values")
         plain = all(column.dtype.kind in "fiub" for column in columns) and not labels
         indexes = {f"{argument}[{k!r}]": v.index for k, v in given.items() if hasattr(v, "axes")}
         check_same_order(indexes)
@@ -210,7 +217,7 @@ def read_series(given: Any, argument: str, *, labels: bool = False) -> Data:
     if len(shape) == 2 and shape[1] == 1:
         data = replace(data, values=data.values[:, 0])
     elif len(shape) != 1:
-        raise ValueError(f"{argument} has shape {shape}; give one value per row, shape (n,)")
+        raise InputError(argument, f"has shape {shape}; give one value per row, shape (n,)")
     return data if labels else as_floats(data)
 
 
@@ -231,7 +238,7 @@ def read_table(
         width = columns.count if columns and not data.values.size else 1
         data = replace(data, values=data.values.reshape(len(data.values), width))
     if data.values.ndim != 2:
-        raise ValueError(f"{argument} has shape {data.values.shape}; give (rows, columns)")
+        raise InputError(argument, f"has shape {data.values.shape}; give (rows, columns)")
     return _in_order(data if labels else _as_floats_unless_text(data, raw), columns)
 
 
@@ -257,7 +264,7 @@ def read_row(
     else:
         data = Data(argument, np.atleast_2d(_array(given, argument, labels)))
     if data.values.ndim != 2 or len(data.values) != 1:
-        raise ValueError(f"{argument} has shape {data.values.shape}; give one row of values")
+        raise InputError(argument, f"has shape {data.values.shape}; give one row of values")
     data = _in_order(data if labels else _as_floats_unless_text(data, raw), columns)
     return replace(data, values=data.values[0])
 
@@ -283,7 +290,7 @@ def check_distinct(names: Sequence[Hashable], argument: str) -> None:
     """Refuses a column name that appears twice."""
     if len(set(names)) < len(names):
         twice = Counter(names).most_common(1)[0][0]
-        raise ValueError(f"{argument} has the column {twice!r} twice; give each once")
+        raise InputError(argument, f"has the column {twice!r} twice; give each once")
 
 
 def _in_order(data: Data, columns: Columns | None) -> Data:
@@ -295,15 +302,13 @@ def _in_order(data: Data, columns: Columns | None) -> Data:
         return data
     if names is None or columns.names is None:
         if count != columns.count:
-            raise ValueError(
-                f"{data.argument} has {count} columns; give {columns.count}, as before"
-            )
+            raise InputError(data.argument, f"has {count} columns; give {columns.count}, as before")
         return data
     places, known = {name: place for place, name in enumerate(names)}, set(columns.names)
     faults = [f"lacks the column {name!r}" for name in columns.names if name not in places][:3]
     faults += [f"has the unknown column {name!r}" for name in names if name not in known][:3]
     if faults:
-        raise ValueError(f"{data.argument} {' and '.join(faults)}; give {_listed(columns.names)}")
+        raise InputError(data.argument, f"{' and '.join(faults)}; give {_listed(columns.names)}")
     values = np.take(data.values, [places[name] for name in columns.names], axis=1)
     return replace(data, values=values, names=columns.names)
 

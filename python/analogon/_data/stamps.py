@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers, is_null
 
 _EPOCH = dt.datetime(1970, 1, 1)
@@ -122,7 +123,7 @@ class Stamps:
         return Stamps(self.instants[rows], self.walls[rows], self.clock)
 
 
-def read_stamp(time: Any, place: str = "time") -> tuple[int, int, Clock]:
+def read_stamp(time: Any, argument: str = "time", row: int | None = None) -> tuple[int, int, Clock]:
     """One time as its instant, its local reading and its kind."""
     if isinstance(time, dt.datetime) and time == time:
         days = time.toordinal() - _EPOCH_DAY
@@ -136,21 +137,23 @@ def read_stamp(time: Any, place: str = "time") -> tuple[int, int, Clock]:
     if type(time) is int and abs(time) <= _LARGEST:
         return time, time, INTEGERS
     if isinstance(time, np.datetime64 | str):
-        return _read_spelled(time, place)
+        return _read_spelled(time, argument, row)
     if isinstance(time, dt.date) and time == time:
         wall = (time.toordinal() - _EPOCH_DAY) * 86_400_000_000
         return wall, wall, DATES
     if type(time).__name__ == "Period":
-        wall = read_stamp(time.start_time, place)[0]
+        wall = read_stamp(time.start_time, argument, row)[0]
         return wall, wall, Clock("dates", period=time.freqstr)
     number: Any = time
     whole = isinstance(time, Integral) or (isinstance(time, float) and time.is_integer())
     if whole and not isinstance(time, bool | np.timedelta64) and abs(int(number)) <= _LARGEST:
         return int(number), int(number), INTEGERS
-    raise ValueError(f"{place} is {time!r}; {_ADVICE}")
+    raise InputError(argument, f"is {time!r}; {_ADVICE}", row)
 
 
-def _read_spelled(time: np.datetime64 | str, place: str) -> tuple[int, int, Clock]:
+def _read_spelled(
+    time: np.datetime64 | str, argument: str, row: int | None
+) -> tuple[int, int, Clock]:
     try:
         if isinstance(time, str) and not (len(time) == 7 and time[4] == "-"):
             return read_stamp(dt.datetime.fromisoformat(time.strip()))
@@ -163,7 +166,7 @@ def _read_spelled(time: np.datetime64 | str, place: str) -> tuple[int, int, Cloc
             return wall, wall, DATES
     except (ValueError, OverflowError):
         pass
-    raise ValueError(f"{place} is {time!r}; {_ADVICE}")
+    raise InputError(argument, f"is {time!r}; {_ADVICE}", row)
 
 
 def _microseconds(times: NDArray[Any], argument: str) -> Integers:
@@ -171,7 +174,7 @@ def _microseconds(times: NDArray[Any], argument: str) -> Integers:
     if times.dtype.kind == "M":
         # The extremes are read singly, which refuses NaT and whatever would overflow.
         for row in (np.argmin(times), np.argmax(times)):
-            read_stamp(times[row], f"{argument}, row {row},")
+            read_stamp(times[row], argument, int(row))
         ticks = times.astype("M8[us]", copy=False).view(np.int64)
     return ticks
 
@@ -197,10 +200,12 @@ def read_stamps(times: Any, argument: str = "time") -> Stamps:
         array, universal, zone = local_and_universal(times)
         if isinstance(zone, str) and zone[0] in "+-":
             zone = read_stamp(f"2000-01-01T00:00{zone}")[2].zone
+    elif hasattr(times, "mask") and (masked := np.flatnonzero(times.mask)).size:
+        raise InputError(argument, f"is masked; {_ADVICE}", masked[0])
     else:
         array = np.asarray(times) if hasattr(times, "dtype") else np.array(times, object)
     if array.ndim != 1:
-        raise ValueError(f"{argument} has shape {array.shape}; give one time per row")
+        raise InputError(argument, f"has shape {array.shape}; give one time per row")
     if array.dtype.kind not in "iM":
         return _read_singly(list(array) if array.dtype.kind == "m" else array.tolist(), argument)
     walls = _microseconds(array, argument)
@@ -217,9 +222,9 @@ def _read_singly(times: list[Any], argument: str) -> Stamps:
         for time in times:
             stamps.append(read_stamp(time))
     except ValueError:
-        read_stamp(times[len(stamps)], f"{argument}, row {len(stamps)},")
+        read_stamp(times[len(stamps)], argument, len(stamps))
     instants, walls, clocks = zip(*stamps, strict=True)
     if len(kinds := {clock.kind for clock in clocks}) > 1:
-        raise ValueError(f"{argument} mixes {' and '.join(sorted(kinds))}; give one kind")
+        raise InputError(argument, f"mixes {' and '.join(sorted(kinds))}; give one kind")
     latest = clocks[instants.index(max(instants))]
     return Stamps(np.array(instants, np.int64), np.array(walls, np.int64), latest)

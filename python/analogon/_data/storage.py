@@ -10,7 +10,8 @@ import io
 import json
 import os
 import zipfile
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from analogon._atomic import replacing
+from analogon._atomic import replacing, sync
 
 FORMAT = 3
 Arrays = dict[str, NDArray[Any]]
@@ -55,6 +56,17 @@ def _write_archive(file: io.BufferedRandom, header: Mapping[str, Any], arrays: A
     file.seek(0)
     digest = hashlib.file_digest(file, "sha256").hexdigest()
     file.write(digest.encode())
+
+
+@contextmanager
+def writing(
+    path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Arrays
+) -> Iterator[None]:
+    """Puts a draft on the disk, which takes the path's place if the block succeeds."""
+    with replacing(path) as file:
+        _write_archive(file, header, arrays)
+        sync(file)
+        yield
 
 
 def write(path: str | os.PathLike[str], header: Mapping[str, Any], arrays: Arrays) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Clock, Stamps
@@ -13,6 +14,7 @@ from analogon._data.stamps import Clock, Stamps
 TOO_OLD = _core.timeline.TOO_OLD
 BETWEEN = _core.timeline.BETWEEN
 TOO_FAR = _core.timeline.TOO_FAR
+_DAY = 86_400_000_000  # microseconds
 _NO_TIME = np.iinfo(np.int64).min
 
 
@@ -45,16 +47,18 @@ class Timeline:
     def check(self, clock: Clock) -> None:
         """Refuses another kind of time."""
         if clock.kind != self.clock.kind:
-            raise ValueError(
-                f"time holds {clock.kind}, but this model has had {self.clock.kind}; "
-                "give the same kind, or refit"
+            raise InputError(
+                "time",
+                f"holds {clock.kind}, but this model has had {self.clock.kind}; "
+                "give the same kind, or refit",
             )
 
-    def too_far(self, instant: int) -> ValueError:
+    def too_far(self, instant: int) -> InputError:
         """The error for an absurd gap."""
-        return ValueError(
-            f"time {self.clock.text(instant)} comes after a gap far beyond the span of the times "
-            "before it; correct it, or refit on the later rows"
+        return InputError(
+            "time",
+            f"{self.clock.text(instant)} comes after a gap far beyond the span of the times "
+            "before it; correct it, or refit on the later rows",
         )
 
     def plan(self, stamps: Stamps, first: int, end: int) -> Integers:
@@ -80,10 +84,36 @@ class Timeline:
 
     def upcoming(self, end: int, count: int) -> Integers | None:
         """The instants of `count` rows from row `end` on; None without a regular calendar."""
+        if self.clock.dates and (walls := self._on_days_of_the_month(end, count)) is not None:
+            return self.clock.instants(walls)
         times, on_wall = self.core.upcoming(end, count)
         if len(times) < count:
             return None
         return self.clock.instants(times) if on_wall else times
+
+    def _on_days_of_the_month(self, end: int, count: int) -> Integers | None:
+        """The coming local times, if the last three months had the same few days, as pay does."""
+        instants = self.core.instants_of(np.arange(max(end - 12, 0), end))
+        if len(instants) < 6 or (instants == _NO_TIME).any():
+            return None
+        if not 5 * _DAY < int(instants[-1] - instants[-5]) / 4 < 20 * _DAY:
+            return None
+        times = self.clock.walls(instants).view("M8[us]")
+        months = times.astype("M8[M]")
+        each = np.count_nonzero(months == months[-1] - 1)
+        if not 2 <= each <= len(times) / 3:
+            return None
+        later, earlier = slice(-2 * each, None), slice(-3 * each, -each)
+        # The second try counts a month's last day back from the next month.
+        for starts in months, (times + np.timedelta64(1, "D")).astype("M8[M]"):
+            offsets = times - starts
+            if (times[later] == starts[earlier] + 1 + offsets[earlier]).all():
+                laps, places = np.divmod(np.arange(count), each)
+                coming: Integers = (starts[places - each] + laps + 1 + offsets[places - each]).view(
+                    np.int64
+                )
+                return coming
+        return None
 
     def layout(self, instants: Integers, library: Any) -> Layout:
         """The rows of a forecast for these instants, in the kind of `library`."""
