@@ -25,6 +25,12 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
 print(time.perf_counter() - start, megabytes / (1024 if sys.platform == "darwin" else 1))
 """
+READER = """
+import pathlib, sys
+from analogon._cli.files import ordering, spelling, table
+found = table.read_file(pathlib.Path(sys.argv[1]), spelling.Spelling(), [])
+times, values = ordering.order_by_time(found, None, []), found.numbers("actual")
+"""
 PEER_SCRIPT = """
 import sys, pandas
 from statsforecast.models import AutoETS
@@ -100,6 +106,8 @@ def reading(data: Path) -> Iterator[Row]:
             write(frame, path, **ours)
             peer = partial(pd.read_csv, path, parse_dates=["date"], **theirs)
             yield Row(job, seconds(partial(read_all, path), 2), "pandas", seconds(peer, 2))
+        memory = python("-c", READER, write(hourly(5_000_000, 1), path), repeats=1)[1]
+        yield Row("5,000,000 x 2, plain CSV: peak memory", memory, unit="MB")
         long.write_parquet(path)
         peer = partial(pd.read_parquet, path)
         yield Row(

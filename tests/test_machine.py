@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from analogon._machine import thread_count
+from analogon import _machine
+from analogon._machine import free_memory, thread_count
 
 
 def import_with(isa):
@@ -28,3 +29,34 @@ def test_an_explicit_thread_count_beats_the_environment(monkeypatch):
 def test_a_bad_thread_count_is_refused(n_jobs):
     with pytest.raises(ValueError, match="n_jobs"):
         thread_count(n_jobs)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "proc/self/cgroup": "0::/jobs/ours\n",
+            "sys/fs/cgroup/jobs/ours/cpu.max": "max 100000\n",
+            "sys/fs/cgroup/jobs/ours/memory.max": "max\n",
+            "sys/fs/cgroup/jobs/cpu.max": "50000 100000\n",
+            "sys/fs/cgroup/jobs/memory.max": "3072000\n",
+        },
+        {
+            "proc/self/cgroup": "5:memory:/jobs/ours\n4:cpu,cpuacct:/jobs\n3:pids:/\n",
+            "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n",
+            "sys/fs/cgroup/cpu/jobs/cpu.cfs_quota_us": "50000\n",
+            "sys/fs/cgroup/cpu/jobs/cpu.cfs_period_us": "100000\n",
+            "sys/fs/cgroup/memory/memory.limit_in_bytes": "3072000\n",
+        },
+    ],
+    ids=["version 2", "version 1"],
+)
+def test_nested_control_groups_limit_threads_and_memory(tmp_path, monkeypatch, files):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(_machine, "_ROOT", tmp_path)
+    monkeypatch.setattr(_machine, "_cpu_quota", _machine._cpu_quota.__wrapped__)
+    assert free_memory() == float("inf")
+    for name, text in (files | {"proc/self/status": "VmRSS:\t 1000 kB\n"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert (thread_count(None), free_memory()) == (1, 2_048_000)

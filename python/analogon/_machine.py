@@ -1,11 +1,18 @@
-"""What this processor offers: vector instructions and threads."""
+"""What this machine offers: vector instructions, threads and memory."""
 
 import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from math import ceil, inf
 from numbers import Integral
+from pathlib import Path
 
 from analogon import _core
+from analogon._data.errors import InputError
 
 MAX_THREADS = 1024
+_ROOT = Path("/")
 
 if _requested := os.environ.get("ANALOGON_SIMD"):
     try:
@@ -22,20 +29,58 @@ def instruction_set() -> str:
     return _core.instruction_set()
 
 
+def _text(path: Path) -> str:
+    """Of a file in which Linux states a limit. Other systems have none."""
+    try:
+        return path.read_text()
+    except OSError:
+        return ""
+
+
+def _groups(controller: str) -> Iterator[Path]:
+    """The folders of this process's control group and of those above it, in version 1 or 2."""
+    for line in _text(_ROOT / "proc/self/cgroup").splitlines():
+        _, controllers, path = line.split(":", 2)
+        if not controllers or controller in controllers.split(","):
+            mount, group = _ROOT / "sys/fs/cgroup" / (controllers and controller), Path(path[1:])
+            yield from (mount / folder for folder in (group, *group.parents))
+
+
+@cache
+def _cpu_quota() -> float:
+    """In cores. joblib takes a fifth of a second to import, and reads only the top group."""
+    names = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
+    quotas = (" ".join(_text(group / name) for name in names).split() for group in _groups("cpu"))
+    return min((int(q[0]) / int(q[1]) for q in quotas if q and q[0].isdecimal()), default=inf)
+
+
+def free_memory() -> float:
+    """The bytes that this process may still take under `ulimit -v` and its control groups."""
+    own = _text(_ROOT / "proc/self/status") + _text(_ROOT / "proc/self/limits")
+    found = dict(re.findall(r"(VmSize|VmRSS|Max address space):?\s+([0-9]+)", own))
+    names = "memory.max", "memory.limit_in_bytes"
+    caps = (_text(group / name).strip() for group in _groups("memory") for name in names)
+    cap = min((int(cap) for cap in caps if cap.isdecimal()), default=inf)
+    mapped, resident = (1024 * int(found.get(name, 0)) for name in ("VmSize", "VmRSS"))
+    # Allocators and threads reserve about twice the addresses that they fill.
+    return min(cap - resident, (float(found.get("Max address space", inf)) - mapped) / 2)
+
+
 def thread_count(n_jobs: int | None) -> int:
-    """The threads for a batch call. None follows CPU affinity and OMP_NUM_THREADS.
+    """The threads for a batch call. None follows affinity, quotas and OMP_NUM_THREADS.
 
     A negative number counts back from all the cores, as in scikit-learn.
     """
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    cores = cores or 1
+    cores = ceil(min(cores or 1, _cpu_quota()))
     if n_jobs is None:
         limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
         return min(cores, int(limit)) if limit.isdecimal() and int(limit) > 0 else cores
     whole = isinstance(n_jobs, Integral) and not isinstance(n_jobs, bool)
     if not whole or n_jobs == 0 or n_jobs > MAX_THREADS:
-        raise ValueError(
-            f"n_jobs is {n_jobs!r}; give a number of threads from 1 to {MAX_THREADS}, "
-            "-1 for all cores, or None"
+        raise InputError(
+            "n_jobs",
+            f"is {n_jobs!r}; give a number of threads from 1 to {MAX_THREADS}, "
+            "-1 for all cores, or None",
         )
     return int(n_jobs) if n_jobs > 0 else max(1, cores + 1 + int(n_jobs))

@@ -29,7 +29,8 @@ class Command:
         """The message of a refusal, which leaves every file as it was."""
 
         def files():
-            return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+            paths = (path for path in Path().rglob("*") if path.suffix != ".lock")
+            return {path: path.read_bytes() for path in paths if path.is_file()}
 
         before, result = files(), self(line, stdin)
         assert (result.exit_code, result.stdout) == (1, "")

@@ -69,6 +69,19 @@ FORMS = {
     "columns reversed": FRAME[["año", "date"]].to_csv(index=False),
     "newest first": FRAME[::-1].to_csv(index=False),
     "shuffled": FRAME.sample(frac=1, random_state=0).to_csv(index=False),
+    "exports end to end": "".join(
+        [*LINES[:9], LINES[0], *LINES[9:20], "\n", LINES[0], *LINES[20:]]
+    ),
+    "sections": "".join([*LINES[:13], "\nFebruary\n", *LINES[13:]]),
+    "a row twice": "".join([*LINES[:9], *LINES[8:]]),
+    "small table above": "latitude,longitude,height\n52.5,13.4,38\n\n" + CLEAN,
+    "small table below": CLEAN + "\nshop,staff,opened\nNorth,4,1999\nSouth,2,2004\n",
+    "same table below": CLEAN + "\nLast year\n" + CLEAN.replace("2023", "2022"),
+    "numbers under the header": f"{HEAD}\nLatitude,52.5\nUpdated,2024-01-05\n{BODY}",
+    "numbered footnotes": CLEAN + "\n1,Provisional\n2,Revised\n",
+    "long notes below": CLEAN + "\n" + "".join(f"Note {n},on the data\n" for n in range(70)),
+    "every other row empty": CLEAN.replace("\n", "\r\r\n"),
+    "dates across": FRAME.set_index("date").T.assign(shop="a").set_index("shop").to_csv(),
     "formula filled down": CLEAN + ",#N/A\n,#N/A\n",
     "Parquet": FRAME.to_parquet(),
     "Parquet with an index": FRAME.set_index("date").to_parquet(),
@@ -86,7 +99,10 @@ def test_each_form_gives_the_clean_result(cli, form):
     wanted = cli.json(f"forecast {write(CLEAN)} --experts fast")
     found = cli.json(f"forecast {write(FORMS[form], 'other')} --experts fast")
     assert (found["mean"], found["time"]) == (wanted["mean"], wanted["time"])
-    assert (found["read"]["rows"], found["read"]["target"].lower()) == (30, "año")
+    assert (found["read"]["rows"], found["read"]["target"].lower()) == (
+        30,
+        "value" if "across" in form else "año",
+    )
 
 
 @pytest.mark.parametrize("form", ["cp1252", "Parquet", "workbook"])
@@ -98,7 +114,7 @@ def cells(tmp_path, content, **spelling):
     path = tmp_path / "file"
     write(content, path)
     table = read_file(path, Spelling(**spelling), [])
-    return {column.name: column.cells.to_list() for column in table.columns}
+    return {name: table.column(name).cells.to_list() for name in table.names}
 
 
 @pytest.mark.parametrize(
@@ -118,7 +134,7 @@ def cells(tmp_path, content, **spelling):
         ("date,7203\n2024-01-02,5\n", {"date": ["2024-01-02"], "7203": ["5"]}),
         (
             "Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-02,5,6\n",
-            {"Ticker": ["2024-01-02"], "A": ["5"], "B": ["6"]},
+            {"Date": ["2024-01-02"], "A": ["5"], "B": ["6"]},
         ),
         ("Title\n\nsky\ndry\nwet\n", {"sky": ["dry", "wet"]}),
         ("dry\nwet\ndry\n", {"column 1": ["dry", "wet", "dry"]}),
@@ -183,8 +199,9 @@ def test_the_summary_says_what_was_read_and_skipped(cli):
         ("date,v\n", "no rows of data"),
         ("date,v\n2024-01-01,5\n2024-01-02,1,234\n", "row 3, has 3 cells, but row 1 has 2"),
         ('v,note\n1,"open\n2,b\n', "row 2, has a quoted cell that does not end"),
+        ("k,v\n" + "a,1\n" * 30_000 + "a,1,5\n", "row 30002, has 3 cells, but row 1 has 2"),
         ("v,v\n1,2\n3,4\n", "the column 'v' twice"),
-        ("".join([*LINES[:5], LINES[0], *LINES[5:]]), "row 6, column 'date', is 'date'"),
+        ("".join([*LINES[:5], "soon,5\n", *LINES[5:]]), "row 6, column 'date', is 'soon'"),
         (CLEAN + ",33000\n", "row 32, column 'date', is empty"),
         (bytes(range(256)) * 4, "is not text"),
         (FORMS["Parquet"][:-50], "damaged Parquet"),

@@ -71,7 +71,7 @@ def test_running_twice_changes_nothing(cli, verb, output):
     assert (second[answer], second["read"]["new_rows"]) == (first[answer], 0)
     assert "0 new rows" in cli.text(line)
     assert contents("model", output) == files
-    assert sorted(os.listdir()) == ["in.csv", "model", output]
+    assert set(os.listdir()) - {".model.lock"} == {"in.csv", "model", output}
 
 
 @pytest.mark.parametrize(

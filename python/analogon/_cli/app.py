@@ -13,7 +13,7 @@ from analogon._cli.files.spelling import Spelling
 from analogon._cli.job import JOB_OPTIONS, Job
 from analogon._cli.outputs import STANDARD_OUTPUT, check_outputs, delimited, write_outputs
 from analogon._cli.report import Report, as_json, summary
-from analogon._cli.state import save_model
+from analogon._cli.state import exclusive, saving
 from analogon._cli.verbs.backtest import backtest
 from analogon._cli.verbs.classify import classify
 from analogon._cli.verbs.combine import combine
@@ -52,19 +52,24 @@ def _start(
 
 def _run(verb: Verb, job: Job, options: dict[str, Any]) -> None:
     check_outputs(job)
-    report = verb(job, **options)
-    job.read["not_used"] = [name for name in job.table.names if name not in job.used]
-    write_outputs(job, report)
+    with exclusive(job):
+        report = verb(job, **options)
+        job.read["not_used"] = [name for name in job.table.names if name not in job.used]
+        # The state moves on last, so that if an output fails the same rows are new again.
+        with saving(job, report.model):
+            write_outputs(job, report)
+            _print(job, report)
+
+
+def _print(job: Job, report: Report) -> None:
     job.notes[:] = dict.fromkeys(job.notes)
     with job.asking():
         text = as_json(job, report) if job.json else summary(job, report)
-    if job.output == STANDARD_OUTPUT:
+    piped = job.output == STANDARD_OUTPUT
+    if piped:
         sys.stdout.buffer.write(delimited(report.table()))
         sys.stdout.flush()
-    # After the outputs, so that if one of them fails the same rows are new again next time.
-    if job.state is not None:
-        save_model(job, report.model, job.state)
-    print(text, file=sys.stderr if job.output == STANDARD_OUTPUT else sys.stdout, flush=True)
+    print(text, file=sys.stderr if piped else sys.stdout, flush=True)
 
 
 def _message(error: Exception) -> str:

@@ -16,6 +16,7 @@ from typer import Argument, Option
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import Table, read_file
 from analogon._cli.words import option_for
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
 from analogon._forecaster.grids import USE_PRIOR
 
@@ -120,6 +121,10 @@ class Job:
         )
         return re.sub(rf"(?<![\w'])({names})=", lambda found: option_for(found[1]), text)
 
+    def _how_to_refit(self, text: str) -> str:
+        how = f" (to refit, give the whole history and another --state than {self.state})"
+        return how if self.state is not None and "refit" in text else ""
+
     @contextmanager
     def asking(self, rows: Integers | None = None) -> Iterator[None]:
         """Puts a model's errors and warnings in the command's terms. `rows` are those it got."""
@@ -132,11 +137,16 @@ class Job:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
                 yield
+        except InputError as error:
+            own = error.argument in self.options and error.argument != "time" and error.row is None
+            argument, row = option_for(error.argument) if own else error.argument, error.row
+            if rows is not None and row is not None and argument != self.table.source:
+                row = rows[row] if row < len(rows) else row
+            fault = error.fault + self._how_to_refit(error.fault)
+            raise InputError(argument, fault, row, error.column) from None
         except ValueError as error:
             text = re.sub(r"(?<!')\brow ([0-9]+)", in_file, self.reworded(str(error)))
-            if self.state is not None and "refit" in text:
-                text += f" (to refit, give the whole history and another --state than {self.state})"
-            raise ValueError(text) from None
+            raise ValueError(text + self._how_to_refit(text)) from None
         told = (self.reworded(str(warning.message)).rstrip(".") for warning in caught)
         self.notes += [f"{text[:1].upper()}{text[1:]}." for text in told]
 

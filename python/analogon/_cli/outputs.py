@@ -12,6 +12,7 @@ from analogon._atomic import replacing
 from analogon._cli.files.table import STANDARD_INPUT
 from analogon._cli.job import Job
 from analogon._cli.report import Report
+from analogon._data.errors import InputError
 from analogon._data.storage import is_saved_model
 from analogon._extras import require
 
@@ -37,7 +38,7 @@ def check_outputs(job: Job) -> None:
     """Refuses, before any work is done, whatever could not or should not be written."""
     printed = job.output == STANDARD_OUTPUT
     if printed and job.json:
-        raise ValueError("--output - and --json would both print; give one of them")
+        raise InputError("--output", "- and --json would both print; give one of them")
     paths = {"--state": job.state, "--output": None if printed else job.output, "--plot": job.plot}
     earlier: dict[str, Path] = {}
     for option, path in paths.items():
@@ -62,7 +63,7 @@ def check_outputs(job: Job) -> None:
         else:
             earlier[option] = path
             continue
-        raise ValueError(f"{option} is {path}, which {fault}")
+        raise InputError(option, f"is {path}, which {fault}")
     if job.plot is not None:
         require("matplotlib", "plot").use("agg")
 
@@ -108,7 +109,8 @@ def write_outputs(job: Job, report: Report) -> None:
             if report.idle and path.exists() and _ends_with(path, frame):
                 job.notes.append(f"Nothing is new, so {path} is left as it is.")
             elif path.suffix.lower() == ".parquet":
-                frame.write_parquet(drafts.enter_context(replacing(path)))
+                frame.write_parquet(content := io.BytesIO())  # polars hides a failed write's cause
+                drafts.enter_context(replacing(path)).write(content.getbuffer())
             else:
                 drafts.enter_context(replacing(path)).write(delimited(frame, _separator(path)))
         if job.plot is not None and report.idle:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import CellError
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.files.ordering import order_by_time
@@ -18,6 +17,7 @@ from analogon._cli.report import tabulated
 from analogon._cli.series import Series, dated_frame
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.stamps import read_stamps
 
@@ -41,7 +41,7 @@ def holidays_in(job: Job, given: str | None) -> Any:
     taken, times = order_by_time(table, None, [])
     names = table.candidates([Kind.WORD], taken)
     if times is None or len(names) != 1:
-        raise ValueError(f"--holidays is {given}; give it one column of dates and one of names")
+        raise InputError("--holidays", f"is {given}; give it one column of dates and one of names")
     labels = read_labels(table.column(names[0]), job.notes)
     return dict(zip(times.stamps.clock.array(times.stamps.walls), labels, strict=True))
 
@@ -53,7 +53,7 @@ def inputs_in(series: Series, name: str, saved: Any) -> Any:
     if saved is None or places.get(series.as_saved(name)) not in saved._categories:
         try:
             return table.numbers(name)
-        except CellError:
+        except InputError:
             if table.kind(name) != Kind.WORD:
                 raise
     # A file leaves the cell empty where there is no offer, and that must be the rows' baseline.

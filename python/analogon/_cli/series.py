@@ -10,9 +10,12 @@ from numpy.typing import NDArray
 
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.ordering import order_by_time
+from analogon._cli.files.shapes import stack_times
+from analogon._cli.files.table import Table
 from analogon._cli.files.times import Times
 from analogon._cli.job import Job
 from analogon._cli.words import key, listed
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.labels import from_json
 
@@ -38,7 +41,9 @@ class Series:
                 )
         self._saved_names = {key(name): name for name in self.saved_columns}
         lists = [[given] if isinstance(given, str) else given or () for given in columns]
-        self._named = self.table.named(name for names in lists for name in names if name != "all")
+        given = [name for names in lists for name in names if name != "all"]
+        stack_times(self.table, [part for name in given for part in name.split(",")])
+        self._named = self.table.named(given)
         # What another option or the saved model claims is no candidate for a default.
         self._claimed = self._named + [
             name for name in self.table.names if self.as_saved(name) in self.saved_columns
@@ -52,16 +57,17 @@ class Series:
         if times is not None:
             job.read["first"], job.read["last"] = times[[0, -1]].column().to_list()
         elif saved is not None and len(self.table.rows) < saved.n_rows:
-            raise ValueError(
-                f"{self.table.source} has no dates, and fewer rows than the {saved.n_rows:,} that "
-                f"{job.state} has learnt; keep the earlier rows in it, or give it dates"
+            raise InputError(
+                self.table.source,
+                f"has no dates, and fewer rows than the {saved.n_rows:,} that "
+                f"{job.state} has learnt; keep the earlier rows in it, or give it dates",
             )
         elif job.state is not None:
             job.notes.append("Without dates, --state needs the file to keep all its earlier rows.")
 
     def time_of(self, rows: slice) -> Any:
         """The `time=` of these rows."""
-        return None if self._numbered else self.times[rows].for_model()
+        return None if self._numbered else self.times[rows].stamps
 
     def target(self, option: str | None, *kinds: Kind) -> str:
         """The column given, or one with a name such as "actual", or the only one of its kind."""
@@ -73,10 +79,13 @@ class Series:
             found = [name for name in choices if key(name) in TARGET_NAMES] or next(
                 filter(None, (table.candidates([kind], used) for kind in kinds)), []
             )
+        if len(found) > 1:  # a column of remarks is mostly empty, or seldom says a thing twice
+            found = [name for name in found if not _holds_remarks(table, name)] or found
         if not found:
-            raise ValueError(
-                f"{table.source} has no column with values to predict; it has "
-                f"{listed(table.names)}. Check it, or give --target or --separator"
+            raise InputError(
+                table.source,
+                f"has no column with values to predict; it has "
+                f"{listed(table.names)}. Check it, or give --target or --separator",
             )
         if len(found) > 1:
             raise ValueError(
@@ -104,6 +113,8 @@ class Series:
         """The columns that have no role yet. An empty one counts: its values may come later."""
         if self.job.kept.get("chosen"):  # the first run left the others out on purpose
             return list(map(str, self.saved_columns))
+        if not self._named:
+            _keep_closes(self.table)
         names = self.table.candidates([*kinds, Kind.EMPTY], [*self.job.used])
         return list(dict.fromkeys(names + [n for n in self._claimed if n not in self.job.used]))
 
@@ -132,6 +143,27 @@ class Series:
     def frame(self, rows: slice, columns: dict[str, Any]) -> pl.DataFrame:
         """A table led by the times of those rows."""
         return dated_frame(self.times.column()[rows], columns)
+
+
+def _holds_remarks(table: Table, name: str) -> bool:
+    cells = table.column(name).cells
+    return table.kind(name) == Kind.WORD and 2 * max(cells.null_count(), cells.n_unique()) > len(
+        cells
+    )
+
+
+def _keep_closes(table: Table) -> None:
+    """Of a header with a row of quotes and a row of assets, keeps the closes, named by asset."""
+    quotes = {name: parts for name, parts in table.levels.items() if len(parts) == 2}
+    for quote in "adj close", "close":
+        assets = {n: p[key(p[0]) == quote] for n, p in quotes.items() if quote in map(key, p)}
+        if assets:
+            pairs = zip(table.names, table.cells, strict=True)
+            kept = {assets.get(n, n): cells for n, cells in pairs if n in assets or n not in quotes}
+            table.hold(list(kept), list(kept.values()), table.rows)
+            table.levels.clear()
+            table.notes.append(f"Of each asset's columns, the {quote} is used.")
+            return
 
 
 def explained(explanation: Any) -> str:

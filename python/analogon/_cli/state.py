@@ -1,11 +1,17 @@
 """--state: the model that a job goes on from, and the options that the model does not know."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from analogon._cli.job import Job
-from analogon._cli.words import key, option_for
+from analogon._cli.words import key, option_for, printable
 from analogon._data import storage
+from analogon._data.errors import InputError
+from analogon._extras import require
 from analogon._sequential.loading import load_with_header
 
 _KEPT = "command"  # their place in the header of the saved file
@@ -17,21 +23,43 @@ def saved_model(job: Job, model_class: type) -> Any:
         return None
     model, job.saved_header = load_with_header(job.state)
     if type(model) is not model_class:
-        raise ValueError(
-            f"{job.state} holds the model of another verb ({type(model).__name__}); give another "
-            "--state"
+        raise InputError(
+            str(job.state),
+            f"holds the model of another verb ({type(model).__name__}); give another --state",
         )
     kept = job.saved_header.get(_KEPT, {})
     if not isinstance(kept, dict):
-        raise ValueError(f"{job.state} was altered; restore it from a copy, or refit")
+        raise InputError(str(job.state), "was altered; restore it from a copy, or refit")
     job.kept |= kept
     return model
 
 
-def save_model(job: Job, model: Any, path: Path) -> None:
-    """Writes the model's own file, with the job's options added."""
+@contextmanager
+def exclusive(job: Job) -> Iterator[None]:
+    """Waits until no other job has the state. The system frees the lock of a job that dies."""
+    if job.state is None:
+        yield
+        return
+    path = Path(os.path.realpath(job.state))
+    filelock = require("filelock", "cli")
+    lock = filelock.FileLock(path.with_name(f".{path.name[:60]}.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        print(printable(f"Waiting for another job that uses {job.state}."), file=sys.stderr)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def saving(job: Job, model: Any) -> AbstractContextManager[None]:
+    """Drafts the model's file, with the job's options. It is the state once the block succeeds."""
+    if job.state is None:
+        return nullcontext()
     header, arrays = model._file_content()
-    storage.write(path, header | {_KEPT: job.kept}, arrays)
+    return storage.writing(job.state, header | {_KEPT: job.kept}, arrays)
 
 
 def _changed(job: Job, name: str, own: Any, wanted: Any) -> ValueError:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from analogon._data.errors import InputError
+
 Number = TypeVar("Number", int, float)
 
 
@@ -15,7 +17,7 @@ def numbers_in(
     try:
         return [kind(part) for part in given.split(",")]
     except ValueError:
-        raise ValueError(f"{option} is {given!r}; give numbers such as {example}") from None
+        raise InputError(option, f"is {given!r}; give numbers such as {example}") from None
 
 
 def pairs_in(given: str, option: str, example: str) -> dict[str, float]:
@@ -24,4 +26,4 @@ def pairs_in(given: str, option: str, example: str) -> dict[str, float]:
         pairs = [part.rsplit("=", 1) for part in given.split(",")]
         return {name.strip(): float(number) for name, number in pairs}
     except ValueError:
-        raise ValueError(f"{option} is {given!r}; give pairs such as {example}") from None
+        raise InputError(option, f"is {given!r}; give pairs such as {example}") from None

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 
-def key(name: object) -> str:
+@lru_cache(maxsize=2**16, typed=True)
+def key(name: Hashable) -> str:
     """What is left of a name without its letter case, and with any run of spaces, _ or - as one."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFKC", str(name)).casefold()).strip()
 

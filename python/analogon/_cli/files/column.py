@@ -6,11 +6,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
 
+PADDING = " \t\n\r\0\xa0\u202f\u3000\u200b\ufeff"
 
-class CellError(ValueError):
-    """A cell cannot be read."""
+
+def trimmed(cells: pl.Series) -> pl.Series:
+    """Text without its padding, and null where that is all it has."""
+    if cells.dtype != pl.String or not cells.str.contains(f"^[{PADDING}]|[{PADDING}]$|^$").any():
+        return cells
+    return cells.str.strip_chars(PADDING).replace("", None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +27,17 @@ class Column:
     name: str
     cells: pl.Series
     rows: Integers  # as a spreadsheet numbers them
-    named: bool = True  # False where the header has no name for it
+    series: Integers | int = 0  # the one that each row belongs to
 
-    def cell(self, at: int) -> str:
-        """Where a cell is and what it holds, for a message."""
+    def error(self, at: int, advice: str) -> InputError:
+        """The error for one cell. `advice` follows its value."""
         value = self.cells[int(at)]
         shown = "empty" if value is None else f"{value!r:.60}"
-        return f"{self.source}, row {self.rows[at]}, column {self.name!r}, is {shown}"
+        return InputError(self.source, f"is {shown}{advice}", self.rows[at], self.name)
 
     def refuse(self, bad: pl.Series | NDArray[np.bool_], advice: str) -> None:
         """Raises an error that names the first bad cell, if there is one."""
         flags = bad.fill_null(False).to_numpy() if isinstance(bad, pl.Series) else bad
         if count := np.count_nonzero(flags):
             more = f" (the first of {count:,} such cells)" if count > 1 else ""
-            raise CellError(f"{self.cell(int(flags.argmax()))}{more}; {advice}")
+            raise self.error(int(flags.argmax()), f"{more}; {advice}")

@@ -1,114 +1,110 @@
-"""CSV, TSV and their kin."""
+"""CSV, TSV and their kin: chardet finds the encoding, CleverCSV the separator, polars the cells."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
 from functools import partial
 
 import chardet
+import numpy as np
 import polars as pl
 
-from analogon._cli.files.grid import Grid
-from analogon._cli.files.limits import MAX_BYTES, check_size
+from analogon._cli.files.limits import check_size
 from analogon._cli.files.spelling import Spelling
+from analogon._data.errors import InputError
+from analogon._data.inputs import Integers
 from analogon._extras import require
 
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
+_NAMED = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+_ONE_COLUMN = "\x1f"  # a separator that no file has
+FORMS = {mark: f"{name}-separated" for name, mark in _NAMED.items()} | {_ONE_COLUMN: "text"}
+_FIRST_ROWS, _FIRST_BYTES = 400, 1_000_000  # enough to get past a long preamble
 # A table has too few words to tell more encodings apart.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")
-_detect = partial(chardet.detect, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
-_ONE_COLUMN = "\x1f"  # a separator that no file has
-_SAMPLE_LINES, _SAMPLE_WIDTH = 400, 300  # enough lines to get past a long preamble
-_LONE_NUMBER = re.compile(r"-?[0-9]+(,[0-9]+)?|-?[0-9]{1,3}([.,][0-9]{3})+[.,][0-9]+")
+_LONE_NUMBER = re.compile(r" *-?([0-9]+(,[0-9]+)?|[0-9]{1,3}([.,][0-9]{3})+[.,][0-9]+) *")
 
 
-def _decoded(content: bytes, source: str, encoding: str | None) -> str:
+def _in_utf8(content: bytes, source: str, encoding: str | None) -> bytes:
+    if content.isascii() and b"\0" not in content and encoding is None:
+        return content
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     try:
-        name = encoding or _detect(content)["encoding"] or ""  # no name, for what is not text
-        return io.TextIOWrapper(io.BytesIO(content), name).read()
+        return content.decode(encoding or found["encoding"] or "not text").encode()
     except (LookupError, UnicodeError):
-        raise ValueError(
-            f"{source} is not text in {encoding or 'UTF-8, UTF-16 or cp1252'}; give CSV, TSV, "
-            "Parquet or a workbook, not compressed, or name its --encoding, such as cp932"
+        raise InputError(
+            source,
+            f"is not text in {encoding or 'UTF-8, UTF-16 or cp1252'}; give CSV, TSV, Parquet or a "
+            "workbook, not compressed, or name its --encoding, such as cp932",
         ) from None
-
-
-def _has_lone_commas(lines: list[str]) -> bool:
-    """Whether one name stands above numbers such as 12,5, which a sniffer takes for two columns."""
-    numbers = [at for at, line in enumerate(lines) if _LONE_NUMBER.fullmatch(line.strip())]
-    if not numbers or not numbers[0] or 2 * len(numbers) < len(lines) - numbers[0]:
-        return False
-    return not re.search("[,;\t|]", lines[numbers[0] - 1])
 
 
 def _sniffed(text: str) -> str:
-    lines = text[:1_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    lines = [line[:_SAMPLE_WIDTH] for line in lines if line.strip() and not line.startswith("#")]
+    lines = [line[:300] for line in text.split("\n")[:_FIRST_ROWS] if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")]
+    top, *more = [at for at, line in enumerate(lines) if _LONE_NUMBER.fullmatch(line)] or [0]
+    if top and 2 * len(more) + 2 >= len(lines) - top and not re.search("[,;\t|]", lines[top - 1]):
+        return _ONE_COLUMN  # one name above numbers such as 12,5
     # The sniffer sees only the separators, or it favours any split that leaves types it knows.
     sample = re.sub(r'"[^"\n]*"?|[^,;\t|\n"]+', "0", "\n".join(lines[:5] + lines[5:][-40:]))
-    if _has_lone_commas(lines) or not (marks := [mark for mark in ",;\t|" if mark in sample]):
-        return _ONE_COLUMN
-    if len(marks) == 1:
-        return marks[0]
-    detector = require("clevercsv", "cli").Detector()  # slow to import, and seldom needed
-    dialect = detector.detect(sample, delimiters=marks, method="consistency")
-    return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
+    if len(marks := [mark for mark in ",;\t|" if mark in sample]) < 2:  # spares a slow import
+        return "".join(marks) or _ONE_COLUMN
+    dialect = require("clevercsv", "cli").Detector().detect(sample, marks, method="consistency")
+    return (dialect and dialect.delimiter) or _ONE_COLUMN
 
 
-def _given(separator: str) -> str:
-    mark = {name: mark for mark, name in SEPARATORS.items()}.get(separator, separator)
-    mark = mark.replace("\\t", "\t")
-    if len(mark) != 1 or mark in '"\r\n':
-        raise ValueError(f"--separator is {separator!r}; give one character, or tab or space")
-    return mark
-
-
-def _quoted_rows(text: str, separator: str, source: str) -> Iterator[list[str]]:
-    # A lone "" is how writers keep a missing value of a single column from being an empty row.
-    lines = ("NA\n" if line == '""\n' else line for line in io.StringIO(text))
-    count = 0
+def _tidied(content: bytes, mark: str, source: str) -> bytes:
+    """Without the stray quotes and runs of spaces that people type, and polars refuses."""
+    ends = rf"\n\x{ord(mark):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{ends}]*)'
+    standard = rf"^{cell}(?:[{ends}]{cell})*$"
+    if mark != " " and (
+        b'"' not in content or pl.Series([content.decode()]).str.contains(standard)[0]
+    ):
+        return content
+    text, written, row = io.StringIO(content.decode()), io.StringIO(), 1
+    writer = csv.writer(written, delimiter=mark, lineterminator="\n")
     try:
-        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
-            count += 1
-            yield row
+        for cells in csv.reader(text, delimiter=mark, skipinitialspace=True, strict=True):
+            writer.writerow(cells)
+            row += 1
     except csv.Error as error:
-        raise ValueError(
-            f"{source}, row {count + 1}, has a quoted cell that does not end at a separator "
-            f"({error}); close or remove the quote, or give --separator"
-        ) from None
+        fault = f"has a quoted cell that does not end at a separator ({error}); close the quote"
+        raise InputError(source, fault, row) from None
+    return written.getvalue().encode()
 
 
-def _plain_lines(text: str, separator: str) -> pl.Series | None:
-    """The lines without their quotes, unless a quote does more than stand around a plain cell."""
-    if separator == " ":
-        return None
-    whole = pl.Series([text])
-    if '"' in text:
-        mark = rf"\x{{{ord(separator):x}}}"
-        cell = rf'(?:"[^"\n{mark}]*"|[^"\n{mark}]*)'
-        if not whole.str.contains(rf"^{cell}(?:[\n{mark}]{cell})*$")[0]:
-            return None
-        if whole.str.contains(r'(?m)^""$')[0]:
-            return None
-        whole = pl.Series([text.replace('"', "")])
-    return whole.str.split("\n").explode()
+def standard_csv(content: bytes, source: str, spelling: Spelling) -> tuple[bytes, str]:
+    """The file as RFC 4180 has it, in UTF-8, and its separator: given, declared or found."""
+    content, given = _in_utf8(content, source, spelling.encoding), spelling.separator
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if hint := re.match(rb'"?sep=([ !#-~\t])"?(?=\n)', content):
+        content, given = content[hint.end() :], given or hint[1].decode()
+    mark = _sniffed(content[:_FIRST_BYTES].decode(errors="ignore")) if given is None else given
+    if len(mark := _NAMED.get(mark, mark).replace("\\t", "\t")) != 1 or mark in '"\r\n':
+        raise InputError("--separator", f"is {given!r}; give one character, or tab or space")
+    if not mark.isascii():  # polars takes one byte
+        content, mark = content.replace(mark.encode(), b"\x1e"), "\x1e"
+    if mark == _ONE_COLUMN:  # where writers keep a missing value from being an empty row
+        content = re.sub(rb'(?m)^""$', b"NA", content)
+    return _tidied(content, mark, source), mark
 
 
-def read_delimited(content: bytes, source: str, spelling: Spelling) -> tuple[Grid, str | None]:
-    """The cells, and the separator if there is one."""
-    text = _decoded(content, source, spelling.encoding)
-    if hint := re.match(r'\ufeff?"?sep=([^"\n])"?\n', text):
-        text = text[hint.end() - 1 :]
-    if spelling.separator is not None:
-        separator = _given(spelling.separator)
-    else:
-        separator = hint[1] if hint else _sniffed(text)
-    check_size(text.count(separator) + text.count("\n"), 0, source)
-    if (lines := _plain_lines(text, separator)) is None:
-        grid = Grid.of(_quoted_rows(text, separator, source))
-    else:
-        del text
-        rows = lines.str.split(separator)
-        grid = Grid(rows.explode(), rows.list.len().to_numpy())
-    return grid, None if separator == _ONE_COLUMN else separator
+def row_lengths(content: bytes, mark: str) -> Integers:
+    """How many cells each row has, which the grid does not show."""
+    text = pl.Series([content.decode(errors="ignore")]).str.replace_all('"[^"]*("|$)', "")
+    return (text.str.split("\n").explode().str.count_matches(mark, literal=True) + 1).to_numpy()
+
+
+def grid_of(content: bytes, mark: str, source: str, sample: int = 100_000) -> pl.DataFrame:
+    """Every row, filled with nulls to the width of the widest."""
+    width = int(row_lengths(content[:sample], mark).max())
+    height = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    check_size(source, cells=width * height, columns=width)
+    read = partial(pl.read_csv, separator=mark, has_header=False, missing_columns="insert")
+    try:
+        return read(content or b"\n", schema=dict.fromkeys(map(str, range(width)), pl.String))
+    except pl.exceptions.PolarsError as error:
+        if sample < len(content):  # a later row is wider
+            return grid_of(content, mark, source, len(content))
+        raise InputError(source, f"cannot be cut into cells ({error!s:.80})") from None

@@ -36,21 +36,17 @@ def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
     return kinds
 
 
+def commonest(kinds: NDArray[np.int8]) -> NDArray[np.int8]:
+    """Of the cells down each column that hold something, so that one bad cell hides no column."""
+    ranked = np.array([Kind.EMPTY, Kind.NUMBER, Kind.DATE, Kind.CLOCK, Kind.WORD], np.int8)
+    counts = [(kinds == kind).sum(axis=0) * (kind != Kind.EMPTY) for kind in ranked]
+    return np.asarray(ranked[np.argmax(counts, axis=0)])
+
+
 def column_kind(cells: pl.Series) -> Kind:
-    """The commonest kind of the cells that hold something, so that one bad cell hides no column."""
-    if cells.dtype.is_numeric():
-        return Kind.NUMBER
-    if cells.dtype in (pl.Date, pl.Datetime):
-        return Kind.DATE
+    """What most of a column's cells are."""
     if cells.dtype != pl.String:
-        return Kind.WORD
-    filled = cells.drop_nulls() if cells.has_nulls() else cells
-    sample = filled.gather_every(len(filled) // 50 + 1)
-    if len(sample) and np.isfinite(sample.cast(pl.Float64, strict=False).to_numpy()).all():
-        return Kind.NUMBER
-    kinds = kinds_of(sample)
-    if not (kinds >= Kind.WORD).any():
-        kinds = kinds_of(filled.unique())
-    counts = np.bincount(kinds, minlength=len(Kind))
-    commonest = max((Kind.DATE, Kind.NUMBER, Kind.CLOCK, Kind.WORD), key=lambda kind: counts[kind])
-    return commonest if counts[commonest] else Kind.EMPTY
+        dated = cells.dtype in (pl.Date, pl.Datetime)
+        return Kind.NUMBER if cells.dtype.is_numeric() else Kind.DATE if dated else Kind.WORD
+    kinds = kinds_of(cells.drop_nulls().gather_every(cells.count() // 50 + 1))
+    return Kind(int(commonest(kinds) or commonest(kinds_of(cells.unique()))))

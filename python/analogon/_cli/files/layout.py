@@ -1,199 +1,227 @@
-"""Finds the header and the data among titles, units, empty rows, totals and footnotes."""
+"""Finds the table in a grid of cells.
 
-import re
+Most cells of a column are of one kind. A row that agrees with its columns is data, and any other
+is text or has a bad cell. Text that is set apart divides the grid into tables, and the text just
+above a table holds its names. A bad cell stays, to be refused by its row and column.
+"""
+
 import unicodedata
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from analogon._cli.files.column import Column
-from analogon._cli.files.grid import Grid
-from analogon._cli.files.kinds import Kind, kinds_of
-from analogon._cli.files.limits import check_size
-from analogon._cli.words import counted
-from analogon._data.inputs import Integers
+from analogon._cli.files.column import PADDING, trimmed
+from analogon._cli.files.kinds import Kind, commonest, kinds_of
+from analogon._cli.words import counted, key
+from analogon._data.errors import InputError
 
-_EDGE = 300  # rows at either end that may be other than data
-_TOTAL = re.compile(
-    r"(grand |sub)?(totals?|totale|totaal|sum|summe|somme|gesamt|average|mean)\b.{0,20}", re.I
-)
-_REMARK = re.compile(r"[#*©]|```|.*: ", re.S)
+_TOTAL = r"(?i)^(grand |sub)?(totals?|totale|totaal|sum|summe|somme|gesamt|average|mean)\b.{0,20}$"
+_REMARK = r"(?s)^([#*©]|```|.*: )"
+_TIME_NAMES = {"date", "time", "timestamp", "year", "month", "week", "day", "period", "datum"}
+Rows = np.ndarray[tuple[int, ...], np.dtype[Any]]
+Names = list[tuple[str, ...]]  # of each column, a part from each row of the header
 
 
 class _Survey:
-    """The kinds of the cells in the first and last rows and in a spread of the others."""
+    """The rows at both ends and around anything odd. The others are taken for data.
 
-    def __init__(self, grid: Grid) -> None:
-        used = grid.used_rows
-        spread = used[:: len(used) // 100 + 1]
-        self.rows = np.unique(np.concatenate([used[:_EDGE], spread, used[-_EDGE:]]))
-        width = int(grid.lengths[self.rows].max())
-        kinds = kinds_of(grid.at(self.rows[:, np.newaxis], np.arange(width))).reshape(-1, width)
-        self.filled: NDArray[np.bool_] = kinds != Kind.EMPTY
-        self.words: NDArray[np.bool_] = kinds == Kind.WORD
-        self.values: NDArray[np.bool_] = kinds >= Kind.NUMBER
-        self.dated: NDArray[np.bool_] = (kinds == Kind.DATE).any(axis=1)
-        # Columns of numbers or dates. The later rows count by themselves, as titles may be many.
-        half = len(self.rows) // 2
-        self.valued: NDArray[np.bool_] = self._mostly_values(0) | self._mostly_values(half)
-        self.misplaced: NDArray[np.bool_] = (self.words & self.valued).any(axis=1)
-        self.fill = self.filled.sum(axis=1)
-        self.usual_fill = int(np.median(self.fill[half:]))
-        self.usual_length = int(np.median(grid.lengths[self.rows[half:]]))
+    `rows` counts among the rows that are not empty, and `at` is a place in the survey.
+    """
 
-    def _mostly_values(self, start: int) -> NDArray[np.bool_]:
-        values, words = self.values[start:].sum(axis=0), self.words[start:].sum(axis=0)
-        return np.asarray(values >= np.maximum(words, 1))
+    def __init__(self, grid: pl.DataFrame, used: Rows) -> None:
+        def read(rows: Rows) -> tuple[pl.Series, np.ndarray]:
+            flat = trimmed(pl.concat(grid[used[rows]].get_columns(), rechunk=True))
+            return flat, kinds_of(flat).reshape(grid.width, -1).T
+
+        edge = int(np.clip(15_000 // grid.width, 30, 300))
+        kinds = read(np.arange(0, len(used), len(used) // edge + 1))[1]
+        sample = kinds[(kinds >= Kind.NUMBER).any(axis=1)]
+        if len(sample) < len(kinds) / 10 or (sample > 0).sum(axis=1).max() == 1:
+            sample = kinds[len(kinds) // 2 :]  # a lone number may be a label, or a title
+        columns, self.usual_fill = commonest(sample), int(np.median((sample > 0).sum(axis=1)))
+        self.in_use, self.valued = columns != Kind.EMPTY, columns >= Kind.NUMBER
+        self.left, self.first_valued = int(self.in_use.argmax()), int(self.valued.argmax())
+        digits = grid[:, self.first_valued].str.contains("[0-9]").fill_null(False).to_numpy()
+        gaps = np.flatnonzero(np.diff(used) > 1) + 1
+        odd = np.r_[gaps[:edge], np.flatnonzero(~digits[used])[:edge]]
+        near = np.r_[:edge, len(used) - edge : len(used), np.add.outer(odd, np.r_[-2:3]).ravel()]
+        self.rows = np.unique(near.clip(0, len(used) - 1))
+        self._cells, kinds = read(self.rows)
+        self.fill, self.after_gap = (kinds > 0).sum(axis=1), np.isin(self.rows, gaps)
+        self.dated = ((kinds == Kind.DATE) & (columns == Kind.DATE)).any(axis=1)
+        self.words = (kinds == Kind.WORD) | ((kinds > Kind.NUMBER) & (columns == Kind.NUMBER))
+        self._take_numbers_for_names(kinds == Kind.NUMBER)
+        self._sort_rows(kinds)
+
+    def _sort_rows(self, kinds: np.ndarray) -> None:
+        """Into data, text, and neither. A row's first cell says most about it."""
+        self.misfits, several = (self.words & self.valued).sum(axis=1), self.usual_fill > 1
+        fits = ((kinds >= Kind.NUMBER) & self.valued & ~self.words).any(axis=1)
+        every, lead = np.arange(len(kinds)), (kinds > 0).argmax(axis=1)
+        leads = self._cells[lead * len(kinds) + every]
+        signs = _REMARK, _TOTAL, " ", "[0-9]", "^:?---+:?$"
+        self.remark, total, spaced, digit, rule = (leads.str.contains(s).to_numpy() for s in signs)
+        self.recurs = leads.is_duplicated().to_numpy()  # as a label does
+        self.title = (self.fill == 1) & (lead <= self.left) & several
+        caption = self.valued[lead] & (self.remark | (~digit & (several | self.after_gap)))
+        alone = (self.fill == 1) & (self.remark | (several & (spaced | self.after_gap)))
+        prose = ~self.recurs & (alone | (several & (total | ((self.misfits > 0) & ~fits))))
+        self.text = ~self.dated & (rule | (self.words[every, lead] & (caption | prose)))
+        self.data = ~self.text & (self.misfits == 0) & (fits | ~self.valued.any())
+        self.text |= self.after_gap & ~self.dated & (self.misfits > 0)
+
+    def cells(self, at: int) -> list[str]:
+        """One row, tidied as names are."""
+        cells = self._cells.gather_every(len(self.rows), at).fill_null("")
+        return [" ".join(unicodedata.normalize("NFC", c).removeprefix("# ").split()) for c in cells]
+
+    def _distinct_words(self, at: int) -> int:
+        return len(set(np.array(self.cells(at), object)[self.words[at] & self.in_use]))
+
+    def _take_numbers_for_names(self, numbers: np.ndarray) -> None:
+        """Where the first row of them counts columns or years, and has no names above it."""
+
+        def is_axis(at: int) -> bool:
+            cells = np.array(self.cells(at))[numbers[at]]
+            line = np.array([int(c) for c in cells if c.isdecimal() and len(c) < 9])
+            if len(line) < max(len(cells), 2) or abs(np.sign(np.diff(line)).sum()) < len(line) - 1:
+                return False
+            if line[0] <= (len(line) > 3) and (np.diff(line) == 1).all():  # 0,1 may be data
+                return len(line) > 3 or not any(map(str.isdigit, self.cells(at + 1)[1:]))
+            return len(line) > 2 and all(1800 <= int(cell[:4]) <= 2100 for cell in cells)
+
+        at = int((numbers.sum(axis=1) >= max(self.valued.sum() / 2, 2)).argmax())
+        if at + 1 < len(numbers) and is_axis(at) and not is_axis(at + 1):
+            headed = any(self._distinct_words(above) >= numbers[at].sum() for above in range(at))
+            self.words[at] |= numbers[at] & (not headed)
+
+    def heading(self, places: range) -> int | None:
+        """The row that best names the columns: with the most words, or over the times, or last."""
+
+        def merit(at: int) -> tuple[int, int, bool, int]:
+            cells = self.cells(at)
+            units = all(cell[0] in "([" for cell in cells if cell)
+            aside = units or (self.remark[at] and self.fill[at] != self.usual_fill)
+            corner = bool(at == places[0] and not cells[self.left] and self.dated.any())
+            over_times = 2 * bool(_TIME_NAMES & set(key(cells[self.left]).split())) + corner
+            words = 0 if aside else self._distinct_words(at) + corner
+            return words, over_times, not self.recurs[at], at
+
+        able = (self.misfits > 0) & ~self.dated & ~self.title
+        return max((at for at in places if able[at]), key=merit, default=None)
+
+    def heading_of_labels(self) -> int | None:
+        """With labels alone, the first full row that is no title, unless it is a label too."""
+        titles = self.remark | np.append(self.after_gap[1:], False)
+        at = int(((self.fill >= self.usual_fill) & ~titles).argmax())
+        return None if at == 0 and self.recurs[0] else at
+
+    def joined(self, header: int, text: range) -> Names:
+        """Names that are alike or absent are told apart by the nearest rows of text."""
+
+        def carried(left: str, own: str) -> str:
+            return own or left
+
+        def spread(rows: list[int]) -> Names:  # each name to the right, as in a merged cell
+            lines = map(self.cells, sorted(rows))
+            return list(zip(*(accumulate(c, carried) for c in lines), strict=True))
+
+        rows, used = [header], np.flatnonzero(self.in_use)
+        for at in sorted(set(text) - {header}, key=lambda at: abs(at - header))[:4]:
+            old, new = (len({n[c] for c in used}) for n in (spread(rows), spread([*rows, at])))
+            rows += [at] * bool(self.misfits[at] and self.fill[at] > 1 and new > old)
+        names = spread(rows) if len(rows) > 1 else [(name,) for name in self.cells(header)]
+        # The first column's name may have a row of its own, as pandas writes it.
+        below = [self.cells(at)[0] for at in text if at > header and self.title[at]]
+        first = ["", *filter(None, names[0]), *(n for n in below if key(n) in _TIME_NAMES)]
+        return [(first[-1],), *names[1:]]
+
+    def tables(self, header_row: int | None) -> list[tuple[int | None, range, bool]]:
+        """Each stretch of text: the header in force below it, and whether a table begins there."""
+        given = 0 if header_row else None
+        if header_row is None and not self.valued.any():
+            given = self.heading_of_labels()
+        self.data[: 0 if given is None else given + 1] = False
+        found: list[tuple[int | None, range, bool]] = [(None, range(0), True)]
+        edges = np.flatnonzero(np.diff(self.data, prepend=True, append=True)).reshape(-1, 2)
+        for start, end in edges.tolist():
+            header, above = self.heading(range(start, end)), found[-1][0]
+            if start == 0 and (given, header_row) != (None, None):
+                header = given
+            elif start and header is not None and 2 * self.misfits[header] < self.valued.sum():
+                header = None
+            text, again, wider = (start + np.flatnonzero(self.text[start:end])).tolist(), 0, 0
+            if header is not None:
+                again = above is not None and self.cells(header) == self.cells(above)
+                wider = self.fill[header] > self.fill[:start].max(initial=0)
+                text = sorted(text + [header] * bool(again or wider))
+            if not text or (start == 0 and header_row == 0):
+                continue
+            last = start > 0 and end == len(self.data)
+            span = range(text[0] if start else 0, end if last else text[-1] + 1)
+            if start == 0 or last or again or wider or self.after_gap[span[0] : end + 1].any():
+                goes_on = start > 0 and (header is None or (again and len(span) == 1))
+                begins = not (last or (goes_on and self._digits(start - 1) == self._digits(end)))
+                found.append((header if begins and header is not None else above, span, begins))
+        return found
+
+    def _digits(self, at: int) -> int:
+        """Tells 202401 from 2024."""
+        cell = self.cells(at)[self.first_valued]
+        return len(cell) if len(cell) in (4, 6, 8) and cell.isdecimal() else 0
 
 
-def _texts(grid: Grid, row: int) -> list[str]:
-    return [cell for cell in grid.row(row) if cell is not None]
-
-
-def _recurs(grid: Grid, survey: _Survey, at: int) -> bool:
-    """Whether a row's first word is also in another row of its column, as a label would be."""
-    column = int(survey.words[at].argmax())
-    return (grid.at(survey.rows, column) == grid.row(survey.rows[at])[column]).sum() > 1
-
-
-def _counts_columns(grid: Grid, survey: _Survey, at: int) -> bool:
-    """Whether a row is 0, 1, 2..., as a data frame without names is written."""
-    cells = _texts(grid, survey.rows[at])
-    if len(cells) < 2 or cells != [str(n) for n in range(len(cells))]:
-        return False
-    below = _texts(grid, survey.rows[at + 1]) if at + 1 < len(survey.rows) else []
-    return len(cells) > 3 or not any(cell.isdigit() for cell in below[-len(cells) :])
-
-
-def _header_of_words(grid: Grid, survey: _Survey) -> int | None:
-    """With labels alone, the first full row that is no title, unless its cells are labels too."""
-    for at, row in enumerate(survey.rows[:_EDGE].tolist()):
-        title = row + 1 not in survey.rows[at:] or _REMARK.match(_texts(grid, row)[0])
-        if survey.fill[at] >= survey.usual_fill and not title:
-            return None if at == 0 and _recurs(grid, survey, at) else at
-    return 0
-
-
-def _header(grid: Grid, survey: _Survey) -> int | None:
-    """Of the rows above the first that reads as data, the last with the most distinct words."""
-    if not survey.valued.any():
-        return _header_of_words(grid, survey)
-    data = (
-        ~survey.misplaced & survey.values.any(axis=1) & (survey.fill >= min(2, survey.usual_fill))
-    )
-    first = int(data.argmax()) if data.any() else len(data)
-    if data.any() and _counts_columns(grid, survey, first):
-        return first
-
-    in_use = survey.filled[min(first, len(data) - 1) :].any(axis=0)
-
-    def merit(at: int) -> tuple[int, bool, int]:
-        cells = grid.row(survey.rows[at])
-        names = {str(cells[column]) for column in np.flatnonzero(survey.words[at] & in_use)}
-        units = all(name[0] in "([" for name in names)
-        remark = str(cells[0]).startswith("#") and len(cells) != survey.usual_length
-        return 0 if units or remark else len(names), not _recurs(grid, survey, at), at
-
-    above = [at for at in range(min(first, _EDGE)) if survey.misplaced[at] and not survey.dated[at]]
-    return max(above, key=merit, default=None)
-
-
-def _is_subheading(grid: Grid, survey: _Survey, at: int) -> bool:
-    """Whether a row under the header holds units or more names, and no data."""
-    cells = _texts(grid, survey.rows[at])
-    if survey.values[at].any() or any(re.search(r"(?<!\S)[0-9]", cell) for cell in cells):
-        return False
-    if survey.misplaced[at]:
-        return not _recurs(grid, survey, at)
-    return all(set(cell) == {"-"} for cell in cells)
-
-
-def _is_footer(grid: Grid, survey: _Survey, at: int) -> bool:
-    """Whether a last row is a total or a remark. Anything else stays, to be read or refused."""
-    row, column = survey.rows[at], int(survey.filled[at].argmax())
-    text = _texts(grid, row)[0]
-    if not survey.words[at, column]:
-        return False
-    alone = survey.fill[at] == 1
-    if _TOTAL.fullmatch(text):
-        return survey.usual_fill > 1 and not _recurs(grid, survey, at)
-    if _REMARK.match(text):
-        return bool(survey.valued[column] or alone) and not _recurs(grid, survey, at)
-    return bool(alone and survey.usual_fill > 1 and (survey.valued[column] or " " in text))
-
-
-def _skipped(grid: Grid, rows: Integers, where: str) -> list[str]:
+def _skipped(grid: pl.DataFrame, rows: Rows, where: str) -> list[str]:
     if not len(rows):
         return []
     span = f"row {rows[0] + 1}" if len(rows) == 1 else f"rows {rows[0] + 1} to {rows[-1] + 1}"
-    return [f"Skipped {span} {where}: {' '.join(_texts(grid, rows[0]))[:50]!r}."]
+    shown = " ".join(" ".join(filter(None, grid.row(int(rows[0])))).split())[:50]
+    return [
+        f"Skipped {counted(len(rows), 'row') if 'among' in where else span} {where}: {shown!r}."
+    ]
 
 
-def _check_lengths(grid: Grid, top: int, rows: Integers, source: str, notes: list[str]) -> None:
-    """A separator too many in a row of text shifts its cells into the wrong columns."""
-    named = max(place for place, cell in enumerate(grid.row(top)) if cell is not None) + 1
-    longer = rows[grid.lengths[rows] > grid.lengths[top]]
-    for column in range(named, int(grid.lengths[longer].max(initial=0))):
-        if len(stray := longer[grid.at(longer, column).is_not_null().to_numpy()]):
-            raise ValueError(
-                f"{source}, row {stray[0] + 1}, has {grid.lengths[stray[0]]} cells, but row "
-                f"{top + 1} has {grid.lengths[top]}; put quotes around a cell that holds the "
-                "separator, or give --separator or --header"
-            )
-    if len(short := rows[grid.lengths[rows] < named]):
-        notes.append(
-            f"The last cells are missing in {counted(len(short), 'short row')}, "
-            f"first in row {short[0] + 1}."
-        )
-
-
-def _name(cell: str | None) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell or "").removeprefix("# ").split())
-
-
-def find_columns(
-    grid: Grid, source: str, header_row: int | None, delimited: bool, notes: list[str]
-) -> list[Column]:
-    """The columns of the table in a grid. `header_row` counts from 1, and 0 means none."""
-    used = grid.used_rows
-    if not len(used):
-        raise ValueError(f"{source} is empty")
-    check_size(0, int(grid.lengths.max()), source)
-    survey = _Survey(grid)
-    if header_row is None:
-        at = _header(grid, survey)
-        header = None if at is None else int(survey.rows[at])
-    elif header_row == 0 or header_row - 1 in used:
-        header = header_row - 1 if header_row else None
-    else:
-        raise ValueError(f"--header is {header_row}, but that row of {source} is empty")
-
-    below = first = 0 if header is None else int(np.searchsorted(used, header)) + 1
-    while 0 < first < min(len(used), _EDGE) and _is_subheading(grid, survey, first):
-        first += 1
-    end = len(used)
-    while end > max(first, len(used) - _EDGE) and _is_footer(grid, survey, end - 1 - len(used)):
-        end -= 1
-    rows = used[first:end]
-    if not len(rows):
-        raise ValueError(f"{source} has no rows of data under its header")
+def find_table(
+    grid: pl.DataFrame, source: str, header_row: int | None, notes: list[str]
+) -> tuple[Names | None, int, Rows]:
+    """The names, top row and data rows of the first table that is not far short of the longest."""
+    empty = every = np.arange(grid.height, dtype=np.int32)
+    for column in grid:
+        if len(empty):
+            cells = column if len(empty) == grid.height else column[empty]
+            empty = empty[~cells.str.contains(f"[^{PADDING}]").fill_null(False).to_numpy()]
+    if not len(filled := np.delete(every, empty) if len(empty) else every):
+        raise InputError(source, "is empty")
+    if header_row and header_row - 1 not in filled:
+        raise InputError("--header", f"is {header_row}, but that row of {source} is empty")
+    used = filled[np.searchsorted(filled, (header_row or 1) - 1) :]
+    survey, keep = _Survey(grid, used), np.ones(len(used), bool)
+    tables: dict[int, tuple[int | None, range]] = {}  # by their first row
+    for header, text, begins in survey.tables(header_row):
+        start, end = survey.rows[[text[0], text[-1]]] if text else (0, -1)
+        keep[start : end + 1] = False
+        tables |= {int(start): (header, text)} if begins else {}
+    sizes = np.array([np.count_nonzero(part) for part in np.split(keep, list(tables)[1:])])
+    if not sizes.any():
+        raise InputError(source, "has no rows of data under its header")
+    chosen = int((sizes >= (1 if header_row else sizes.max() / 4)).argmax())
+    start, end = [*tables, len(used)][chosen : chosen + 2]
+    (header, text), rows = tables[start], used[start:end][keep[start:end]]
+    top = int(rows[0] if header is None else used[survey.rows[header]])
 
     if header is None and header_row is None:
-        notes.append(f"Row {used[0] + 1} is read as data; if it holds names, give --header.")
-    notes += _skipped(grid, used[: max(below - 1, 0)], "above the header (see --header)")
-    notes += _skipped(grid, used[below:first], "under the header")
-    notes += _skipped(grid, used[end:], "below the data")
-    if empty := int(rows[-1] - rows[0]) + 1 - len(rows):
-        notes.append(f"Skipped {counted(empty, 'empty row')}; NA would mark a missing value.")
-    width = int(grid.lengths[used[max(below - 1, 0) : end]].max())
-    check_size(width * len(rows), width, source)
-    if delimited:
-        _check_lengths(grid, used[0] if header is None else header, rows, source, notes)
-
-    names = [] if header is None else [_name(cell) for cell in grid.row(header)]
-    columns, numbers = [], rows + 1
-    for place, name in enumerate((names + [""] * width)[:width]):
-        cells, named = grid.at(rows, place), bool(name) or header is None
-        if name or cells.null_count() < len(cells):
-            columns.append(Column(source, name or f"column {place + 1}", cells, numbers, named))
-    return columns
+        notes.append(f"Row {top + 1} is read as data; if it holds names, give --header.")
+    inner = used[~keep & (used > top) & (used < rows[-1])]
+    notes += _skipped(grid, filled[filled < top], "above the header (see --header)")
+    notes += _skipped(grid, inner[inner < rows[0]], "under the header")
+    notes += _skipped(grid, inner[inner > rows[0]], "of text among the data")
+    notes += _skipped(grid, filled[filled > rows[-1]], "below the data")
+    others = [h for h, _ in list(tables.values())[chosen:] if h not in (None, header)]
+    for row in used[survey.rows[others[:3]]]:
+        notes.append(f"There is another table, which --header {row + 1} reads.")
+    if count := int(np.count_nonzero((empty > rows[0]) & (empty < rows[-1]))):
+        shift = "Without dates that shifts any season, so write NA for a missing value."
+        notes.append(f"Skipped {counted(count, 'empty row')}. {shift}")
+    return None if header is None else survey.joined(header, text), top, rows

@@ -1,4 +1,7 @@
-"""The largest files that are read."""
+"""The largest files that are read. The libraries abort when memory runs out, so we ask first."""
+
+from analogon._data.errors import InputError
+from analogon._machine import free_memory
 
 MAX_BYTES = 1_000_000_000  # of a workbook, once unpacked
 MAX_CELLS = 50_000_000
@@ -6,33 +9,14 @@ MAX_SHEET_CELLS = 20_000_000  # from A1 to the farthest that holds anything
 MAX_COLUMNS = 20_000
 
 
-def check_bytes(size: int, source: str) -> None:
-    """Refuses a file that is too long."""
-    if size > MAX_BYTES:
-        raise ValueError(
-            f"{source} holds more than {MAX_BYTES:,} bytes; keep only the columns that you need, "
-            "or give it in parts with --state"
-        )
-
-
-def check_sheet(rows: int, columns: int, source: str) -> None:
-    """Refuses a sheet that reaches too far."""
-    if rows * columns > MAX_SHEET_CELLS:
-        raise ValueError(
-            f"{source} has a sheet that reaches row {rows:,} and column {columns:,}, which is more "
-            f"than {MAX_SHEET_CELLS:,} cells; delete any stray cell, or save the table as CSV"
-        )
-
-
-def check_size(cells: int, columns: int, source: str) -> None:
-    """Refuses a table that is too large."""
+def check_size(source: str, size: int = 0, cells: int = 0, columns: int = 0) -> None:
+    """Refuses too many bytes, cells or columns, and what the memory left cannot hold."""
+    advice = "keep only the columns that you need, or give it in parts with --state"
     if columns > MAX_COLUMNS:
-        raise ValueError(
-            f"{source} has {columns:,} columns; give at most {MAX_COLUMNS:,}, with a row for each "
-            "observation"
-        )
-    if cells > MAX_CELLS:
-        raise ValueError(
-            f"{source} has more than {MAX_CELLS:,} cells; keep only the columns that you need, or "
-            "give it in parts with --state"
-        )
+        raise InputError(source, f"has {columns:,} columns; give at most {MAX_COLUMNS:,}")
+    for count, most, what in (size, MAX_BYTES, "bytes"), (cells, MAX_CELLS, "cells"):
+        if count > most:
+            raise InputError(source, f"has more than {most:,} {what}; {advice}")
+    if (need := (3 * size + 40 * cells) / 1e6) > 1 and need > (free := free_memory() / 1e6):
+        fault = f"needs about {need:,.0f} MB of memory, and {max(free, 0):,.0f} MB is left"
+        raise InputError(source, f"{fault}; raise the limit, or {advice}")

@@ -1,5 +1,6 @@
 """Numbers as people and spreadsheets write them: 1.234,5 and (12) and $3 and 4%."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +12,7 @@ from analogon._data.inputs import Floats
 
 Mark = Literal["point", "comma"]
 
-_MISSING = r"(?i)^(#?n/?a|n\.a\.|-?nan|<na>|null|none|\\n|[-\u2013\u2014.?]{1,3})$"
+_MISSING = r"(?i)^(#?n/?a|n\.a\.|-?nan|<na>|null|none|\\n|[-\u2013\u2014.?:]{1,3}|\*+)$"
 _TRUTHS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 # Not NFKC, which would make a footnote's superscript one more digit.
 _TYPED = {chr(0xFEE0 + ord(plain)): plain for plain in "0123456789.,+-%"}
@@ -28,7 +29,9 @@ def _pattern(decimal: str, group: str) -> str:
 
 _PATTERNS: dict[Mark, str] = {"point": _pattern(r"\.", ","), "comma": _pattern(",", r"\.")}
 _EITHER = "|".join(_PATTERNS.values())
-_ADVICE = "give a finite number, leave the cell empty, or name its text in --missing"
+_SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
+_SCALE = r"([0-9])([kKMB])$"
+_NINES = re.compile(r"-99+(\.9+|\.0)?|9{4,}(\.9+|\.0)?|999\.9+")
 _COMMAS = {
     "comma": "Commas in numbers are read as decimal marks.",
     "point": "Commas in numbers are read as standing between thousands (see --decimal).",
@@ -51,7 +54,7 @@ def is_missing(cells: pl.Series) -> pl.Series:
 
 def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The signed digits and the unit of each cell."""
-    text = cells.str.replace_many(_TYPED)
+    text = cells.str.replace_many(_TYPED).str.strip_prefix("<").str.replace(_SCALE, "${1}")
     text = text.str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
     digits = text.str.replace(_UNIT, "").str.strip_chars().str.replace(r"^\((.*)\)$|^- +", "-${1}")
     return digits, text.str.extract(_UNIT).str.strip_chars()
@@ -97,28 +100,15 @@ def _one_unit(column: Column, units: pl.Series, values: pl.Series) -> str | None
     return unit
 
 
-def _plain(cells: pl.Series, mark: Mark | None, notes: list[str]) -> pl.Series | None:
-    """The values, if every cell is missing or has nothing but digits and the decimal mark."""
-    commas = mark == "comma"
-    if mark is None or (commas and cells.str.contains(".", literal=True).any()):
-        return None
-    text = cells.str.replace(",", ".", literal=True) if commas else cells
-    values = text.cast(pl.Float64, strict=False)
-    if (
-        values.null_count() > cells.null_count()
-        and not is_missing(cells.filter(values.is_null())).all()
-    ):
-        return None
-    notes += [_COMMAS["comma"]] * commas
-    return values
-
-
 def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Series:
     cells = column.cells.set(is_missing(column.cells), None)
     if (lower := cells.str.to_lowercase()).is_in([*_TRUTHS]).all():
         return lower.replace(_TRUTHS).cast(pl.Float64)
     digits, units = _undressed(cells)
-    column.refuse(~digits.str.contains(_EITHER), _ADVICE)
+    bad = ~digits.str.contains(_EITHER)
+    # To call a cell such as ">100" missing would drop a value.
+    column.refuse(bad & cells.str.contains(r"[1-9]"), "give a plain number")
+    column.refuse(bad, "give a number, or name its text in --missing if it stands for none")
     mark = _mark_of(column, digits, convention, notes)
     column.refuse(
         ~digits.str.contains(_PATTERNS[mark]),
@@ -130,8 +120,15 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
         notes.append(_COMMAS[mark])
     if mark == "comma" and digits.str.contains(".", literal=True).any():
         notes.append("Points in numbers are read as standing between thousands (see --decimal).")
-    unit = _one_unit(column, units, values)
-    if unit is not None:
+    if (scales := cells.str.extract(_SCALE, 2)).count():
+        notes.append("K, M and B after a number are read as thousands, millions and billions.")
+        values *= scales.replace_strict(_SCALES, default=1.0)
+    if (under := cells.str.starts_with("<")).any():
+        least = values.filter(~under & (values > 0)).min() or np.inf
+        column.refuse(under & (values > least), "give a plain number, as smaller ones are known")
+        notes.append(f"A cell such as {cells.filter(under)[0]!r} is read as half of that limit.")
+        values = (values / 2).zip_with(under, values)
+    if (unit := _one_unit(column, units, values)) is not None:
         percent = "Percentages are read as fractions: 5% is 0.05."
         notes.append(percent if unit == "%" else f"The unit {unit!r} is dropped from numbers.")
     return values / 100 if unit == "%" else values
@@ -139,15 +136,29 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
 
 def read_numbers(column: Column, convention: Convention, notes: list[str]) -> Floats:
     """The numbers of a column, with NaN where one is missing. Any other cell is an error."""
-    cells = column.cells
-    if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Boolean)):
-        column.refuse(cells.is_not_null(), "give a column of numbers")
-    if cells.dtype != pl.String:
-        values = cells.cast(pl.Float64, strict=False)
-    elif (plain := _plain(cells, convention.mark, notes)) is not None:
-        values = plain
+    cells, commas = column.cells, convention.mark == "comma"
+    if cells.dtype == pl.String:
+        # Bare digits and the decimal mark need no undressing. A point among commas is not bare.
+        bare = cells.str.replace_many({",": ".", ".": "?"}) if commas else cells
+        values = bare.cast(pl.Float64, strict=False)
+        if convention.mark is None or not is_missing(cells.filter(values.is_null())).all():
+            values = _parsed(column, convention, notes)
+        elif commas:
+            notes.append(_COMMAS["comma"])
     else:
-        values = _parsed(column, convention, notes)
-    numbers: Floats = values.to_numpy()
-    column.refuse(np.isinf(numbers), _ADVICE)
-    return numbers
+        if not (cells.dtype.is_numeric() or cells.dtype == pl.Boolean):
+            column.refuse(cells.is_not_null(), "give a column of numbers")
+        values = cells.cast(pl.Float64, strict=False)
+    column.refuse(values.is_infinite(), "give a finite number")
+    return values.to_numpy()
+
+
+def code_among(values: Floats) -> float | None:
+    """A value such as -999 that lies far from all the others, as a code for "missing" does."""
+    for code in float(np.fmin.reduce(values)), float(np.fmax.reduce(values)):
+        if _NINES.fullmatch(repr(code)):
+            others = values[np.isfinite(values) & (values != code)]
+            gap = np.abs(others - code).min(initial=np.inf)
+            if gap > max(np.ptp(others), abs(code) / 2) if len(others) else code < -99:
+                return code
+    return None

@@ -2,178 +2,207 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.coded_times import (
-    are_compact_dates,
-    fiscal_years,
-    numbered_dates,
-    spelled_out,
-)
-from analogon._cli.files.column import CellError, Column
-from analogon._cli.files.dates import DAY, is_clock, read_clocks, read_dates
+from analogon._cli.files.column import Column
+from analogon._cli.files.dates import DAY, is_clock, read_clocks, read_dates, stamps_of
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
 from analogon._cli.files.times import Times
-from analogon._cli.words import key, listed
-from analogon._data.inputs import Floats
-from analogon._data.stamps import Stamps
+from analogon._cli.words import counted, key, listed
+from analogon._data.errors import InputError
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import DATES, Stamps
 
 _DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|(.* )?datum|fecha|ds|yyyymm(dd)?")
 _MOMENT = re.compile(r"time|zeit|epoch|month|monat|(fiscal )?year|yr|jahr")
-_COUNT = re.compile(r"t|step|period|day|week")
+COUNTERS = re.compile(r"t|step|period|day|week")
 _CLOCK = re.compile(r"time|hour|hr|uhrzeit|zeit|heure|hora")
-_SPLIT_DATES = ("year month day hour", "year month day", "year week", "year month", "year quarter")
-_YEAR = r"\b(19|20)[0-9]{2}\b"
-_AS_THEY_STAND = " (--time none takes the rows as they stand)"
+_START = re.compile(r"(.* )?(start|starting|begin|beginning|from|von)( .*)?")
+_PARTS = {"yr": "year", "mo": "month", "dy": "day", "hr": "hour", "day of year": "doy"}
+_SPLIT_DATES = "month day hour minute|month day hour|month day|doy hour|doy|week|month|quarter"
+_MARKS = {"quarter": "q", "week": "w", "doy": "j"}  # before the number, in a joined date
+_YEAR, _MONTH, _DAY = "(?:19|20)[0-9]{2}", "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
+_HOUR = rf"^({_YEAR}{_MONTH}{_DAY})([01][0-9]|2[0-4])"
+# Dates that look like numbers: a part of the column's name, their form, and their plain spelling.
+_CODES = (
+    ("", rf"{_HOUR}$", "${1} ${2}:00"),
+    ("", rf"{_HOUR}([0-5][0-9])$", "${1} ${2}:${3}"),
+    ("", rf"{_HOUR}([0-5][0-9])([0-5][0-9])$", "${1} ${2}:${3}:${4}"),
+    ("week", rf"^({_YEAR})[-/.]?([0-5][0-9])$", "${1}-W${2}"),
+    ("", rf"^((?:1[7-9]|2[01])[0-9]{{2}}{_MONTH}{_DAY}?)(?:\.0)?$", "${1}"),
+    ("dat[eu]|mon[at]", rf"^({_MONTH})\.({_YEAR})$", "${2}-${1}"),
+    ("dat[eu]|mon[at]", rf"^({_YEAR})\.(?:({_MONTH})|1)$", "${1}-${2}"),  # 2020.1 is October
+)
+_EXCEL_EPOCH = 25569  # its number for 1970-01-01
 
 
-def _joined(table: Table, names: Sequence[str]) -> Column:
-    """A date spread over several columns, such as year and month, or date and hour."""
-    parts: list[pl.Series] = []
+def _decoded(column: Column) -> Column | None:
+    """As dates that `read_dates` takes, if all cells are in one of the codes."""
+    first = str(column.cells[int(column.cells.is_not_null().arg_max() or 0)])
+    for called, code, spelled in _CODES:
+        fits = re.search(called, key(column.name)) and re.match(code, first)
+        if fits and (text := column.cells.cast(pl.String).str).contains(code).all():
+            return replace(column, cells=text.replace(code, spelled).str.replace("-$", "-10"))
+    return None
+
+
+def _fiscal_years(column: Column) -> pl.Series | None:
+    """The first year of each cell, if all are as FY2024 or 2023/24."""
+    cells, pattern = column.cells, rf"(?i)^(FY ?)?({_YEAR})(?:[-/](?:19|20)?([0-9]{{2}}))?$"
+    if cells.dtype != pl.String or cells.has_nulls() or not re.match(pattern, cells[0]):
+        return None
+    mark, first, second = cells.str.extract_groups(pattern).struct.unnest()
+    first, second = first.cast(pl.Int64), second.cast(pl.Int64)
+    follows = ((first + 1) % 100 == second).fill_null(mark.is_not_null())
+    # One cell such as 2011-12 is a month.
+    plain = first.n_unique() > 1 or mark.is_not_null().all() or (second > 12).any()
+    return first if plain and follows.all() else None
+
+
+def time_column(table: Table, names: Sequence[str]) -> Column:
+    """One column, or a date spread over several, such as year and month, or date and hour."""
+    if len(names) == 1:
+        return table.column(names[0])
+    text = pl.Series([""])
     for name in names:
         cells = table.column(name).cells.cast(pl.String).str.strip_suffix(".0")
-        if table.kind(name) == Kind.NUMBER and _CLOCK.fullmatch(key(name)):
-            cells += ":00"
-        elif table.kind(name) == Kind.NUMBER and key(name) in ("quarter", "week"):
-            cells = key(name)[0] + cells
-        parts.append(cells.alias(str(len(parts))))
-    cells = pl.DataFrame(parts).select(pl.concat_str(pl.all(), separator=" ")).to_series()
-    return Column(table.source, " ".join(names), cells, table.rows)
-
-
-def _is_numbered_time(table: Table, name: str) -> bool:
-    """Whether a column's numbers place the rows, and are neither a cycle nor a measurement."""
-    cells, called = table.column(name).cells, key(name)
-    values = cells.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
-    if not len(values) or len(values) < cells.count() / 2 or not np.isfinite(values).all():
-        return False
-    whole, steps = not (values % 1).any(), np.diff(values)
-    ordered = bool((steps > 0).all() or (steps < 0).all())
-    counting = bool((np.diff(np.sort(values)) == 1).all())
-    years = whole and 1000 <= values.min() <= values.max() <= 2200
-    if _DATE.fullmatch(called):
-        return ordered or values.min() >= 1000  # out of order or given twice, which must come out
-    if _MOMENT.fullmatch(called):
-        return bool(ordered or counting or years or are_compact_dates(values))
-    if _COUNT.fullmatch(called):
-        return bool(whole and (ordered or counting))
-    first = name == table.names[0] and len(values) > 2
-    return bool(first and ordered and ((years and counting) or are_compact_dates(values)))
-
-
-def _is_spelled_time(table: Table, name: str) -> bool:
-    """Whether words are dates that cannot be read. To pass them by might run time backwards."""
-    cells = table.column(name).cells
-    if cells.dtype != pl.String:
-        return False
-    some = cells.drop_nulls().head(20)
-    if _DATE.fullmatch(key(name)):
-        return some.str.contains("[0-9]").any()
-    distinct = len(some) > 2 and some.is_unique().all()
-    return name == table.names[0] and distinct and some.str.contains(_YEAR).all()
-
-
-def _all_clocks(column: Column) -> bool:
-    return is_clock(column.cells).all(ignore_nulls=False) is True
+        part = _PARTS.get(key(name), key(name)) if table.kind(name) == Kind.NUMBER else ""
+        if part == "minute":
+            text = text.str.strip_suffix("00") + cells.str.zfill(2)
+        else:
+            text += " " + _MARKS.get(part, "") + cells + ":00" * bool(_CLOCK.fullmatch(part))
+    return Column(table.source, " ".join(names), text.str.strip_chars(), table.rows)
 
 
 def _is_time(table: Table, name: str) -> bool:
-    """For a column that holds no plain dates. It must be the first, or have a fitting name."""
-    named = any(pattern.fullmatch(key(name)) for pattern in (_DATE, _MOMENT, _COUNT))
-    if len(table.columns) == 1 or not (named or name == table.names[0]):
+    """For a column of no plain dates: whether it places the rows, and is no cycle or measure."""
+    dated, moment, count = (bool(n.fullmatch(key(name))) for n in (_DATE, _MOMENT, COUNTERS))
+    if len(table.names) == 1 or not ((named := dated or moment or count) or name == table.names[0]):
         return False
-    column = table.column(name)
-    if (named and spelled_out(column) is not None) or fiscal_years(column) is not None:
+    column, kind = table.column(name), table.kind(name)
+    coded, some = _decoded(column) is not None, column.cells.drop_nulls().head(20)
+    if (named and coded) or _fiscal_years(column) is not None:
         return True
-    if table.kind(name) == Kind.CLOCK:  # they start again each day, and then order nothing
-        steps = np.diff(read_clocks(column)) if named and _all_clocks(column) else np.zeros(1)
+    if kind == Kind.WORD and some.dtype == pl.String:  # to pass these by might run time backwards
+        years = len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{_YEAR}\b").all()
+        return some.str.contains("[0-9]").any() if dated else years and name == table.names[0]
+    if kind == Kind.CLOCK and named and is_clock(column.cells).all(ignore_nulls=False):
+        steps = np.diff(read_clocks(column))  # they start again each day, and then order nothing
         return bool((steps > 0).all() or (steps < 0).all())
-    if table.kind(name) == Kind.NUMBER:
-        return _is_numbered_time(table, name)
-    return table.kind(name) == Kind.WORD and _is_spelled_time(table, name)
+    values = column.cells.cast(pl.Float64, strict=False).to_numpy() if kind == Kind.NUMBER else ()
+    if 2 * len(values := np.extract(np.isfinite(values), values)) <= column.cells.count():
+        return False
+    whole, ordered = not (values % 1).any(), abs(np.sign(np.diff(values)).sum()) == len(values) - 1
+    counting, low = (np.diff(np.sort(values)) == 1).all(), values.min()
+    years = whole and low >= 1000 and values.max() <= 2200
+    if named:  # years out of order or given twice must come out
+        telling = low >= 1000 if dated else years and moment
+        return bool(telling or ((ordered or counting) and (whole or not count)))
+    return bool(len(values) > 2 and ordered and ((years and counting) or coded))
 
 
-def _time_columns(table: Table, taken: Sequence[str]) -> list[str]:
+def time_columns(table: Table, option: str | None, taken: Sequence[str]) -> list[str]:
+    """The columns that `option` names, or else that look like the table's time."""
+    if option is not None:
+        return [] if key(option) == "none" and not table.has(option) else table.named([option])
     others = set(taken)
-    free = {key(name): name for name in table.names if name not in others}
+    free = {_PARTS.get(key(name), key(name)): name for name in table.names if name not in others}
     if dated := table.candidates([Kind.DATE], taken):
         plain = [name for name in dated if key(name) in ("date", "time", "ds")]
-        if len(chosen := dated if len(dated) == 1 else plain) != 1:
-            raise ValueError(f"{table.source} has dates in {listed(dated)}; choose with --time")
-        clocks = [name for called, name in free.items() if _CLOCK.fullmatch(called)]
-        hours = [n for n in clocks if table.kind(n) == Kind.CLOCK or key(n) in ("hour", "hr")]
+        starts = [name for name in dated if _START.fullmatch(key(name))]
+        if len(chosen := dated if len(dated) == 1 else plain or starts) != 1:
+            raise InputError(table.source, f"has dates in {listed(dated)}; choose with --time")
+        clocks = [n for c, n in free.items() if _CLOCK.fullmatch(c) or _START.fullmatch(c)]
+        hours = [n for n in clocks if table.kind(n) == Kind.CLOCK or n == free.get("hour")]
         return chosen + hours[:1]
-    for parts in _SPLIT_DATES:
-        if all(part in free for part in parts.split()):
-            return [free[part] for part in parts.split()]
+    for parts in (["year", *parts.split()] for parts in _SPLIT_DATES.split("|")):
+        if all(part in free for part in parts):
+            return [free[part] for part in parts]
     return [name for name in free.values() if _is_time(table, name)][:1]
 
 
-def _drop_undated_blanks(table: Table, name: str) -> None:
-    """Rows with no time and nothing but marks such as #N/A, as a formula filled down leaves."""
-    if (blank := table.column(name).cells.is_null()).any():
-        for column in table.columns:
-            cells = column.cells
-            blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
-        if not blank.all():
-            table.keep(np.flatnonzero(~blank.to_numpy()))
-
-
-def _read(table: Table, names: Sequence[str]) -> tuple[Column, Stamps | Floats]:
-    """Stamps, or else times of day or numbers with fractions, which can only order the rows."""
-    if len(names) == 1:
-        column = table.column(names[0])
-        if (years := fiscal_years(column)) is not None:
-            return column, Times.counting(column.name, years).stamps
-        if (spelled := spelled_out(column)) is not None:
-            return column, read_dates(spelled, table.spelling, table.notes)
-        if table.kind(column.name) == Kind.CLOCK and _all_clocks(column):
-            return column, read_clocks(column)
-    if len(names) > 1 or table.kind(names[0]) != Kind.NUMBER:
-        column = _joined(table, names) if len(names) > 1 else table.column(names[0])
-        if column.cells.dtype not in (pl.String, pl.Date, pl.Datetime):
-            raise ValueError(f"--time names {column.name!r}, which holds neither dates nor numbers")
-        return column, read_dates(column, table.spelling, table.notes)
-    column, values = table.column(names[0]), table.numbers(names[0])
+def _numbered(table: Table, column: Column) -> Stamps | Floats:
+    """Unix time, a spreadsheet's count of days, or plain numbers."""
+    values = table.numbers(column.name, coded=False)
     column.refuse(np.isnan(values), "give it a time, or remove the row")
-    if (stamps := numbered_dates(table, column, values)) is not None:
-        return column, stamps
-    if (values % 1).any() or np.abs(values).max() > 2**53:
-        return column, values
-    return column, Times.counting(column.name, values.astype(np.int64)).stamps
+    low, high = values.min(), values.max()
+    if rates := [rate for rate in (1, 1e3, 1e6, 1e9) if 1e8 * rate <= low <= high < 5e9 * rate]:
+        ticks, zone, how = values * (1e6 / rates[0]), "UTC", "Unix times"
+    elif 3000 <= low <= high < 80_000 and re.search("dat[eu]|month|stamp", key(column.name)):
+        ticks = np.rint((values - _EXCEL_EPOCH) * 86400) * 1e6
+        zone, how = None, "a spreadsheet's day numbers, counted from 1900"
+    else:
+        plain = (values % 1).any() or max(-low, high) > 2**53
+        return values if plain else Times.counting("", values.astype(np.int64)).stamps
+    table.notes.append(f"Column {column.name!r} is read as {how}.")
+    times = pl.Series(np.rint(ticks).astype(np.int64)).cast(pl.Datetime("us", zone))
+    return stamps_of(column, times, table.spelling.time_zone)
+
+
+def read_time(table: Table, column: Column) -> Stamps | Floats:
+    """Stamps, or else times of day or numbers with fractions, which can only order the rows."""
+    kind = table.kind(column.name) if column.name in table.names else Kind.DATE
+    if (years := _fiscal_years(column)) is not None:
+        return Times.counting("", years.to_numpy()).stamps
+    if (spelled := _decoded(column)) is None and kind == Kind.NUMBER:
+        return _numbered(table, column)
+    if kind == Kind.CLOCK and is_clock(column.cells).all(ignore_nulls=False):
+        return read_clocks(column)
+    if spelled is None and column.cells.dtype not in (pl.String, pl.Date, pl.Datetime):
+        raise InputError("--time", f"names {column.name!r}, which holds neither dates nor numbers")
+    return read_dates(spelled or column, table.spelling, table.notes)
+
+
+def each_time_once(table: Table, column: Column, found: Stamps | Floats) -> Integers:
+    """The rows by series and time, less exact copies. Any other time twice is an error."""
+    instants = found.instants if isinstance(found, Stamps) else found
+    series = np.broadcast_to(column.series, len(instants))
+    order = np.lexsort((instants, series))
+    twice = np.flatnonzero((np.diff(instants[order]) == 0) & (np.diff(series[order]) == 0))
+    first, again = order[twice], order[twice + 1]
+    for name, cells in zip(table.names, table.cells if len(twice) else (), strict=False):
+        if (
+            name not in table.unnamed
+            and (at := cells[first].ne_missing(cells[again]).arg_true()).len()
+        ):
+            local = (
+                isinstance(found, Stamps)
+                and found.clock == DATES
+                and found.walls[first[at[0]]] % DAY
+            )
+            advice = "give each time once" + " in each series" * bool(series.any())
+            advice += ", or --time-zone if clocks went back" * bool(
+                local and len(twice) * 9 < len(order) + 9
+            )
+            fault = f", and so is row {table.rows[first[at[0]]]}; {advice}"
+            raise column.error(again[at[0]], fault)
+    if len(twice):
+        copies = counted(len(twice), "identical row")
+        table.notes.append(f"Dropped {copies}, first row {table.rows[again.min()]}.")
+    return np.delete(order, twice + 1)
 
 
 def order_by_time(
     table: Table, option: str | None, taken: Sequence[str]
 ) -> tuple[list[str], Times | None]:
-    """Sorts the table by the columns that `option` names, or else that look like its time."""
-    if option is not None and key(option) == "none" and not table.has(option):
+    """Sorts a table of one series, and gives the names of its time and the times."""
+    if not (names := time_columns(table, option, taken)):
         return [], None
-    names = _time_columns(table, taken) if option is None else table.named([option])
-    if not names:
-        return [], None
-    _drop_undated_blanks(table, names[0])
-    try:
-        column, found = _read(table, names)
-    except CellError as error:
-        raise ValueError(f"{error}{_AS_THEY_STAND}") from None
+    # A formula that was filled down leaves rows with no time, and marks such as #N/A.
+    if (blank := table.column(names[0]).cells.is_null()).any():
+        for cells in table.cells:
+            blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
+        table.keep(np.flatnonzero(~blank | blank.all()))
+    found = read_time(table, column := time_column(table, names))
     instants = found.instants if isinstance(found, Stamps) else found
-    order = np.argsort(instants, kind="stable")
-    if len(twice := np.flatnonzero(np.diff(instants[order]) == 0)):
-        first, second = order[twice[0] : twice[0] + 2]
-        hourly = (
-            isinstance(found, Stamps) and found.clock.kind == "dates" and found.walls[first] % DAY
-        )
-        raise ValueError(
-            f"{column.cell(second)}, and so is row {column.rows[first]}; give each time once"
-            + ", or --time-zone if clocks went back" * bool(hourly)
-            + _AS_THEY_STAND
-        )
-    if (np.diff(order) < 0).any():
-        table.notes.append("The rows were put in time order.")
+    if not (instants[1:] > instants[:-1]).all():
+        order = each_time_once(table, column, found)
+        table.notes += ["The rows were put in time order."] * bool((np.diff(order) < 0).any())
         table.keep(order)
-    return names, Times(column.name, found[order]) if isinstance(found, Stamps) else None
+        found = found[order]
+    return names, Times(column.name, found) if isinstance(found, Stamps) else None

@@ -1,203 +1,212 @@
 """A file as named columns, each read as numbers, labels or dates when a verb asks for it."""
 
-import io
-import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from analogon._cli.files import limits, workbook
-from analogon._cli.files.column import Column
-from analogon._cli.files.delimited import SEPARATORS, read_delimited
+from analogon._cli.files import delimited, limits, workbook
+from analogon._cli.files.column import Column, trimmed
 from analogon._cli.files.kinds import Kind, column_kind
-from analogon._cli.files.layout import find_columns
-from analogon._cli.files.numbers import Convention, mark_shown_by, read_numbers
+from analogon._cli.files.layout import find_table
+from analogon._cli.files.numbers import Convention, code_among, mark_shown_by, read_numbers
+from analogon._cli.files.parquet import read_parquet
 from analogon._cli.files.spelling import Spelling
-from analogon._cli.words import key, listed
+from analogon._cli.words import counted, key, listed
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 
 STANDARD_INPUT = Path("-")
+_BARE = re.compile(r"-?[0-9.]*")
 _IDENTIFIER = re.compile(r"id|idnum|index|no\.?|nr\.?|#|row|row ?names|.* id|unnamed: [0-9]+")
 
 
+@dataclass(eq=False)
 class Table:
     """The columns of a file. `notes` gains a sentence for each choice made in reading them."""
 
-    def __init__(
-        self,
-        columns: list[Column],
-        form: str,
-        separator: str | None,
-        spelling: Spelling,
-        notes: list[str],
-    ) -> None:
-        self.columns, self.form, self.spelling, self.notes = columns, form, spelling, notes
-        self.source = columns[0].source
-        self._separator = separator
+    source: str
+    spelling: Spelling
+    notes: list[str]
+    form: str = "Parquet"
+    separator: str | None = None
+    levels: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of a name, by header row
+    unnamed: set[str] = field(default_factory=set)
+
+    def hold(self, names: list[str], cells: Sequence[pl.Series], rows: Integers) -> None:
+        """Takes columns, and the number that each row has in the file."""
+        self.names, self.rows = names, rows
+        # polars would take some names for patterns.
+        self._cells = pl.DataFrame({str(place): column for place, column in enumerate(cells)})
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(names):
+            self._places.setdefault(key(name), []).append(place)
         self._kinds: dict[str, Kind] = {}
-
-    @property
-    def rows(self) -> Integers:
-        """The number that each row has in the file."""
-        return self.columns[0].rows
-
-    @property
-    def names(self) -> list[str]:
-        """In the file's order."""
-        return [column.name for column in self.columns]
+        self.__dict__.pop("_bare", None)
 
     def keep(self, places: Integers) -> None:
         """Keeps those rows, in that order."""
-        rows = self.rows[places]
-        self.columns = [replace(c, cells=c.cells.gather(places), rows=rows) for c in self.columns]
-        self.__dict__.pop("_by_key", None)
+        self.hold(self.names, self._cells[places].get_columns(), self.rows[places])
+
+    @property
+    def cells(self) -> list[pl.Series]:
+        """Of every column."""
+        return list(map(trimmed, self._cells))
 
     # Finding columns.
 
-    @cached_property
-    def _by_key(self) -> dict[str, list[Column]]:
-        found: dict[str, list[Column]] = {}
-        for column in self.columns:
-            found.setdefault(key(column.name), []).append(column)
-        return found
-
     def has(self, name: str) -> bool:
         """Whether `column` would find something."""
-        return key(name) in self._by_key
+        return key(name) in self._places
+
+    def _found(self, name: str) -> list[int]:
+        if not (alike := self._places.get(key(name))):
+            known = listed(self.names, 20)
+            raise InputError(self.source, f"has no column {name!r}; it has {known}")
+        return [place for place in alike if self.names[place] == name] or alike
+
+    def _place(self, name: str) -> int:
+        if len(found := self._found(name)) > 1:
+            raise InputError(self.source, f"has the column {name!r} twice; rename one of them")
+        return found[0]
 
     def column(self, name: str) -> Column:
         """The column of that name; failing that, in another letter case or spacing."""
-        alike = self._by_key.get(key(name), [])
-        found = [column for column in alike if column.name == name] or alike
-        if not found:
-            raise ValueError(
-                f"{self.source} has no column {name!r}; it has {listed(self.names, 20)}"
-            )
-        if len(found) > 1:
-            raise ValueError(f"{self.source} has the column {name!r} twice; rename one of them")
-        return found[0]
+        cells = trimmed(self._cells.to_series(place := self._place(name)))
+        return Column(self.source, self.names[place], cells.alias(""), self.rows)
 
     def named(self, options: Iterable[str]) -> list[str]:
         """The columns that an option lists, whether it was repeated or given commas."""
         names = (n for o in options for n in ([o] if self.has(o) else o.split(",")))
-        return list(dict.fromkeys(self.column(name.strip()).name for name in names))
+        return list(dict.fromkeys(self.names[self._place(name.strip())] for name in names))
 
     def kind(self, name: str) -> Kind:
         """What most of its cells are."""
         if name not in self._kinds:
-            alike = self._by_key[key(name)]
-            cells = next(column.cells for column in alike if column.name == name)
-            self._kinds[name] = column_kind(cells)
+            bare = (place := self._found(name)[0]) in self._bare
+            self._kinds[name] = Kind.NUMBER if bare else column_kind(trimmed(self._cells[:, place]))
         return self._kinds[name]
 
     def candidates(self, kinds: Sequence[Kind], taken: Sequence[str]) -> list[str]:
         """The columns that a verb may pick unasked: no identifiers, and no unnamed numbers."""
         others = set(taken)
-        return [
-            column.name
-            for column in self.columns
-            if column.name not in others
-            and self.kind(column.name) in kinds
-            and (
-                self.kind(column.name) == Kind.DATE
-                or (column.named and not self._is_identifier(column))
-            )
-        ]
+        fitting = (name for name in self.names if name not in others and self.kind(name) in kinds)
+        return [n for n in fitting if self.kind(n) == Kind.DATE or not self.is_identifier(n)]
 
-    def _is_identifier(self, column: Column) -> bool:
-        if not _IDENTIFIER.fullmatch(key(column.name)):
-            return False
-        if self.kind(column.name) != Kind.NUMBER:
+    def is_identifier(self, name: str) -> bool:
+        """Whether a column only counts or names the rows. A stock called ID or a price is none."""
+        if name in self.unnamed or not _IDENTIFIER.fullmatch(key(name)):
+            return name in self.unnamed
+        if self.kind(name) != Kind.NUMBER:
             return True
-        # A stock called ID or a price index is no identifier.
-        values = column.cells.cast(pl.Int64, strict=False)
-        whole = values.null_count() == 0 and not column.cells.dtype.is_float()
-        return whole and ("id" in key(column.name) or (values.sort().diff() == 1).all())
+        cells = self.column(name).cells
+        values = cells.cast(pl.Int64, strict=False)
+        whole = values.null_count() == 0 and not cells.dtype.is_float()
+        return whole and ("id" in key(name) or (values.sort().diff() == 1).all())
 
     # Reading them.
+
+    @cached_property
+    def _bare(self) -> dict[int, pl.Series]:
+        """The columns that hold nothing but bare numbers, which one call reads on all threads."""
+        firsts = zip(self._cells, self._cells.row(0), strict=True)
+        texts = [c for c, first in firsts if c.dtype == pl.String and _BARE.fullmatch(first or "")]
+        pairs = zip(pl.DataFrame(texts).cast(pl.Float64, strict=False), texts, strict=True)
+        return {int(v.name): v for v, t in pairs if v.null_count() == t.null_count() < len(t)}
 
     @cached_property
     def _convention(self) -> Convention:
         if self.spelling.decimal is not None:
             return Convention(self.spelling.decimal, stated=True)
-        step = len(self.rows) * len(self.columns) // 5000 + 1
-        texts = [c.cells.gather_every(step) for c in self.columns if c.cells.dtype == pl.String]
-        shown = mark_shown_by(pl.concat(texts)) if texts else None
-        if self._separator != ",":
-            return Convention(shown, commas_likely=self._separator == ";")
+        texts = [cells for cells in self._cells if cells.dtype == pl.String]
+        dressed = (cells for cells in texts if int(cells.name) not in self._bare)
+        if self.separator == "," and not any(cells.str.contains(",").any() for cells in dressed):
+            return Convention("point")
+        some = [cells.gather_every(len(cells) * len(texts) // 5000 + 1) for cells in texts]
+        shown = mark_shown_by(trimmed(pl.concat(some, rechunk=True))) if some else None
+        if self.separator != ",":
+            return Convention(shown, commas_likely=self.separator == ";")
         # Commas between cells speak for decimal points, so a cell "1,2" only raises a doubt.
         return Convention(None, commas_likely=True) if shown == "comma" else Convention("point")
 
-    def numbers(self, name: str) -> Floats:
-        """A column's numbers, with NaN where one is missing."""
-        return read_numbers(self.column(name), self._convention, self.notes)
+    def numbers(self, name: str, coded: bool = True) -> Floats:
+        """A column's numbers, with NaN where one is missing. `coded` ones may hide a -999."""
+        bare = self._bare.get(self._place(name)) if self._convention.mark == "point" else None
+        if bare is None or np.isinf(values := bare.to_numpy()).any():
+            values = read_numbers(self.column(name), self._convention, self.notes)
+        if coded and not self.spelling.missing and (code := code_among(values)) is not None:
+            advice = f"that looks like a code for no value; give --missing {code:.12g}"
+            self.column(name).refuse(values == code, f"{advice}, or --missing none if it is real")
+        return values
 
 
 def _content(path: Path, source: str) -> bytes:
-    if path == STANDARD_INPUT:
-        content = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
-    else:
-        with path.open("rb") as file:
-            limits.check_bytes(size := os.fstat(file.fileno()).st_size, source)
-            content = file.read() if size else file.read(limits.MAX_BYTES + 1)  # a pipe has no size
-    limits.check_bytes(len(content), source)
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+        limits.check_size(source, size := 0 if path == STANDARD_INPUT else path.stat().st_size)
+        content = file.read(size or limits.MAX_BYTES + 1)  # a pipe has no size
+    limits.check_size(source, len(content) - size)
     return content
 
 
-def _parquet_columns(content: bytes, source: str) -> list[Column]:
-    try:
-        lazy = pl.scan_parquet(io.BytesIO(content))
-        height, width = lazy.select(pl.len()).collect().item(), len(lazy.collect_schema())
-        limits.check_size(height * width, width, source)
-        textual = pl.selectors.categorical() | pl.selectors.enum() | pl.selectors.time()
-        frame = lazy.with_columns(textual.cast(pl.String)).collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        reason = str(error).partition("\n")[0]
-        raise ValueError(f"{source} is a damaged Parquet file ({reason})") from None
-    if not height * width:
-        raise ValueError(f"{source} is empty")
-    frame = frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
-    rows = np.arange(1, height + 1)
-    return [
-        Column(source, c.name, c.alias(""), rows, not c.name.startswith("__index_level_"))
-        for c in frame
-    ]
-
-
 def _without(cells: pl.Series, marks: list[str]) -> pl.Series:
-    """With null for each of the marks, whether it is written -999 or -999.0."""
+    """With null for each of the marks, whether it is written -999, -999.0 or -999,0."""
     if cells.dtype != pl.String and not cells.dtype.is_numeric():
         return cells
-    numbers = pl.Series(marks).cast(pl.Float64, strict=False).drop_nulls().to_list()
-    marked = cells.cast(pl.String).is_in(marks) | cells.cast(pl.Float64, strict=False).is_in(
-        numbers
-    )
+    text = cells.cast(pl.String)
+    own = text.str.replace(",", ".").cast(pl.Float64, strict=False)
+    given = pl.Series(marks).str.replace(",", ".").cast(pl.Float64, strict=False)
+    marked = text.is_in(marks) | own.is_in(given.drop_nulls().to_list())
     return cells.set(marked.fill_null(False), None)
+
+
+def _take_grid(table: Table, grid: pl.DataFrame, lengths: Callable[[], Integers] | None) -> None:
+    levels, top, rows = find_table(grid, table.source, table.spelling.header, table.notes)
+    whole = rows[-1] - rows[0] + 1 == len(rows)
+    body = grid.slice(int(rows[0]), len(rows)) if whole else grid[rows]
+    names, columns = [], []
+    for place, cells in enumerate(body):
+        parts = tuple(filter(None, levels[place])) if levels else ()
+        if len(parts) == 1 or trimmed(cells).count():
+            names.append(name := " ".join(parts) or f"column {place + 1}")
+            columns.append(cells)
+            table.levels[name], last = parts, place
+            table.unnamed |= {name} if levels and not parts else set()
+    # A separator too many or too few shifts a row's cells into the wrong columns.
+    if lengths and (columns[-1].has_nulls() or names[-1] in table.unnamed or not levels):
+        counts = lengths()
+        if last >= counts[top]:
+            at = rows[trimmed(columns[-1]).is_not_null().arg_true()[0]]
+            fault = f"has {counts[at]} cells, but row {top + 1} has {counts[top]}; put quotes "
+            raise InputError(table.source, f"{fault}around a cell with the separator", at + 1)
+        if len(short := rows[counts[rows] <= last]) and names[-1] not in table.unnamed:
+            where = f"{counted(len(short), 'short row')}, first in row {short[0] + 1}"
+            table.notes.append(f"The last cells are missing in {where}.")
+    table.hold(names, columns, rows + 1)
 
 
 def read_file(path: Path, spelling: Spelling, notes: list[str]) -> Table:
     """Reads CSV, TSV, Parquet or a workbook, whichever the content is."""
     source = "standard input" if path == STANDARD_INPUT else str(path)
-    content, separator = _content(path, source), None
+    content, table = _content(path, source), Table(source, spelling, notes)
     if content.startswith(b"PAR1") and b"\0" in content[:4096]:
-        columns, form = _parquet_columns(content, source), "Parquet"
+        columns = read_parquet(content, source)
+        table.hold([cells.name for cells in columns], columns, np.arange(1, len(columns[0]) + 1))
+        table.unnamed = {name for name in table.names if name.startswith("__index_level_")}
     elif content.startswith(workbook.STARTS):
-        grid, sheet = workbook.read_workbook(content, source, spelling)
-        columns, form = (
-            find_columns(grid, source, spelling.header, False, notes),
-            f"sheet {sheet!r}",
-        )
+        grid, sheet = workbook.read_workbook(content, source, spelling, notes)
+        table.form = f"sheet {sheet!r}"
+        _take_grid(table, grid, None)
     else:
-        grid, separator = read_delimited(content, source, spelling)
-        del content
-        columns = find_columns(grid, source, spelling.header, True, notes)
-        form = f"{SEPARATORS.get(separator, repr(separator))}-separated" if separator else "text"
+        content, mark = delimited.standard_csv(content, source, spelling)
+        table.separator, table.form = mark, delimited.FORMS.get(mark, f"{mark!r}-separated")
+        lengths = partial(delimited.row_lengths, content, mark)
+        _take_grid(table, delimited.grid_of(content, mark, source), lengths)
     if spelling.missing:
-        columns = [replace(c, cells=_without(c.cells, spelling.missing)) for c in columns]
-    return Table(columns, form, separator, spelling, notes)
+        table.hold(table.names, [_without(c, spelling.missing) for c in table.cells], table.rows)
+    return table

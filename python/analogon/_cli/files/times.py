@@ -1,10 +1,8 @@
 """The times of rows, as the models take them and as the outputs show them."""
 
-import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from analogon._cli.files.dates import DAY
@@ -27,19 +25,6 @@ class Times:
         """Whole numbers as times."""
         return Times(name, Stamps(numbers, numbers, INTEGERS))
 
-    def for_model(self) -> Any:
-        """As the models' `time=` takes them."""
-        instants, walls, clock = self.stamps.instants, self.stamps.walls, self.stamps.clock
-        if clock.kind != ZONED:
-            return clock.array(instants)
-        if isinstance(clock.zone, str) or not (walls - instants).any():
-            zone = clock.zone if isinstance(clock.zone, str) else "UTC"
-            return pl.Series(instants).cast(pl.Datetime("us", "UTC")).dt.convert_time_zone(zone)
-        offsets = (walls - instants).tolist()
-        zones = {offset: dt.timezone(dt.timedelta(microseconds=offset)) for offset in set(offsets)}
-        moments = zip(walls.view("M8[us]").tolist(), offsets, strict=True)
-        return np.array([moment.replace(tzinfo=zones[offset]) for moment, offset in moments])
-
     def column(self) -> pl.Series:
         """For a table: integers, dates, datetimes, or ISO 8601 text where there is an offset."""
         return _spelled(self.stamps).alias(self.name)
@@ -60,9 +45,4 @@ def _spelled(stamps: Stamps) -> pl.Series:
 
 def times_from(name: str, instants: Integers, clock: Clock) -> Times:
     """A model's own times."""
-    if clock.kind != ZONED:
-        return Times(name, Stamps(instants, instants, clock))
-    offsets = [
-        clock.value(i).utcoffset() // dt.timedelta(microseconds=1) for i in instants.tolist()
-    ]
-    return Times(name, Stamps(instants, instants + np.array(offsets, np.int64), clock))
+    return Times(name, Stamps(instants, clock.walls(instants), clock))

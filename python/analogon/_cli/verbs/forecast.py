@@ -25,6 +25,7 @@ from analogon._cli.series import Series, dated_frame, explained, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.stamps import read_stamps
 from analogon._plots import literal
@@ -90,9 +91,9 @@ def forecast(
 ) -> Report:
     """Forecast a column of numbers, with an interval."""
     if sample and job.output is None:
-        raise ValueError("--sample adds its paths to the table; give --output a file for it")
+        raise InputError("--sample", "adds its paths to the table; give --output a file for it")
     if alert_level is not None and not 0 < alert_level < 1:
-        raise ValueError(f"--alert-level is {alert_level}; give a probability such as 0.01")
+        raise InputError("--alert-level", f"is {alert_level}; give a probability such as 0.01")
     saved = saved_model(job, an.Forecaster)
     target = kept_option(job, "target", target)
     series = Series(job, saved, time, target, inputs, past_only)
@@ -123,13 +124,19 @@ def forecast(
         bounds=bounds_in(bounds),
     )
     count = model.horizon
+    if waiting and horizon is None and saved is None:
+        empty = counted(waiting, "last row")
+        job.notes.append(
+            f"The horizon is {count:,}, from the {empty} with no value (see --horizon)."
+        )
     for option, steps in ("--total", total), ("--step", step):
         if steps and steps > count:
-            raise ValueError(f"{option} is {steps}, and the horizon is {count}; give at most that")
+            raise InputError(option, f"is {steps}, and the horizon is {count}; give at most that")
     if known and waiting < count:
-        raise ValueError(
-            f"--inputs are needed for {counted(count, 'row')} ahead, and {job.table.source} has "
-            f"{waiting}; add rows that have the inputs and no {target!r}, or use --past-only"
+        raise InputError(
+            "--inputs",
+            f"are needed for {counted(count, 'row')} ahead, and {job.table.source} has "
+            f"{waiting}; add rows that have the inputs and no {target!r}, or use --past-only",
         )
 
     def learn(method: Any, rows: slice, **options: bool) -> Any:
