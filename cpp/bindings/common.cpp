@@ -31,12 +31,16 @@ Watcher watcher_for(const py::object& progress) {
   };
 }
 
-py::dict to_dict(const State& state) {
+py::dict to_dict(State state) {
+  const auto as_array = []<class T>(std::vector<T>& values) -> py::object {
+    auto held = std::make_unique<std::vector<T>>(std::move(values));
+    const py::capsule owner(held.get(),
+                            [](void* own) { delete static_cast<std::vector<T>*>(own); });
+    const std::vector<T>& kept = *held.release();
+    return ArrayOf<T>(static_cast<py::ssize_t>(kept.size()), kept.data(), owner);
+  };
   py::dict arrays;
-  for (const auto& [name, saved] : state) {
-    arrays[py::str(name)] =
-        std::visit([](const auto& values) -> py::object { return to_array(values); }, saved);
-  }
+  for (auto& [name, saved] : state) arrays[py::str(name)] = std::visit(as_array, saved);
   return arrays;
 }
 

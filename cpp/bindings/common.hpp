@@ -31,7 +31,7 @@ auto to_array(const Container& values) {
 // `progress`, which must outlive it, with the rows done unless it is None.
 Watcher watcher_for(const py::object& progress);
 
-py::dict to_dict(const State& state);
+py::dict to_dict(State state);  // the arrays take over its memory
 State to_state(const py::dict& arrays);
 
 // What the base of the sequential models in Python asks of a core. Call `restore` on a new object
@@ -46,7 +46,7 @@ void def_sequential(py::class_<Model>& model_class) {
   model_class.def("state", [](Model& model) {
     State state;
     model.serialize(Archive::writing(state));
-    return to_dict(state);
+    return to_dict(std::move(state));
   });
   model_class.def("restore", [](Model& model, const py::dict& arrays) {
     const State state = to_state(arrays);

@@ -1,13 +1,13 @@
 // The Forecaster.
+#include "bindings/forecast.hpp"
+
 #include <pybind11/stl.h>
 
 #include <bit>
 
-#include "analogon/forecast/forecaster.hpp"
 #include "analogon/forecast/limits.hpp"
 #include "analogon/forecast/paths.hpp"
 #include "analogon/support/errors.hpp"
-#include "bindings/common.hpp"
 
 namespace analogon::bindings {
 namespace {
@@ -24,23 +24,6 @@ std::span<double> span_of(Output& array) {
   return {array.mutable_data(), static_cast<std::size_t>(array.size())};
 }
 
-// Distributions cross to Python as a table of plain numbers with a row for each step, so that a
-// result can be pickled. The mean comes first.
-constexpr Index kDistributionSize = sizeof(prior::Distribution) / sizeof(double);
-using DistributionRow = std::array<double, kDistributionSize>;
-
-std::vector<prior::Distribution> distributions_of(const Array& array) {
-  const Table table = table_of(array);
-  require(table.columns == kDistributionSize, "these are no distributions");
-  std::vector<prior::Distribution> steps;
-  for (Index h = 0; h < table.rows; ++h) {
-    DistributionRow row{};
-    std::ranges::copy(table.row(h), row.begin());
-    steps.push_back(std::bit_cast<prior::Distribution>(row));
-  }
-  return steps;
-}
-
 py::tuple forecast(Forecaster& model, const Array& inputs) {
   const Table table = table_of(inputs);
   Output means(table.rows);
@@ -48,14 +31,12 @@ py::tuple forecast(Forecaster& model, const Array& inputs) {
   const std::vector<prior::Distribution> steps =
       model.forecast(table, span_of(means), view_of(quantiles));
   Output distributions({static_cast<Index>(steps.size()), kDistributionSize});
-  for (Index h = 0; h < std::ssize(steps); ++h)
-    std::ranges::copy(std::bit_cast<DistributionRow>(steps[h]),
-                      view_of(distributions).row(h).begin());
+  for (Index h = 0; h < std::ssize(steps); ++h) write_row(steps[h], view_of(distributions).row(h));
   return py::make_tuple(means, quantiles, distributions);
 }
 
 Output sample(const Array& distributions, Index count, std::uint64_t seed) {
-  const std::vector<prior::Distribution> steps = distributions_of(distributions);
+  const std::vector<prior::Distribution> steps = distributions_of(table_of(distributions));
   Output paths({count, static_cast<Index>(steps.size())});
   const TableView<double> rows = view_of(paths);
   {
@@ -70,7 +51,7 @@ Output total(const Array& distributions, const Array& levels) {
   require(std::ranges::all_of(given, [](double level) { return 0 < level && level < 1; }),
           "levels must lie between 0 and 1");
   Output quantiles(levels.size());
-  total_quantiles(distributions_of(distributions), given, span_of(quantiles));
+  total_quantiles(distributions_of(table_of(distributions)), given, span_of(quantiles));
   return quantiles;
 }
 
@@ -119,14 +100,6 @@ py::tuple forecasts(const Backtest& run, Index first_step, Index steps, bool wit
   return py::make_tuple(means, quantiles);
 }
 
-// The outcome and inputs of these rows as they were given; NaN for a row not kept.
-Output recall(const Forecaster& model, const ArrayOf<Index>& rows) {
-  Output records({static_cast<Index>(rows.size()), model.given().columns()});
-  for (Index i = 0; i < rows.size(); ++i)
-    model.given().copy_row(rows.data()[i], view_of(records).row(i));
-  return records;
-}
-
 // Each row of `times` is an instant, its local reading and its row.
 std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& records,
                                     const ArrayOf<Index>& times, std::vector<Index> categories) {
@@ -142,8 +115,36 @@ std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& record
       model.revised(table_of(records), dated, std::move(categories), watcher_for(no_progress)));
 }
 
-py::tuple explain(Forecaster& model, const Array& inputs) {
-  const ForecastExplanation why = model.explain(table_of(inputs));
+}  // namespace
+
+void write_row(const prior::Distribution& distribution, std::span<double> row) {
+  std::ranges::copy(std::bit_cast<DistributionRow>(distribution), row.begin());
+}
+
+std::vector<prior::Distribution> distributions_of(Table table) {
+  require(table.columns == kDistributionSize, "these are no distributions");
+  std::vector<prior::Distribution> steps;
+  for (Index h = 0; h < table.rows; ++h) {
+    DistributionRow row{};
+    std::ranges::copy(table.row(h), row.begin());
+    steps.push_back(std::bit_cast<prior::Distribution>(row));
+  }
+  return steps;
+}
+
+std::vector<ClockChange> changes_of(const ClockPairs& pairs) {
+  std::vector<ClockChange> changes;
+  for (const auto& [wall, by] : pairs) changes.push_back({wall, by});
+  return changes;
+}
+
+Array recall(const History& given, const ArrayOf<Index>& rows) {
+  Output records({static_cast<Index>(rows.size()), given.columns()});
+  for (Index i = 0; i < rows.size(); ++i) given.copy_row(rows.data()[i], view_of(records).row(i));
+  return records;
+}
+
+py::tuple to_tuple(const ForecastExplanation& why) {
   std::vector<Index> rows;
   std::vector<double> weights;
   for (const Match& match : why.precedents.matches) {
@@ -155,8 +156,6 @@ py::tuple explain(Forecaster& model, const Array& inputs) {
                         py::make_tuple(why.parts.level, why.parts.trend, why.parts.season,
                                        why.parts.calendar, to_array(why.parts.inputs)));
 }
-
-}  // namespace
 
 void bind_forecast(py::module_ module) {
   module.attr("LARGEST_VALUE") = kLargestValue;
@@ -217,18 +216,15 @@ void bind_forecast(py::module_ module) {
            })
       .def("outliers", [](const Forecaster& model) { return to_array(model.outliers()); })
       .def("expect",
-           [](Forecaster& model, const std::vector<std::pair<Index, Index>>& pairs) {
-             std::vector<ClockChange> changes(pairs.size());
-             std::ranges::transform(pairs, changes.begin(), [](const auto& pair) {
-               return ClockChange{pair.first, pair.second};
-             });
-             model.expect(std::move(changes));
-           })
-      .def("recall", &recall)
+           [](Forecaster& model, const ClockPairs& pairs) { model.expect(changes_of(pairs)); })
+      .def("recall", [](const Forecaster& model,
+                        const ArrayOf<Index>& rows) { return recall(model.given(), rows); })
       .def_property_readonly("first_held",
                              [](const Forecaster& model) { return model.given().first(); })
       .def("revised", &revised)
-      .def("explain", &explain);
+      .def("explain", [](Forecaster& model, const Array& inputs) {
+        return to_tuple(model.explain(table_of(inputs)));
+      });
   def_sequential(forecaster);
 }
 

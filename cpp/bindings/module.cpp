@@ -14,6 +14,7 @@ void bind_portfolio(py::module_ module);
 void bind_timeline(py::module_ module);
 void bind_local(py::module_ module);
 void bind_prior(py::module_ module);
+void bind_panel(py::module_ module);
 }  // namespace analogon::bindings
 
 PYBIND11_MODULE(_core, module) {
@@ -37,4 +38,5 @@ PYBIND11_MODULE(_core, module) {
   bindings::bind_local(module.def_submodule("local"));
   bindings::bind_forecast(module.def_submodule("forecast"));
   bindings::bind_prior(module.def_submodule("prior"));
+  bindings::bind_panel(module.def_submodule("panel"));
 }

@@ -59,7 +59,7 @@ class Examples {
     const Values effects =
         series.effects.empty() ? Values{} : Values(series.effects).subspan(end - rows, rows);
     batch.add({past, effects, series.multiplies, series.seasons, month_starts, series.week},
-              targets, example[3] != 0);
+              targets, {.windows = example[3] != 0});
   }
 
  private:

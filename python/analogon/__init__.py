@@ -16,6 +16,7 @@ _HOMES: dict[str, str] = {
     "Forecaster": "_forecaster.model",
     "GaussianProcess": "_gp.estimators",
     "ImpreciseGP": "_gp.estimators",
+    "Panel": "_panel.model",
     "Portfolio": "_portfolio.model",
     "compare_curves": "_gp.compare",
     "estimators": "estimators",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
     from analogon._panel.forecast import forecast_panel as forecast_panel
+    from analogon._panel.model import Panel as Panel
     from analogon._portfolio.backtest import Backtest as Backtest
     from analogon._portfolio.model import Portfolio as Portfolio
     from analogon._portfolio.solver import log_optimal as log_optimal

@@ -10,10 +10,6 @@ from support.series import seasonal
 YEAR = [98, 103, 100, 97, 102, 99, 101, 104, 96, 100, 102, 1000]
 
 
-def missed(reason):
-    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
-
-
 def forecast(values, horizon, unit="MS", **settings):
     """The mean, and the ends of the 90% interval."""
     dates = pd.date_range("2015-01-01", periods=len(values), freq=unit)
@@ -57,7 +53,6 @@ def test_a_launch_has_an_interval_that_reaches_it():
     assert (forecast([0] * 30 + [3, 25], 3)[2] >= 25).all()
 
 
-@missed("one step of the 24 is 1.9% low")
 def test_a_line_goes_on_in_a_narrow_interval():
     mean, low, high = forecast(range(100, 580, 10), 24)
     np.testing.assert_allclose(mean, range(580, 820, 10), rtol=0.015)
@@ -65,7 +60,6 @@ def test_a_line_goes_on_in_a_narrow_interval():
     np.testing.assert_allclose(forecast(range(10, 70, 10), 5)[0], range(70, 120, 10), rtol=0.05)
 
 
-@missed("the path dips at the last step, where the network misreads a clean curve")
 def test_steady_growth_goes_on():
     mean, low, high = forecast(100 * 1.02 ** np.arange(120), 60)
     assert (np.diff(mean) > 0).all()
@@ -144,7 +138,6 @@ def test_the_first_of_the_month_is_learnt():
     np.testing.assert_allclose(mean, 200 + 300 * (mean.index.day == 1), rtol=0.07)
 
 
-@missed("two of the 45 days are 15% high, since the mean follows a wide upper tail")
 def test_the_last_business_day_of_the_month_is_learnt():
     days = pd.bdate_range("2022-01-03", "2023-12-29")
     closing = np.append(np.diff(days.month) != 0, True)
@@ -153,9 +146,7 @@ def test_the_last_business_day_of_the_month_is_learnt():
     np.testing.assert_allclose(mean, 50 + 80 * closing[-45:], rtol=0.12)
 
 
-@pytest.mark.parametrize(
-    "months", [25, *(pytest.param(n, marks=missed("winter is about 3 low")) for n in (28, 33))]
-)
+@pytest.mark.parametrize("months", [25, 28, 30, 33])
 def test_a_yearly_shape_is_kept_a_year_ahead(months):
     days = pd.date_range("2021-01-01", periods=months * 30 + 365)
     usual = pd.Series(11 - 10 * np.cos(2 * np.pi * (days.day_of_year - 15) / 365.25), days)
@@ -180,7 +171,6 @@ def test_a_stray_saturday_leaves_the_week_in_step():
     np.testing.assert_allclose(an.Forecaster(horizon=5).fit(past).forecast().mean, y[300:], atol=4)
 
 
-@missed("MASE 1.75 against 1.63: the prior does not trust one year of a season")
 def test_fourteen_rows_of_tourism_do_as_well_as_last_year(data_folder):
     path = data_folder.parent / "suite/data/tourism_monthly.parquet"
     if not path.exists():

@@ -23,8 +23,8 @@ def all_but_s1(frame):
 
 
 FAULTS = {
-    "y, row 1, is inf": (with_cell(PAST, "y", np.inf), FUTURE),
-    "y, row 1, is 'n/a'": (with_cell(PAST, "y", "n/a", object), FUTURE),
+    "row 39, column 'y', is inf": (with_cell(PAST, "y", np.inf), FUTURE),
+    "row 39, column 'y', is 'n/a'": (with_cell(PAST, "y", "n/a", object), FUTURE),
     "column 'price', is -inf": (with_cell(PAST, "price", -np.inf), FUTURE),
     "2020-02-01 twice": (with_cell(PAST, "ds", pd.Timestamp("2020-02-01")), FUTURE),
     "row 39, column 'ds', is NaT": (with_cell(PAST, "ds", pd.NaT), FUTURE),

@@ -1,4 +1,4 @@
-"""forecast_panel gives what a Forecaster for each series gives."""
+"""The frame that forecast_panel returns. With series apart, it holds their Forecasters' numbers."""
 
 import datetime as dt
 
@@ -32,7 +32,7 @@ def test_it_equals_a_forecaster_for_each_series(settings):
     frame = panel().drop([20, 21, 70])
     frame.loc[[30, 100], "y"] = np.nan
     before = frame.copy()
-    assert_same(an.forecast_panel(frame, **settings), one_by_one(frame, **settings))
+    assert_same(an.forecast_panel(frame, share=False, **settings), one_by_one(frame, **settings))
     assert_frame_equal(frame, before)
 
 
@@ -132,11 +132,12 @@ def test_future_inputs_are_matched_by_series_date_and_name_and_they_help():
     frame = panel(rows=90).assign(other=lambda f: np.cos(f.index))
     past, future = split(frame, 6)
     everything = frame.sample(frac=1, random_state=0).iloc[:, ::-1]
-    found = an.forecast_panel(past, future=everything.assign(y=1e9), horizon=6)
+    found = an.forecast_panel(past, future=everything.assign(y=1e9), horizon=6, share=False)
     assert_same(found, one_by_one(past, future, ["price", "other"], horizon=6))
+    shared = an.forecast_panel(past, future=everything.assign(y=1e9), horizon=6)
     blind = an.forecast_panel(past, horizon=6)
-    errors = [(each["mean"] - future["y"].to_numpy()).std() for each in (found, blind)]
-    assert errors[0] < 0.7 * errors[1]
+    errors = [(each["mean"] - future["y"].to_numpy()).std() for each in (found, shared, blind)]
+    assert max(errors[:2]) < 0.7 * errors[2]
 
 
 def test_inputs_picks_columns_and_past_only_ones_are_never_read_ahead():

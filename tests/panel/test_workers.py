@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
 import analogon as an
-from support.panels import panel, split
+from support.panels import panel, shops, split
 
 PAST, FUTURE = split(panel(20), 3)
 PAST.loc[50, "y"] = np.inf
@@ -23,11 +23,34 @@ def forecast(**options):
         return an.forecast_panel(PAST, future=FUTURE, horizon=3, quantiles=(0.1, 0.9), **options)
 
 
-def test_threads_change_nothing_and_progress_counts_series():
+@pytest.mark.parametrize("share", [True, False])
+def test_threads_change_nothing_and_progress_counts_series(share):
     seen = []
-    found = forecast(n_jobs=3, progress=lambda *counts: seen.append(counts))
-    assert_frame_equal(found, forecast(n_jobs=1), check_exact=True)
-    assert seen[:20] == [(done, 20) for done in range(1, 21)]
+    found = forecast(n_jobs=3, share=share, progress=lambda *counts: seen.append(counts))
+    assert_frame_equal(found, forecast(n_jobs=1, share=share), check_exact=True)
+    assert seen == sorted(seen)
+    assert seen[-1] == (20, 20)
+    assert share or {done for done, _ in seen} == set(range(1, 21))
+
+
+def test_threads_change_no_total():
+    one, three = (
+        an.Panel(horizon=9, quantiles=0.9, n_jobs=n).fit(shops(40, 30)).totals("region")
+        for n in (1, 3)
+    )
+    assert_frame_equal(one, three, check_exact=True)
+
+
+def test_an_interrupted_update_leaves_the_panel_as_it_was():
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    frame = shops(30, 400)
+    model = an.Panel().fit(frame[frame["ds"] < "2023-01-12"])
+    before = model.forecast()
+    with pytest.raises(KeyboardInterrupt):
+        model.update(frame, progress=interrupt)
+    assert_frame_equal(model.forecast(), before)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +68,7 @@ def test_n_jobs_is_obeyed_before_joblibs_setting(configured, n_jobs, threads, mo
 
     monkeypatch.setattr(an.Forecaster, "fit", noting)
     with joblib.parallel_config(n_jobs=configured):
-        forecast(n_jobs=n_jobs)
+        forecast(n_jobs=n_jobs, share=False)
     assert len(workers) == threads
 
 
@@ -60,10 +83,11 @@ def test_a_dask_cluster_gives_the_same(tmp_path):
         local_directory=tmp_path,
     )
     with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
-        found = forecast()
+        found, apart = forecast(), forecast(share=False)
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert sum(executed.values()) > 1
     assert_frame_equal(found, forecast(), check_exact=True)
+    assert_frame_equal(apart, forecast(share=False), check_exact=True)
 
 
 def test_ctrl_c_ends_the_threads_in_the_middle_of_a_series(monkeypatch):
@@ -85,7 +109,7 @@ def test_ctrl_c_ends_the_threads_in_the_middle_of_a_series(monkeypatch):
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            an.forecast_panel(frame, horizon=12, n_jobs=2)
+            an.forecast_panel(frame, horizon=12, n_jobs=2, share=False)
     finally:
         signal.signal(signal.SIGINT, usual)
     assert len(ended) == 2

@@ -84,6 +84,15 @@ def _alter_header(header, random):
         node = node[key]
 
 
+def alterations(header, arrays, random, trials):
+    """Headers and entries, with one thing changed in each pair."""
+    for trial in range(trials):
+        if trial % 3:
+            yield header, _alter_array(arrays, random)
+        else:
+            yield _alter_header(header, random), arrays
+
+
 def check_altered_entries(subject, path, trials=120, seed=0, cache=True):
     """The digest is recomputed, so only the model's own checks stand in the way."""
     subject.trained(dated=True).save(path)
@@ -91,11 +100,8 @@ def check_altered_entries(subject, path, trials=120, seed=0, cache=True):
     arrays = arrays if cache else without_cache(arrays)
     later = part(subject.data(subject.rows + 6, 0), slice(subject.rows - 2, None))
     random, refusals = np.random.default_rng(seed), 0
-    for trial in range(trials):
-        if trial % 3:
-            rewrite(path, header, _alter_array(arrays, random))
-        else:
-            rewrite(path, _alter_header(header, random), arrays)
+    for altered in alterations(header, arrays, random, trials):
+        rewrite(path, *altered)
         try:
             model = an.load(path)
         except ValueError:

@@ -42,3 +42,22 @@ def one_by_one(frame, future=None, inputs=(), **settings):
         forecast = model.forecast(ahead)
         parts.append(pd.concat([forecast.mean, forecast.quantiles], axis=1))
     return pd.concat(parts)
+
+
+def shops(count=24, days=200, seed=0):
+    """Daily counts. The two regions have opposite weeks, and all shops share a daily shock."""
+    rng = np.random.default_rng(seed)
+    dates = pd.date_range("2023-01-02", periods=days)
+    north = np.arange(count) % 2 == 0
+    week = np.where(north[:, None], 0.5, -0.5) * (dates.day_of_week > 4)
+    offer = rng.random((count, days)) < 0.15
+    logs = rng.normal(4.5, 0.3, (count, 1)) + week + 0.4 * offer + rng.normal(0, 0.08, days)
+    return pd.DataFrame(
+        {
+            "unique_id": np.repeat([f"shop {n:02}" for n in range(count)], days),
+            "region": np.repeat(np.where(north, "north", "south"), days),
+            "ds": np.tile(dates, count),
+            "offer": offer.ravel(),
+            "y": rng.poisson(np.exp(logs)).ravel().astype(float),
+        }
+    )

@@ -16,7 +16,7 @@ Precedents precedents_of(Outlook& outlook, Index step) {
   std::vector<Index> places;
   const auto median = [&](std::vector<Index>* noted) {
     moved.clear();
-    moved.add(situation, target, windows, noted);
+    moved.add(situation, target, {.windows = windows}, noted);
     return moved.frame(0).origin +
            moved.frame(0).unit * outlook.batch().weighed(0, moved.candidates().data());
   };
@@ -55,9 +55,16 @@ void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
   std::iota(steps.begin(), steps.end(), std::max<Index>(step - std::ssize(steps) / 2, 1));
   const std::span<const Outlook::Step> made = outlook.forecast(steps);
   const bool multiplies = outlook.situation().multiplies;
+  const auto inputs_effect = [&](Index of_step) {
+    const prior::Target target = layout.target(of_step);
+    return target.effect - layout.lent(target.ahead);
+  };
+  const auto without = [&](double outcome, double effect) {
+    return multiplies ? outcome * std::exp(-effect) : outcome - effect;
+  };
   const auto plain = [&](Index i) {
-    return layout.effects().without(made[i].prior.mean - outlook.batch().calendar_effect(i),
-                                    layout.target(steps[i]).effect);
+    return without(made[i].prior.mean - outlook.batch().calendar_effect(i),
+                   inputs_effect(steps[i]));
   };
   double around = 0;
   for (Index i = 0; i < std::ssize(steps); ++i)
@@ -65,19 +72,21 @@ void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
 
   const Index place = step - steps[0];
   const prior::Series& series = outlook.batch().origin().series();
-  const double effect = layout.target(step).effect;
+  const double effect = inputs_effect(step);
   ForecastParts& parts = explanation.parts;
   parts.level =
       series.last() +
       series.scale() * series.trailing(series.rows() - 1, std::max<Index>(std::ssize(steps), 4));
-  parts.season = plain(place) - around;
+  // A borrowed season is longer than any that the series has seen.
+  const double lent = layout.lent(layout.target(step).ahead);
+  const bool seen = lent == 0 || std::ssize(layout.sources().loan->effects) == std::ssize(steps);
+  parts.season = plain(place) - (seen ? around : without(plain(place), lent));
   parts.calendar = outlook.batch().calendar_effect(place);
 
   // An input is compared with its usual value, and a category with the first.
   const double per_effect =
       multiplies && effect != 0
-          ? (explanation.prediction - layout.effects().without(explanation.prediction, effect)) /
-                effect
+          ? (explanation.prediction - without(explanation.prediction, effect)) / effect
           : 1;
   const auto input = [&](Index j, Index lag) {
     return layout.input(j, layout.origin() + step - 1 - lag);

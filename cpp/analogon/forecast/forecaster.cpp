@@ -125,14 +125,7 @@ std::vector<Index> Forecaster::outliers() const {
 }
 
 void Forecaster::expect(std::vector<ClockChange> changes) {
-  const auto sound = [](ClockChange change) {
-    return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by &&
-           change.by <= 2 * kDay;
-  };
-  require(std::ranges::all_of(changes, sound) &&
-              std::ranges::is_sorted(changes, {}, &ClockChange::wall),
-          "changes of the clock must be in order, and of at most two days");
-  settings_.clock_changes = std::move(changes);
+  settings_.clock_changes = checked(std::move(changes));
 }
 
 void Forecaster::update(double outcome, Values values) {
@@ -237,17 +230,7 @@ void Forecaster::serialize(const Archive& archive) {
     given_.copy_row(row, row_);
     check(row_[0], Values(row_).subspan(1));
   }
-  if (const Archive clock = record.scope("clock");
-      archive.loading() ? !clock.vacant() : !settings_.clock_changes.empty()) {
-    std::vector<Index> numbers;
-    for (const auto& [wall, by] : settings_.clock_changes)
-      numbers.insert(numbers.end(), {wall, by});
-    clock.growing("changes", numbers);
-    std::vector<ClockChange> changes;
-    for (std::size_t i = 1; i < numbers.size(); i += 2)
-      changes.push_back({numbers[i - 1], numbers[i]});
-    expect(std::move(changes));
-  }
+  serialize_changes(record.scope("clock"), settings_.clock_changes);
   timeline_.serialize(archive.scope("time"), kept());
   const Archive cache = archive.scope("cache");
   if (cache.vacant()) return relearn();

@@ -17,7 +17,7 @@ namespace analogon {
 
 class Forecaster {
  public:
-  static constexpr Index kAlgorithm = 2;  // the version of its cache; see archive.hpp
+  static constexpr Index kAlgorithm = 3;  // the version of its cache; see archive.hpp
 
   explicit Forecaster(ForecastSettings settings) : Forecaster(std::move(settings), 0) {}
 

@@ -14,6 +14,24 @@ Layout::Layout(const Sources& sources, Index origin, Coming coming)
       first_row_(
           std::max(Schedule(sources.settings.max_history).oldest(origin), sources.given.first())) {}
 
+Network::Parameters Layout::parameters() const {
+  return sources_.pooled != nullptr ? sources_.pooled->parameters()
+                                    : sources_.knowledge.layers.at(origin_).parameters();
+}
+
+const Mixture& Layout::mixture() const {
+  return sources_.pooled != nullptr ? sources_.pooled->mixture
+                                    : sources_.knowledge.mixture.at(origin_);
+}
+
+bool Layout::multiplies() const {
+  return effects_.parts.empty() ? borrows() && sources_.loan->multiplies : effects_.multiplies;
+}
+
+double Layout::lent(Index ahead) const {
+  return borrows() ? sources_.loan->effect(ahead, multiplies()) : 0;
+}
+
 double Layout::input(Index j, Index row) const {
   const Index beyond = row - sources_.given.end();
   if (beyond < 0) return sources_.given.at(1 + j, row);
@@ -44,7 +62,7 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
 
   room.outcomes.assign(places, kMissing);
   room.rows.resize(places);
-  room.effects.assign(effects_.parts.empty() ? 0 : places, 0);
+  room.effects.assign(effects_.parts.empty() && !borrows() ? 0 : places, 0);
   // A floor is no reason to learn the few returns below it. From the latest back, so that where two
   // rows share a place, the earlier stands.
   const double floor = bounds_.low == 0 ? 0 : -kInfinity;
@@ -61,8 +79,10 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
       room.outcomes[row + offset] = std::max(outcome, floor);
       room.rows[row + offset] = row;
       if (!room.effects.empty())
-        room.effects[row + offset] = effects_.effect(
-            [&](Index j, Index lag) { return sources_.given.at(1 + j, row - lag); });
+        room.effects[row + offset] =
+            lent(row + offset + 1 - places) + effects_.effect([&](Index j, Index lag) {
+              return sources_.given.at(1 + j, row - lag);
+            });
     }
   }
   if (!known) return {};
@@ -70,10 +90,15 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
   if (dated())
     almanac_.month_starts(end - places, end + furthest + clock_shift(furthest), room.month_starts);
   for (Index& start : room.month_starts) start -= end - places;
-  return prior::Situation{
-      room.outcomes,  room.effects,      effects_.multiplies && !effects_.parts.empty(),
-      room.seasons,   room.month_starts, almanac_.cadence().week_periods(),
-      bounds_.low < 0};
+  return prior::Situation{room.outcomes,
+                          room.effects,
+                          multiplies(),
+                          room.seasons,
+                          room.month_starts,
+                          almanac_.cadence().week_periods(),
+                          bounds_.low < 0,
+                          !room.seasons.empty() && !borrows() &&
+                              has_season(sources_.settings.seasons, room.seasons[0])};
 }
 
 // The places that the local clock will skip before that step, or less those that it will repeat.
@@ -96,13 +121,15 @@ Index Layout::clock_shift(Index step) const {
 }
 
 prior::Target Layout::target(Index step) const {
-  return {std::max<Index>(step + clock_shift(step), 1),
-          effects_.effect([&](Index j, Index lag) { return input(j, origin_ + step - 1 - lag); })};
+  const Index ahead = std::max<Index>(step + clock_shift(step), 1);
+  return {ahead, lent(ahead) + effects_.effect([&](Index j, Index lag) {
+            return input(j, origin_ + step - 1 - lag);
+          })};
 }
 
 Mixture::Circumstances Layout::circumstances(const prior::Target& target) const {
-  const double acting =
-      std::min(std::abs(target.effect) / (3 * effects_.usual_error + 1e-300), 1.0);
+  const double acting = std::min(
+      std::abs(target.effect - lent(target.ahead)) / (3 * effects_.usual_error + 1e-300), 1.0);
   const std::vector<double>& seasons = sources_.knowledge.seasons.at(origin_).periods;
   if (seasons.empty()) return {0, 0, 0, 0, acting};
   // Positions are numbered anew at a break, so they are counted as the oldest rows were.

@@ -4,6 +4,7 @@
 
 #include "analogon/forecast/floor.hpp"
 #include "analogon/forecast/knowledge.hpp"
+#include "analogon/forecast/pooled.hpp"
 
 namespace analogon {
 
@@ -12,6 +13,8 @@ struct Sources {
   const History& given;
   const Floor& floor;
   const Knowledge& knowledge;
+  const Pooled* pooled = nullptr;  // in a panel
+  const Loan* loan = nullptr;      // the same, and only for the latest origin
 };
 
 // What is known of the rows that the history does not hold yet.
@@ -41,6 +44,11 @@ class Layout {
   prior::Target target(Index step) const;
   Mixture::Circumstances circumstances(const prior::Target& target) const;
 
+  Network::Parameters parameters() const;
+  const Mixture& mixture() const;
+  bool multiplies() const;         // whether effects are logarithms
+  double lent(Index ahead) const;  // the part of an effect that is a borrowed season
+
   double input(Index j, Index row) const;
   double near(Index step) const;  // the online experts' forecast, or NaN
 
@@ -53,6 +61,7 @@ class Layout {
 
  private:
   bool dated() const;
+  bool borrows() const { return sources_.loan != nullptr && !sources_.loan->effects.empty(); }
   Index clock_shift(Index step) const;
 
   Sources sources_;

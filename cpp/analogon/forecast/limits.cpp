@@ -2,6 +2,7 @@
 
 #include "analogon/forecast/experts/input_effects.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/time/cadence.hpp"
 
 namespace analogon {
 namespace {
@@ -94,6 +95,28 @@ ForecastSettings checked(ForecastSettings settings) {
           std::ceil(gigabytes), " GB, and the limit is ", kMostGigabytes,
           "; shorten the horizon, or give fewer columns or experts");
   return settings;
+}
+
+std::vector<ClockChange> checked(std::vector<ClockChange> changes) {
+  const auto sound = [](ClockChange change) {
+    return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by &&
+           change.by <= 2 * kDay;
+  };
+  require(std::ranges::all_of(changes, sound) &&
+              std::ranges::is_sorted(changes, {}, &ClockChange::wall),
+          "changes of the clock must be in order, and of at most two days");
+  return changes;
+}
+
+void serialize_changes(const Archive& archive, std::vector<ClockChange>& changes) {
+  if (archive.loading() ? archive.vacant() : changes.empty()) return;
+  std::vector<Index> numbers;
+  for (const auto& [wall, by] : changes) numbers.insert(numbers.end(), {wall, by});
+  archive.growing("changes", numbers);
+  if (!archive.loading()) return;
+  std::vector<ClockChange> read;
+  for (std::size_t i = 1; i < numbers.size(); i += 2) read.push_back({numbers[i - 1], numbers[i]});
+  changes = checked(std::move(read));
 }
 
 }  // namespace analogon

@@ -17,4 +17,8 @@ bool valid_seasons(const std::vector<Index>& seasons);
 // The settings, or an error that names what is out of range or too large, and the way out.
 ForecastSettings checked(ForecastSettings settings);
 
+std::vector<ClockChange> checked(std::vector<ClockChange> changes);
+// No entry is written if there are none.
+void serialize_changes(const Archive& archive, std::vector<ClockChange>& changes);
+
 }  // namespace analogon

@@ -152,6 +152,12 @@ void Mixture::learn_spread(Index step, const Circumstances& circumstances,
   }
 }
 
+void Mixture::temper(double share) {
+  for (Index i = 0; i < kParts * kBands; ++i)
+    numbers_[kCorrections + i] *= i / kBands == 2 ? 0 : share;
+  for (Index i = 0; i < 2 * kCircumstances; ++i) numbers_[kSlopes + i] *= share;
+}
+
 void Mixture::serialize(const Archive& archive) {
   finite_numbers(archive, "numbers", numbers_);
   const auto within = [&](Index begin, Index count, double least, double most) {

@@ -40,6 +40,9 @@ class Mixture {
                     const prior::Distribution& calibrated, double outcome);
   void learn_rate(const prior::Distribution& prior, double outcome);
 
+  // Keeps that share of the stretches, and none of the median's shift.
+  void temper(double share);
+
   void serialize(const Archive& archive);
 
  private:

@@ -1,6 +1,7 @@
 #include "analogon/forecast/outlook.hpp"
 
 #include "analogon/forecast/ensemble.hpp"
+#include "analogon/forecast/input_precedents.hpp"
 
 namespace analogon {
 namespace {
@@ -55,15 +56,17 @@ double Outlook::next_mean() {
 }
 
 // `target` is the step's place in the batch.
-double Outlook::novelty(Index step, Index target) const {
-  const double spreads =
-      std::abs(batch().calendar_effect(target)) /
-      std::min(batch().forecast(target).spread(), batch().calendar_doubt(target));
-  const bool by_date = spreads > 2 && (step > 1 || handover() < 1 || layout_.date_stands_out());
-  return std::max(layout_.novelty(step), by_date ? std::min(spreads / 2 - 1, 1.0) : 0);
+double Outlook::novelty(Index step, Index target, const prior::Distribution& prior) const {
+  const double spreads = std::abs(batch().calendar_effect(target)) /
+                         std::min(prior.spread(), batch().calendar_doubt(target));
+  const double known = batch().lawful(target) ? 1
+                       : spreads > 2          ? std::min(spreads / 2 - 1, 1.0)
+                                              : 0;
+  const bool heeded = known > 0 && (step > 1 || handover() < 1 || layout_.date_stands_out());
+  return std::max(layout_.novelty(step), heeded ? known : 0);
 }
 
-std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
+std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, bool law) {
   const Knowledge& knowledge = layout_.sources().knowledge;
   const Index last_near = knowledge.near.columns();
   Workspace& own = workspace();
@@ -90,8 +93,8 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
   const bool carried = std::ranges::any_of(
       steps, [&](Index step) { return last_near < step && step < 2 * last_near; });
   if (carried) own.targets.push_back(layout_.target(last_near));
-  own.batch.add(own.situation, own.targets, layout_.sources().settings.prior().nearest);
-  own.batch.forward(knowledge.layers.at(layout_.origin()).parameters());
+  own.batch.add(own.situation, own.targets, {layout_.sources().settings.prior().nearest, law});
+  own.batch.forward(layout_.parameters());
 
   const auto disagreement = [&](Index step, const prior::Distribution& prior) {
     const Bounds possible{std::min(prior.knots.front(), prior.mean),
@@ -99,17 +102,27 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
     return step <= last_near ? possible.hold(layout_.near(step)) - prior.mean : kMissing;
   };
   const Index extra = std::ssize(steps);
-  const double last_disagreement =
-      carried ? (1 - novelty(last_near, extra)) * disagreement(last_near, own.batch.forecast(extra))
-              : kMissing;
+  double last_disagreement = kMissing;
+  if (carried) {
+    const prior::Distribution prior = own.batch.forecast(extra);
+    last_disagreement = (1 - novelty(last_near, extra, prior)) * disagreement(last_near, prior);
+  }
+  const Pooled* pooled = layout_.sources().pooled;
+  std::optional<InputPrecedents> by_inputs;
+  if (pooled != nullptr && pooled->input_share > 0) by_inputs.emplace(layout_);
   for (Index i = 0; i < extra; ++i) {
     Step& out = own.steps[i];
     out.prior = own.batch.forecast(i);
     out.prior.bound(layout_.bounds());
     const prior::Series& series = own.batch.origin().series();
     out.prior.never_zero = !series.has_zeros() && !series.whole();
+    // They know nothing of categories, nor of dates that stand out.
+    if (by_inputs) {
+      by_inputs->toward(steps[i], out.prior)
+          .apply(pooled->input_share * (1 - novelty(steps[i], i, out.prior)), out.prior);
+    }
     out.circumstances = layout_.circumstances(own.targets[i]);
-    const double unknown = steps[i] <= last_near ? novelty(steps[i], i) : 0;
+    const double unknown = steps[i] <= last_near ? novelty(steps[i], i, out.prior) : 0;
     out.disagreement = (1 - unknown) * disagreement(steps[i], out.prior);
     mix(steps[i], unknown, last_disagreement, out);
   }
@@ -117,7 +130,7 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps) {
 }
 
 void Outlook::mix(Index step, double novelty, double last_disagreement, Step& out) const {
-  const Mixture& mixture = layout_.sources().knowledge.mixture.at(layout_.origin());
+  const Mixture& mixture = layout_.mixture();
   const Index last_near = layout_.sources().knowledge.near.columns();
   const Bounds& bounds = layout_.bounds();
   prior::Distribution& forecast = out.forecast = out.prior;

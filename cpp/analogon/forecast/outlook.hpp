@@ -30,7 +30,9 @@ class Outlook {
   double next_mean();
 
   // `steps` ascend. With nothing known, a forecast is 0.
-  std::span<const Step> forecast(std::span<const Index> steps);
+  std::span<const Step> forecast(std::span<const Index> steps) { return forecast(steps, true); }
+  // The same for a lesson, which is about the network and so leaves the law out.
+  std::span<const Step> rehearse(std::span<const Index> steps) { return forecast(steps, false); }
   const Step& forecast(Index step) { return forecast(std::array{step})[0]; }
 
   // These are of the last forecast.
@@ -44,8 +46,9 @@ class Outlook {
   struct Workspace;
   static Workspace& workspace();
 
+  std::span<const Step> forecast(std::span<const Index> steps, bool law);
   double handover() const;
-  double novelty(Index step, Index target) const;
+  double novelty(Index step, Index target, const prior::Distribution& prior) const;
   void mix(Index step, double novelty, double last_disagreement, Step& out) const;
 
   Layout layout_;

@@ -64,10 +64,14 @@ void total_quantiles(std::span<const prior::Distribution> steps, Values levels,
     sum = std::reduce(path.begin(), path.end());
   }
   std::ranges::sort(sums);
+  sample_quantiles(sums, levels, quantiles);
+}
+
+void sample_quantiles(Values sorted, Values levels, std::span<double> quantiles) {
   std::ranges::transform(levels, quantiles.begin(), [&](double level) {
-    const double place = level * (kPaths - 1);
+    const double place = level * static_cast<double>(sorted.size() - 1);
     const auto below = static_cast<std::size_t>(place);
-    return std::lerp(sums[below], sums[below + 1], place - std::floor(place));
+    return std::lerp(sorted[below], sorted[below + 1], place - std::floor(place));
   });
 }
 

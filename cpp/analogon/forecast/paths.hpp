@@ -18,4 +18,6 @@ void sample_paths(std::span<const prior::Distribution> steps, std::uint64_t seed
 void total_quantiles(std::span<const prior::Distribution> steps, Values levels,
                      std::span<double> quantiles);
 
+void sample_quantiles(Values sorted, Values levels, std::span<double> quantiles);
+
 }  // namespace analogon

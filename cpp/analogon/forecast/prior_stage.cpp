@@ -68,7 +68,7 @@ void PriorStage::review(const Sources& sources, Index stride) {
   const Index origin = rows - span - random.below(stride);
 
   Outlook outlook(sources, origin);
-  const std::span<const Outlook::Step> forecasts = outlook.forecast(steps);
+  const std::span<const Outlook::Step> forecasts = outlook.rehearse(steps);
   prior::Batch& batch = outlook.batch();
   if (batch.size() == 0) return;
   Mixture mixture = knowledge_.mixture.latest();

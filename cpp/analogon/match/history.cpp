@@ -17,6 +17,11 @@ void History::append(Values row) {
   ++end_;
 }
 
+void History::extend(Index rows) {
+  for (Buffer<double>& column : columns_) column.resize(column.size() + rows, kMissing);
+  end_ += rows;
+}
+
 History History::since(Index row) const {
   History copy(columns(), lead_, std::max(row, first_));
   for (Index column = 0; column < columns(); ++column) {

@@ -40,6 +40,7 @@ class History {
 
   void start_at(Index row) { first_ = end_ = row; }  // numbers the rows of an empty history
   void append(Values row);
+  void extend(Index rows);               // by rows of NaN
   History since(Index row) const;        // a copy without the earlier rows
   void follow(const History& original);  // appends its newest row
   void forget_before(Index row);

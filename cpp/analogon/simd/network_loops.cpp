@@ -112,11 +112,27 @@ void descend(const float* gradient, Index n, float keep, float gain, float least
   }
 }
 
+void adam(AdamStep step, float* const* gradients, Index parts, Index begin, Index end, float* means,
+          float* squares, float* parameters) {
+  for (Index i = begin; i < end; i += kFloats) {
+    Floats slope(1e-12F);  // which keeps the moments clear of subnormal numbers
+    for (Index part = 0; part < parts; ++part) {
+      slope += Floats::load_unaligned(gradients[part] + i);
+      Floats(0.0F).store_unaligned(gradients[part] + i);
+    }
+    Floats mean = Floats::load_unaligned(means + i), square = Floats::load_unaligned(squares + i);
+    (mean += step.mean_gain * (slope - mean)).store_unaligned(means + i);
+    (square += step.square_gain * (slope * slope - square)).store_unaligned(squares + i);
+    (Floats::load_unaligned(parameters + i) - step.rate * mean / (xsimd::sqrt(square) + 1e-3F))
+        .store_unaligned(parameters + i);
+  }
+}
+
 }  // namespace
 
 template <>
 const NetworkLoops& compiled<NetworkLoops, kIsa>() {
-  static constexpr NetworkLoops kLoops{affine, affine_gradient, silu, silu_gradient, descend};
+  static constexpr NetworkLoops kLoops{affine, affine_gradient, silu, silu_gradient, descend, adam};
   return kLoops;
 }
 

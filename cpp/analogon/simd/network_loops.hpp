@@ -16,6 +16,12 @@ struct LayerShape {
   Index inputs;
 };
 
+struct AdamStep {
+  float rate;
+  float mean_gain;  // of the running moments
+  float square_gain;
+};
+
 struct NetworkLoops {
   // y = W x + b. A case's result does not depend on the other cases, to the bit.
   void (*affine)(LayerShape shape, const float* layer, const float* x, Index cases, float* y);
@@ -30,6 +36,10 @@ struct NetworkLoops {
   // curvature = keep curvature + gain gradient^2;  parameters -= gradient / (least + curvature)
   void (*descend)(const float* gradient, Index n, float keep, float gain, float least,
                   float* curvature, float* parameters);
+  // Adam (Kingma and Ba, 2015) on the places begin..end - 1, for the sum of `parts` gradients,
+  // which are set back to 0.
+  void (*adam)(AdamStep step, float* const* gradients, Index parts, Index begin, Index end,
+               float* means, float* squares, float* parameters);
 };
 
 }  // namespace analogon::simd

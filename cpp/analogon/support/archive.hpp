@@ -61,6 +61,12 @@ class Archive {
     fixed(name, values);
   }
 
+  // For a large array, without a copy: the first is for writing, and the second for loading.
+  void hand_over(std::string_view name, std::vector<double> values) const {
+    put(name, std::move(values));
+  }
+  Values view(std::string_view name) const { return read<std::vector<double>>(name); }
+
  private:
   template <class Array>
   using Element = std::remove_cvref_t<decltype(*std::data(std::declval<Array&>()))>;

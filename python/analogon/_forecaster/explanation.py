@@ -45,6 +45,7 @@ class ForecastExplanation:
             model without the prior.
         step: how many rows ahead the prediction is.
         time: of that row, or None unless the series has a regular calendar.
+        lenders: in a Panel, the other series whose season it has borrowed, and the share of each.
     """
 
     prediction: float
@@ -59,6 +60,7 @@ class ForecastExplanation:
     parts: dict[str, float]
     step: int
     time: Any
+    lenders: dict[Hashable, float] = field(default_factory=dict)
     _stretches: Floats = field(kw_only=True)  # the present, then matches, each up to its own row
 
     def __repr__(self) -> str:
@@ -66,6 +68,7 @@ class ForecastExplanation:
             [
                 f"Prediction {self.prediction:.6g} for {self._when()}.",
                 *self._part_lines(),
+                *self._lender_lines(),
                 *self._precedent_lines(),
                 *self._expert_lines(),
             ]
@@ -98,6 +101,11 @@ class ForecastExplanation:
                 verb = "adds" if part > 0 else "takes off"
                 subject = _SUBJECTS.get(name) or printable(name)
                 yield f"  {subject} {verb} {self._spelled(abs(part))}."
+
+    def _lender_lines(self) -> Iterator[str]:
+        if self.lenders:
+            named = (f"{printable(name)} ({share:.0%})" for name, share in self.lenders.items())
+            yield f"Its season is borrowed from other series, most from {', '.join(named)}."
 
     def _precedent_lines(self) -> Iterator[str]:
         if self.matcher is not None:

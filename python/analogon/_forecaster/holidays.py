@@ -104,7 +104,7 @@ def _name_in(holidays: Holidays, start: int, length: int) -> str:
     return min(filter(None, names), key=_is_observed, default=NO_HOLIDAY)
 
 
-def _names_around(holidays: Holidays, day: int, spacing: int) -> list[str]:
+def names_around(holidays: Holidays, day: int, spacing: int) -> list[str]:
     """Rows further apart than a week have none: each would hold the same ones every year."""
     if spacing > 7:
         return [NO_HOLIDAY] * len(OFFSETS)
@@ -123,5 +123,5 @@ def holiday_names(holidays: Holidays, walls: Integers, earlier: Integers) -> NDA
     least = np.min([intervals[lag:][: len(intervals) - SPACINGS + 1] for lag in range(SPACINGS)], 0)
     spacings = np.nan_to_num(least[-len(walls) :], posinf=1).round().astype(int)
     periods = list(zip((walls // _DAY).tolist(), spacings.tolist(), strict=True))
-    names = {period: _names_around(holidays, *period) for period in set(periods)}
+    names = {period: names_around(holidays, *period) for period in set(periods)}
     return np.array([names[period] for period in periods], object)

@@ -209,9 +209,9 @@ class Learner(SequentialModel):
         timeline, names = self._timeline, np.full((count, len(OFFSETS)), None)
         if time is not None and count == 1:
             _, wall, clock = read_stamp(time)
-            _check_dates(clock, needed)
+            check_dates(clock, needed)
             return self._holidays_at(np.array([wall])) if clock.dates else names
-        _check_dates(timeline.clock if timeline else None, needed and count > 0)
+        check_dates(timeline.clock if timeline else None, needed and count > 0)
         if timeline is None or (instants := timeline.upcoming(row, count)) is None:
             return names
         return self._holidays_at(timeline.clock.walls(instants))
@@ -221,7 +221,7 @@ class Learner(SequentialModel):
         count = len(plan.arrays[0])
         if stamps is None:
             return self._holidays_ahead(self._core.rows, count, needed=True)
-        _check_dates(stamps.clock, True)
+        check_dates(stamps.clock, True)
         names = np.full((count, len(OFFSETS)), None)
         places = slice(None) if plan.places is None else plan.places
         names[places] = self._holidays_at(stamps.walls[plan.repeated :])
@@ -293,7 +293,7 @@ class Learner(SequentialModel):
                     raise ValueError("its rows do not fit its labels")
 
 
-def _check_dates(clock: Clock | None, needed: bool) -> None:
+def check_dates(clock: Clock | None, needed: bool) -> None:
     if needed and (clock is None or not clock.dates):
         raise ValueError(
             "holidays needs the dates of the rows, and they have none; give them dates, or leave "

@@ -1,93 +1,39 @@
-"""A long frame, read once and cut into series. A fault in one series stays with that series."""
+"""The columns of a long frame as arrays. A cell that cannot be read fails only its own series."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon import _core
 from analogon._data.frames import read_frame
-from analogon._data.inputs import Integers, check_distinct
-from analogon._data.stamps import INTEGERS, Clock, Stamps, read_stamp, read_stamps
+from analogon._data.inputs import Floats, Integers, check_distinct, read_number
+from analogon._data.labels import Labels
+from analogon._data.stamps import INTEGERS, Stamps, read_stamp, read_stamps
+from analogon._forecaster.categories import Category
 
 Key = tuple[Hashable, ...] | None  # a series' values in the id columns; None if one is missing
 Frame = nw.DataFrame[Any]
 
+_CHUNK = 1 << 20  # rows that are Python objects at one time
+
 
 def as_frame(given: Any, argument: str) -> Frame:
-    """An eager frame, in which the named levels of a pandas index are columns too."""
+    """An eager frame with rows, in which the named levels of a pandas index are columns too."""
     if hasattr(given, "axes") and given.ndim == 2:
         check_distinct(tuple(given.columns), argument)
         levels = [name for name in given.index.names if name is not None and name not in given]
         given = given.reset_index(levels) if levels else given
     frame = nw.from_native(given, pass_through=True)
-    if isinstance(frame, nw.LazyFrame):
-        return frame.collect()
+    frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     if not isinstance(frame, nw.DataFrame):
         raise ValueError(f"{argument} is a {type(given).__name__}; give a pandas or polars frame")
+    if frame.is_empty():
+        raise ValueError(f"{argument} has no rows; give at least one")
     return nw.maybe_reset_index(frame)
-
-
-class Rows(NamedTuple):
-    """The rows of one series, in the order given."""
-
-    times: Stamps
-    columns: dict[Any, Any]
-
-
-@dataclass(frozen=True)
-class LongFrame:
-    """`series` holds each key's rows, or why they cannot be read, in order of first appearance."""
-
-    series: dict[Key, Rows | str]
-    first_rows: dict[Key, int]
-    times: Stamps  # of all rows; 0 where one cannot be read
-
-    @property
-    def clock(self) -> Clock:
-        return self.times.clock
-
-    @staticmethod
-    def read(
-        frame: Frame, argument: str, ids: Sequence[Any], time: Any, names: Sequence[Any]
-    ) -> "LongFrame":
-        if frame.is_empty():
-            raise ValueError(f"{argument} has no rows; give at least one")
-        column = frame.get_column(time)
-        times, timed = _read_times(column, f"{argument}, column {time!r}")
-        # Infinities and text are left in, for the model of their own series to refuse.
-        columns = {name: _cells(frame.get_column(name), argument) for name in names}
-
-        def cut(key: Key, rows: Integers) -> Rows | str:
-            if key is None:
-                return f"{argument}, row {rows[0]}, has no id; give every row one"
-            if not timed[rows].all():
-                row = int(rows[np.argmin(timed[rows])])
-                (cell,) = column[row : row + 1].to_list()
-                return (
-                    f"{argument}, row {row}, column {time!r}, is {cell!r}; give a date, an "
-                    "ISO 8601 string or a whole number"
-                )
-            return Rows(times[rows], {name: _cut(cells, rows) for name, cells in columns.items()})
-
-        groups = _groups(frame, ids)
-        return LongFrame(
-            {key: cut(key, rows) for key, rows in groups.items()},
-            {key: int(rows[0]) for key, rows in groups.items()},
-            times,
-        )
-
-
-def _cells(column: nw.Series[Any], argument: str) -> Any:
-    """An array, but for a categorical column, whose type says that its numbers are labels."""
-    data = read_frame(column.to_native(), argument, False)
-    return column if data.categorical else data.values
-
-
-def _cut(cells: Any, rows: Integers) -> Any:
-    return cells[rows].to_native() if isinstance(cells, nw.Series) else cells[rows]
 
 
 def _missing(column: nw.Series[Any]) -> NDArray[np.bool_]:
@@ -95,20 +41,130 @@ def _missing(column: nw.Series[Any]) -> NDArray[np.bool_]:
     return (missing | column.is_nan() if column.dtype.is_float() else missing).to_numpy()
 
 
-def _groups(frame: Frame, ids: Sequence[Any]) -> dict[Key, Integers]:
-    if not ids:
-        return {(): np.arange(len(frame))}
-    columns = [frame.get_column(name) for name in ids]
-    nameless = np.logical_or.reduce([_missing(column) for column in columns]).tolist()
-    keys = zip(*(column.to_list() for column in columns), strict=True)
+def distinct(frame: Frame, names: Sequence[Any]) -> tuple[list[Key], Integers]:
+    """The distinct keys in those columns, and each row's place among them."""
+    if not names:
+        return [()], np.zeros(len(frame), np.int64)
+    columns = [frame.get_column(name) for name in names]
+    # Rows mostly come in runs, and only the first of each is looked at.
+    starts = np.zeros(len(frame), bool)
+    starts[0] = True
+    for column in columns:
+        starts[1:] |= (column[1:] != column[:-1]).fill_null(True).to_numpy().astype(bool)
+    heads = np.flatnonzero(starts)
     numbers: dict[Key, int] = {}
-    each_key = (None if lacks else key for key, lacks in zip(keys, nameless, strict=True))
+    codes = np.empty(len(heads), np.int64)
+    for begin in range(0, len(heads), _CHUNK):
+        parts = [column[heads[begin : begin + _CHUNK]] for column in columns]
+        keys: list[Key] = list(zip(*(part.to_list() for part in parts), strict=True))
+        for place in np.flatnonzero(np.logical_or.reduce([*map(_missing, parts)])).tolist():
+            keys[place] = None
+        try:
+            for key in dict.fromkeys(keys):
+                numbers.setdefault(key, len(numbers))
+        except TypeError as error:
+            raise ValueError(
+                f"the column {names[0]!r} holds an {error}; give text or numbers"
+            ) from None
+        codes[begin : begin + _CHUNK] = np.fromiter(map(numbers.__getitem__, keys), np.int64)
+    return list(numbers), np.repeat(codes, np.diff(heads, append=len(frame)))
+
+
+def holds_labels(column: nw.Series[Any]) -> Category | None:
+    """A new category for a column of a categorical type, or whose first value is text."""
+    if column.dtype in (nw.Categorical, nw.Enum):
+        return Category(Labels(), declared=True)
+    if column.dtype.is_numeric():
+        return None
+    first = column.drop_nulls()[:1].to_list()
+    return Category(Labels()) if first and isinstance(first[0], str) else None
+
+
+@dataclass
+class LongFrame:
+    """`faults` says why the rows of a key cannot be read, by its place in `keys`."""
+
+    frame: Frame
+    argument: str
+    keys: list[Key]
+    places: Integers  # of each row's key
+    faults: dict[int, str] = field(default_factory=dict)
+
+    @staticmethod
+    def grouped(frame: Frame, argument: str, ids: Sequence[Any]) -> "LongFrame":
+        """The rows by their ids."""
+        table = LongFrame(frame, argument, *distinct(frame, ids))
+        if None in table.keys:
+            place = table.keys.index(None)
+            row = np.argmax(table.places == place)
+            table.faults[place] = f"{argument}, row {row}, has no id; give every row one"
+        return table
+
+    def _refuse(self, bad: NDArray[np.bool_], column: nw.Series[Any], advice: str) -> None:
+        rows = np.flatnonzero(bad)
+        places, firsts = np.unique(self.places[rows], return_index=True)
+        cells = column[rows[firsts]].to_list() if len(rows) else []
+        for place, row, cell in zip(places.tolist(), rows[firsts].tolist(), cells, strict=True):
+            where = f"{self.argument}, row {row}, column {column.name!r},"
+            self.faults.setdefault(place, f"{where} is {cell!r}; {advice}")
+
+    def times(self, name: Any) -> Stamps:
+        """Each row's time; any, where one cannot be read."""
+        column, argument = self.frame.get_column(name), f"{self.argument}, column {name!r}"
+        if column.dtype.is_temporal() or column.dtype.is_integer():
+            timed = ~_missing(column)
+            if timed.all():
+                return read_stamps(column.to_native(), argument)
+            given, places = column[np.flatnonzero(timed)].to_native(), np.cumsum(timed) - 1
+        else:
+            keys, places = distinct(self.frame, [name])
+            readable = np.array([key is not None and _is_time(key[0]) for key in keys])
+            given = [key[0] for key, sound in zip(keys, readable, strict=True) if key and sound]
+            timed, places = readable[places], (np.cumsum(readable) - 1)[places]
+        self._refuse(~timed, column, "give a date, an ISO 8601 string or a whole number")
+        if not timed.any():
+            return Stamps(np.zeros_like(places), np.zeros_like(places), INTEGERS)
+        return read_stamps(given, argument)[places]
+
+    def numbers(self, name: Any) -> Floats:
+        """A column of numbers."""
+        column = self.frame.get_column(name)
+        values = read_frame(column.to_native(), self.argument, False).values
+        if values.dtype != float:
+            keys, places = distinct(self.frame, [name])
+            values = np.array([_number(key and key[0]) for key in keys])[places]
+        limit = _core.forecast.LARGEST_VALUE
+        if np.fmax.reduce(values) > limit or np.fmin.reduce(values) < -limit:
+            advice = f"give numbers up to {limit:g} in size, with NaN or null where one is missing"
+            self._refuse(np.abs(values) > limit, column, advice)
+        return values
+
+    def labels(self, name: Any, category: Category, instants: Integers | None) -> Floats:
+        """A column of labels as numbers. With `instants` it learns new ones, in time order."""
+        keys, places = distinct(self.frame, [name])
+        cells = np.fromiter((key and key[0] for key in keys), object, len(keys))
+        sound = np.array([category.admits(cell) for cell in cells])
+        self._refuse(
+            ~sound[places],
+            self.frame.get_column(name),
+            "give numbers as numbers, not as text; if it is a label, give the column a "
+            "categorical type from the start, or put a letter in it",
+        )
+        cells[~sound] = None
+        if instants is not None:
+            firsts = np.full(len(keys), instants.max())
+            np.minimum.at(firsts, places, instants)
+            order = sorted(range(len(keys)), key=lambda at: (firsts[at], str(cells[at])))
+            category.numbers(cells[order], learning=True)
+        return category.numbers(cells, learning=False)[places]
+
+
+def _number(cell: Any) -> float:
+    """Infinity for a cell that is no number."""
     try:
-        codes = np.array([numbers.setdefault(key, len(numbers)) for key in each_key])
-    except TypeError as error:
-        raise ValueError(f"id names columns of an {error}; give text or numbers") from None
-    rows = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    return dict(zip(numbers, rows, strict=True))
+        return read_number(cell, "cell")
+    except ValueError:
+        return np.inf
 
 
 def _is_time(value: Any) -> bool:
@@ -117,18 +173,3 @@ def _is_time(value: Any) -> bool:
     except ValueError:
         return False
     return True
-
-
-def _read_times(column: nw.Series[Any], argument: str) -> tuple[Stamps, NDArray[np.bool_]]:
-    """Each row's time, and whether it has one."""
-    timed = ~_missing(column)
-    if not (column.dtype.is_temporal() or column.dtype.is_integer()):
-        values = column.to_list()
-        readable = set(filter(_is_time, set(values)))
-        timed = np.array([value in readable for value in values])
-    instants, walls = np.zeros((2, len(column)), np.int64)
-    if not timed.any():
-        return Stamps(instants, walls, INTEGERS), timed
-    stamps = read_stamps(column[np.flatnonzero(timed)].to_native(), argument)
-    instants[timed], walls[timed] = stamps.instants, stamps.walls
-    return Stamps(instants, walls, stamps.clock), timed

@@ -1,6 +1,9 @@
-"""The frame that `forecast_panel` returns."""
+"""The frames that a Panel returns, in the user's library and with the user's types."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import narwhals as nw
@@ -9,59 +12,80 @@ import numpy as np
 from analogon._data.inputs import Integers
 from analogon._data.stamps import Clock
 from analogon._panel.long_frame import Frame
-from analogon._panel.workers import Answer
 
-_NO_TIME = np.iinfo(np.int64).min  # NaT
+NO_TIME = np.iinfo(np.int64).min  # NaT
+LIBRARIES = ("pandas", "polars", "pyarrow")
 
-
-def result_names(levels: Sequence[float]) -> list[str]:
-    """The columns that follow the ids and the time."""
-    return ["ahead", "mean", *(f"q{level}" for level in levels), "error"]
+Kind = tuple[Hashable, ...]  # the name of a narwhals type, and its time unit or its categories
+_PLAIN = ("Date", "Categorical", *(f"{u}Int{bits}" for u in ("", "U") for bits in (8, 16, 32, 64)))
 
 
-def _times(instants: Integers, clock: Clock, like: nw.Series[Any]) -> nw.Series[Any]:
-    """In the type of the user's column if it holds dates, and null where there is no time."""
-    library = like.__native_namespace__()
-    native = clock.in_kind(instants, library)
-    missing = instants == _NO_TIME
-    counted = clock.kind == "integers" and missing.any()
-    if like.implementation.is_pandas_like():
-        native = library.Series(native)
-        native = native.astype("Int64").mask(missing) if counted else native
-    times: nw.Series[Any] = nw.from_native(native, series_only=True)
-    if counted and not like.implementation.is_pandas_like():
-        times = times.scatter(np.flatnonzero(missing).tolist(), None)
-    return times.cast(like.dtype) if like.dtype.is_temporal() else times
+def kind_of(column: nw.Series[Any]) -> Kind:
+    """What is kept of a column's type."""
+    dtype: Any = column.dtype
+    name = type(dtype).__name__
+    details = (
+        dtype.categories if name == "Enum" else [dtype.time_unit] if name == "Datetime" else ()
+    )
+    return (name, *details)
 
 
-def result_table(
-    heads: Frame,
-    results: Sequence[Answer | str],
-    clock: Clock,
-    horizon: int,
-    levels: Sequence[float],
-) -> Any:
-    """`heads` has a row for each series: its ids, and last one of its times."""
-    count = len(results)
-    values = np.full((count, horizon, 1 + len(levels)), np.nan)
-    instants = np.full((count, horizon), _NO_TIME)
-    for place, result in enumerate(results):
-        if isinstance(result, Answer):
-            values[place] = result.values
-            instants[place] = _NO_TIME if result.instants is None else result.instants
-    errors = [result if isinstance(result, str) else "" for result in results]
+@dataclass(frozen=True)
+class Tables:
+    """`kinds` are by column."""
 
-    series = np.repeat(np.arange(count), horizon)
-    library = heads.__native_namespace__()
-    table = nw.maybe_reset_index(heads[series])
-    time = table.get_column(table.columns[-1])
-    columns = [
-        np.tile(np.arange(1, horizon + 1), count),
-        *values.reshape(count * horizon, -1).T,
-        [errors[place] for place in series.tolist()],
-    ]
-    named = zip(result_names(levels), columns, strict=True)
-    return table.with_columns(
-        _times(instants.ravel(), clock, time).alias(time.name),
-        *(nw.new_series(name, column, backend=library) for name, column in named),
-    ).to_native()
+    library: str
+    kinds: Mapping[Any, Kind]
+
+    @property
+    def _backend(self) -> Any:
+        """A model that was saved with a library that is absent here answers in another."""
+        return import_module(next(filter(find_spec, (self.library, *LIBRARIES)), "pandas"))
+
+    def _in_kind(self, column: nw.Series[Any], name: Any) -> nw.Series[Any]:
+        kind, *details = self.kinds.get(name, ("",))
+        dtype: Any = column.dtype
+        if kind == "Datetime" and dtype == nw.Datetime:
+            return column.cast(nw.Datetime(details[0], dtype.time_zone))  # type: ignore[arg-type]
+        if kind == "Enum" and set(column.drop_nulls().to_list()) <= set(details):
+            return column.cast(nw.Enum(details))  # type: ignore[arg-type]
+        if column.implementation.is_pandas_like() and "Int" in str(kind) and column.null_count():
+            nullable: nw.Series[Any] = nw.from_native(
+                column.to_native().astype(kind), series_only=True
+            )
+            return nullable
+        castable = kind in _PLAIN and column.null_count() < len(column)
+        return column.cast(getattr(nw, str(kind))) if castable else column
+
+    def labels(self, name: Any, cells: Sequence[Any], rows: Integers) -> nw.Series[Any]:
+        """The column that has cells[i] for each i of `rows`."""
+        return self._in_kind(nw.new_series(name, cells, backend=self._backend), name)[rows]
+
+    def times(self, name: Any, instants: Integers, clock: Clock) -> nw.Series[Any]:
+        """Null where there is no time."""
+        if not clock.dates:
+            known, places = np.unique(instants, return_inverse=True)
+            return self.labels(name, [None if t == NO_TIME else t for t in known.tolist()], places)
+        native = clock.in_kind(instants, library := self._backend)
+        native = library.Series(native) if library.__name__ == "pandas" else native
+        return self._in_kind(nw.from_native(native, series_only=True), name)
+
+    def frame(self, columns: Mapping[Any, Any]) -> Any:
+        """From arrays and the columns above."""
+        backend = self._backend
+        native = {
+            name: nw.maybe_reset_index(column).to_native()
+            if isinstance(column, nw.Series)
+            else column
+            for name, column in columns.items()
+        }
+        return nw.from_dict(native, backend=backend).to_native()
+
+
+def tables_for(frame: Frame, names: Sequence[Any], before: Tables | None) -> Tables:
+    """Like this frame, in those columns that it has."""
+    kinds = {name: kind_of(frame.get_column(name)) for name in names if name in frame.columns}
+    library = frame.__native_namespace__().__name__
+    return Tables(
+        library if library in LIBRARIES else "pandas", {**(before.kinds if before else {}), **kinds}
+    )

@@ -1,34 +1,36 @@
-"""One Forecaster for each series, on threads or on the joblib backend that the user has set."""
+"""Where the series are forecast: in the core's threads, or as jobs for joblib."""
 
 import copy
 import time
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
+from numpy.typing import NDArray
 
-from analogon._data.inputs import Floats, Integers, read_series
+from analogon import _core
+from analogon._data import storage
+from analogon._data.inputs import Floats, Integers
+from analogon._data.stamps import Stamps
+from analogon._forecaster.categories import Categories
 from analogon._forecaster.model import Forecaster
 from analogon._machine import thread_count
-from analogon._panel.long_frame import Rows
+from analogon._panel.future import Future
+from analogon._panel.learnt import Learnt
+from analogon._panel.settings import Settings
 
-_BATCH_ROWS = 2000  # enough to hide what joblib spends on a job
-
-
-class Task(NamedTuple):
-    """One series. `past` holds its inputs."""
-
-    outcomes: Floats
-    past: Rows
-    future: Rows | None
+Watcher = Callable[[int], object] | None
+_JOBS_EACH = 4  # for a worker, so that none is left with a long last one
+_LONGEST_JOB = 2000  # series of a shared panel; a lone one costs a hundred times as much
 
 
-class Answer(NamedTuple):
-    values: Floats  # a row for each step: the mean, then the quantiles
-    instants: Integers | None
+def workers_for(n_jobs: int | None) -> int:
+    """`n_jobs`, or else joblib's setting."""
+    return thread_count(get_active_backend()[1] if n_jobs is None else n_jobs)
 
 
 class _Halt:
@@ -51,61 +53,87 @@ class _Halt:
             time.sleep(0.001)
 
 
-def _answer(model: Forecaster, task: Task, halt: _Halt) -> Answer | str:
-    source = "frame"
-    try:
-        outcomes = read_series(task.outcomes, "y").values
-        if np.isnan(outcomes).all():
-            return "frame: y is missing in every row; give at least one value"
-        model.fit(outcomes, task.past.columns or None, time=task.past.times, progress=halt.check)
-        source = "future"
-        ahead = task.future
-        forecast = model.forecast(ahead.columns, time=ahead.times) if ahead else model.forecast()
-    except ValueError as error:
-        return f"{source}: {error}"
-    instants = None if forecast.times is None else forecast.times.view(np.int64)
-    return Answer(np.column_stack([forecast.mean, forecast.quantiles]), instants)
+class Lone(NamedTuple):
+    """One series as a Forecaster takes it."""
+
+    outcomes: Floats
+    past: dict[Any, NDArray[Any]] | None
+    times: Stamps
+    coming: dict[Any, NDArray[Any]] | None
+
+    @staticmethod
+    def of(settings: Settings, learnt: Learnt, series: int, coming: Floats) -> "Lone":
+        """A label is named by its number, which is all that a Forecaster makes of it."""
+
+        def columns(inputs: Floats) -> dict[Any, NDArray[Any]] | None:
+            named = dict(zip(settings.inputs, inputs.T, strict=True))
+            for place in learnt.categories:
+                labels = [None if at != at else f"label {at}" for at in inputs[:, place]]
+                named[settings.inputs[place]] = np.array(labels, object)
+            return named or None
+
+        timeline = learnt.core.timeline(series)
+        instants, walls, rows = timeline.latest(timeline.end())
+        values = learnt.core.recall(series, rows)
+        times = Stamps(instants, walls, learnt.clock)
+        return Lone(values[:, 0], columns(values[:, 1:]), times, columns(coming))
+
+    def fitted(self, model: Forecaster, progress: Any = None) -> Forecaster:
+        """The model, once it has learnt this series."""
+        return model.fit(self.outcomes, self.past, time=self.times, progress=progress)
 
 
-def _answer_batch(model: Forecaster, tasks: list[Task], halt: _Halt) -> list[Answer | str]:
+def _lone_job(
+    model: Forecaster, series: list[Lone], whole: bool, halt: _Halt
+) -> list[Floats | str]:
     halt.running.append(None)
     try:
         halt.check()
         own = copy.copy(model)
-        return [_answer(own, task, halt) for task in tasks]
+        answers: list[Floats | str] = []
+        for one in series:
+            try:
+                made = one.fitted(own, halt.check).forecast(one.coming)
+            except ValueError as error:
+                answers.append(str(error))
+            else:
+                answers.append(made._distributions if whole else np.c_[made.mean, made.quantiles])
+        return answers
     finally:
         halt.running.pop()
 
 
-def _batches(tasks: Sequence[Task], workers: int) -> Iterator[list[Task]]:
-    enough = min(_BATCH_ROWS, sum(len(task.outcomes) for task in tasks) / (8 * workers))
-    batch: list[Task] = []
-    rows = 0
-    for task in tasks:
-        batch.append(task)
-        rows += len(task.outcomes)
-        if rows >= enough:
-            yield batch
-            batch, rows = [], 0
-    if batch:
-        yield batch
+def _shared(
+    settings: Settings,
+    core: _core.panel.Panel,
+    future: Future,
+    whole: bool,
+    threads: int,
+    watcher: Watcher,
+) -> Floats:
+    values = core.forecast(future.series, future.inputs, future.walls, whole, threads, watcher)
+    return values if whole else settings.in_given_order(values)
 
 
-def answers(
-    model: Forecaster, tasks: Sequence[Task], n_jobs: int | None
-) -> Generator[Answer | str, None, None]:
-    """Each series' forecast, or why it has none, in order. Close the iterator to stop the work."""
-    backend, configured = get_active_backend()
-    workers = thread_count(configured if n_jobs is None else n_jobs)
+def _shared_job(
+    settings: Settings,
+    labels: Categories,
+    dates: bool,
+    state: storage.Arrays,
+    future: Future,
+    whole: bool,
+) -> Floats:
+    core = settings.new_core(labels, dates, 0)
+    core.restore(state, 1)
+    return _shared(settings, core, future, whole, 1, None)
+
+
+def _results(jobs: Iterable[Any], workers: int, halt: _Halt) -> Generator[Any, None, None]:
+    """Each job's answers, one series at a time. Close the iterator to stop the work."""
+    lazy = get_active_backend()[0].supports_return_generator
     # The core releases the GIL, so threads do as well as processes, and start at once.
-    parallel = Parallel(
-        workers,
-        prefer="threads",
-        return_as="generator" if backend.supports_return_generator else "list",
-    )
-    halt = _Halt()
-    jobs = (delayed(_answer_batch)(model, batch, halt) for batch in _batches(tasks, workers))
-    batches: Iterable[list[Answer | str]] = ()
+    parallel = Parallel(workers, prefer="threads", return_as="generator" if lazy else "list")
+    batches: Iterable[Any] = ()
     try:
         batches = parallel(jobs)
         for batch in batches:
@@ -115,3 +143,49 @@ def answers(
             with warnings.catch_warnings(action="ignore"):  # of the jobs that this cancels
                 batches.close()
         halt.call()
+
+
+def forecasts(
+    settings: Settings,
+    learnt: Learnt,
+    future: Future,
+    workers: int,
+    watcher: Watcher,
+    whole: bool = False,
+) -> tuple[Floats, dict[int, str]]:
+    """By series and step: the mean and the quantiles, or the `whole` distribution. And failures."""
+    sound, failures = future.sound, dict(future.failures)
+    width = _core.panel.DISTRIBUTION_SIZE if whole else len(settings.value_names)
+    values = np.full((*future.instants.shape, width), np.nan)
+    if settings.share and getattr(get_active_backend(prefer="threads")[0], "uses_threads", False):
+        values[sound] = _shared(settings, learnt.core, future.only(sound), whole, workers, watcher)
+        return values, failures
+
+    halt = _Halt()
+    longest = _LONGEST_JOB if settings.share else _LONGEST_JOB // 100
+    size = min(len(sound) // (_JOBS_EACH * workers) + 1, longest)
+
+    def jobs() -> Iterator[Any]:
+        for begin in range(0, len(sound), size):
+            part = future.only(sound[begin : begin + size])
+            if settings.share:
+                state = learnt.core.subset(part.series).state(1)
+                own: Integers = np.arange(len(part.series))
+                part = Future(own, part.instants, part.walls, part.inputs, {})
+                yield delayed(_shared_job)(
+                    settings, learnt.categories, learnt.clock.dates, state, part, whole
+                )
+            else:
+                pairs = zip(part.series.tolist(), part.inputs, strict=True)
+                series = [Lone.of(settings, learnt, *pair) for pair in pairs]
+                yield delayed(_lone_job)(settings.lone, series, whole, halt)
+
+    with closing(_results(jobs(), workers, halt)) as answers:
+        for done, (place, answer) in enumerate(zip(sound.tolist(), answers, strict=True), 1):
+            if isinstance(answer, str):
+                failures[place] = answer
+            else:
+                values[place] = answer
+            if watcher:
+                watcher(done)
+    return values, failures

@@ -46,12 +46,12 @@ def fan(
     if np.asarray(x).dtype.kind != "M":
         ax.set_xlabel("row")
     else:
-        _space_dates(ax)
+        space_dates(ax)
     ax.legend(frameon=False)
     return ax
 
 
-def _space_dates(ax: Axes) -> None:
+def space_dates(ax: Axes) -> None:
     """Short labels, and no more of them than fit."""
     from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 

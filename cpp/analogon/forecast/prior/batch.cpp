@@ -78,14 +78,14 @@ void Batch::clear() {
   log_steps_.clear();
 }
 
-void Batch::add(const Situation& situation, std::span<const Target> targets, bool windows,
+void Batch::add(const Situation& situation, std::span<const Target> targets, Aids aids,
                 std::vector<Index>* precedents) {
   const auto grown = [](Singles& columns, Index rows) {
     columns.resize(columns.size() + rows);
     return std::span(columns).last(rows);
   };
   const Index group = std::ssize(pass_.summaries) / kSummary;
-  origin_.describe(situation, windows, grown(pass_.summaries, kSummary));
+  origin_.describe(situation, aids, grown(pass_.summaries, kSummary));
   for (const Target target : targets) {
     frames_.push_back(origin_.describe(target, grown(candidates_, kCandidates),
                                        grown(pass_.features, kFeatures), precedents));
@@ -108,6 +108,13 @@ double Batch::calendar_effect(Index target) const {
 double Batch::calendar_doubt(Index target) const {
   const Frame& frame = frames_[target];
   return frame.unit * (frame.supported.high - frame.supported.low) / 2;
+}
+
+bool Batch::lawful(Index target) const {
+  const Law::Leeway& law = frames_[target].lawful;
+  if (law.mean.high == kInfinity) return false;
+  const double spread = read(target).distribution.spread();
+  return law.noise / 2 <= spread && law.mean.high - law.mean.low < 2 * spread;
 }
 
 Batch::Reading Batch::read(Index target) const {
@@ -145,7 +152,8 @@ Distribution Batch::forecast(Index target) const {
     for (double& knot : distribution.knots) knot -= median;
   }
   if (const double median = distribution.median(); !frame.constant) {
-    const double shift = frame.supported.hold(median) - median;
+    const double repeated = frame.last_cycle_share * (frame.last_cycle - median);
+    const double shift = frame.supported.hold(median + repeated) - median;
     for (double& knot : distribution.knots) knot += shift;
     // The far tails alone cannot carry the mean to the edge of what is plausible.
     const double half = (frame.plausible.high - frame.plausible.low) / 4;
@@ -157,6 +165,13 @@ Distribution Batch::forecast(Index target) const {
     const Bounds central{std::min(distribution.knots[kDecile], frame.long_mean),
                          std::max(distribution.knots[kKnots - 1 - kDecile], frame.long_mean)};
     if (distribution.median() > frame.floor) distribution.mean = central.hold(distribution.mean);
+  }
+  // A spread below the law's noise shows that the network knows more, as it does of a chaotic map.
+  if (distribution.spread() >= frame.lawful.noise / 2) {
+    const double shift = frame.lawful.median.hold(distribution.median()) - distribution.median();
+    for (double& knot : distribution.knots) knot += knot > frame.floor ? shift : 0;
+    distribution.mean = frame.lawful.mean.hold(distribution.mean + shift);
+    std::ranges::sort(distribution.knots);
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);

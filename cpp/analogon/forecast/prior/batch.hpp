@@ -24,7 +24,7 @@ const Network& network();
 class Batch {
  public:
   void clear();
-  void add(const Situation& situation, std::span<const Target> targets, bool windows = true,
+  void add(const Situation& situation, std::span<const Target> targets, Aids aids = {},
            std::vector<Index>* precedents = nullptr);
 
   Index size() const { return std::ssize(frames_); }  // in targets
@@ -43,6 +43,8 @@ class Batch {
   double calendar_effect(Index target) const;
   // How far the calendar's precedents leave the median open; infinite unless its date stands out.
   double calendar_doubt(Index target) const;
+  // Whether the law holds, and says more exactly than the network's spread where the mean is.
+  bool lawful(Index target) const;
   // What some of `candidates` add to the median, under the weights of `target`, in its unit.
   double weighed(Index target, const float* candidates, Index first = 0,
                  Index count = kCandidates) const;

@@ -40,6 +40,13 @@ double Distribution::spread() const {
   return sum;
 }
 
+double Distribution::pinball(double outcome) const {
+  double sum = 0;
+  for (Index k = 0; k < kKnots; ++k)
+    sum += 2 * kMasses[k] * ((outcome < knots[k] ? 1 : 0) - kLevels[k]) * (knots[k] - outcome);
+  return sum;
+}
+
 double Distribution::quantile(double level) const {
   const Knots& odds = knot_log_odds();
   const Index above =

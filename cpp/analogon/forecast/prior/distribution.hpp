@@ -44,7 +44,8 @@ struct Distribution {
   bool never_zero = false;
 
   double median() const { return knots[kMedian]; }
-  double spread() const;  // the mean distance from the median
+  double spread() const;                 // the mean distance from the median
+  double pinball(double outcome) const;  // twice its mean over the levels
   double quantile(double level) const;
   void quantiles(Values levels, std::span<double> out) const {
     std::ranges::transform(levels, out.begin(), [&](double level) { return quantile(level); });

@@ -27,6 +27,7 @@ class Dynamics {
     double index;  // the profile's part of it
   };
   Base base(Index ahead) const;
+  bool steady() const { return steady_slope_ != 0; }
 
   // Adds the partial forecasts from level, trend and profile, in the units of the series.
   void propose(const Series& series, Index ahead, Column& candidates, Column& evidence);

@@ -13,7 +13,7 @@ constexpr double kLargestCandidate = 300;  // units
 
 }  // namespace
 
-void Origin::describe(const Situation& situation, bool windows, std::span<float> room) {
+void Origin::describe(const Situation& situation, Aids aids, std::span<float> room) {
   constexpr double kFarLonger = 20;  // as a year is than a week
   Column summary(room);
   series_.assign(situation);
@@ -37,9 +37,12 @@ void Origin::describe(const Situation& situation, bool windows, std::span<float>
   cycles_[1].fit(series_, {middle}, season_, kMiddleCounts, unit, summary);
   cycles_[2].fit(series_, {longest, yearly ? week : 1}, season_, kLongCounts, unit, summary);
   calendar_.fit(series_, situation, yearly ? longest : 0, week);
-  windows_.fit(series_, season_, unit, windows, summary);
+  windows_.fit(series_, season_, unit, aids.windows, summary);
+  law_.forget();
+  if (aids.law) law_.fit(series_, situation);
 
   const auto rows = static_cast<double>(series_.rows());
+  untried_ = situation.season_given && season_ > 1 ? std::max(2 - rows / shortest, 0.0) : 0;
   summary.ratio(rows / 64);
   summary.plain(4 / (rows + 1));
   summary.ratio(std::min(rows / shortest, 32.0) / 4);
@@ -184,6 +187,17 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
     const double rebased = found.usual - proposal.base.value;
     frame.supported = {(std::min(rebased, 0.0) + found.variants.low) / unit - leeway,
                        (std::max(rebased, 0.0) + found.variants.high) / unit + leeway};
+  }
+  frame.lawful = law_.at(ahead);
+  frame.lawful.noise /= unit;
+  for (Bounds* bounds : {&frame.lawful.mean, &frame.lawful.median})
+    *bounds = {(bounds->low - centre) / unit, (bounds->high - centre) / unit};
+  // One cycle cannot show whether its shape will come again. A season that the user gave is then
+  // believed half way, unless the series is a steady line.
+  if (untried_ > 0) {
+    const Index row = series_.rows() - season_ + (ahead - 1) % season_;
+    frame.last_cycle = (series_[row] - centre) / unit;
+    frame.last_cycle_share = dynamics_.steady() ? 0 : untried_ / 2;
   }
   const double zero = scaled ? frame.inward(0) : 0;
   if (series_.floored()) frame.floor = zero;

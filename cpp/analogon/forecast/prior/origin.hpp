@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analogon/forecast/prior/dynamics.hpp"
+#include "analogon/forecast/prior/law.hpp"
 #include "analogon/forecast/prior/precedents.hpp"
 
 namespace analogon::prior {
@@ -19,15 +20,18 @@ struct Frame {
   Bounds plausible = {};  // the same: a few ranges around the past, and more for a far target
   Bounds supported = {};  // the same: where the calendar's precedents allow the median and mean
 
-  double long_mean = 0;  // the same: the mean of the past
+  double long_mean = 0;         // the same: the mean of the past
+  Law::Leeway lawful = {};      // the same
+  double last_cycle = 0;        // the same: the value a season before the target,
+  double last_cycle_share = 0;  // and how far the forecast moves to it
 
   double inward(double outcome) const { return (outcome - origin) / unit; }
 };
 
 class Origin {
  public:
-  // `summary` has kSummary places. Without `windows`, the nearest windows are left out.
-  void describe(const Situation& situation, bool windows, std::span<float> summary);
+  // `summary` has kSummary places.
+  void describe(const Situation& situation, Aids aids, std::span<float> summary);
 
   // `candidates` has kCandidates places and `features` kFeatures, and the calendar's come first.
   // `precedents`, unless null, takes the rows of series() that they draw on.
@@ -46,6 +50,8 @@ class Origin {
   std::array<CyclePrecedents, 3> cycles_;
   CalendarPrecedents calendar_;
   WindowPrecedents windows_;
+  Law law_;
+  double untried_ = 0;  // from 1 when a given season has been seen once, to 0 at twice
   Index season_ = 1;
   bool multiplies_ = false;
   bool has_effects_ = false;

@@ -29,8 +29,15 @@ struct Situation {
   // The first row of each month, counted like `outcomes`, from the month of the first outcome to
   // the month after the furthest target. Empty without dates, or if a row is longer than a day.
   std::span<const Index> month_starts = {};
-  Index week = 0;          // rows, where there are month starts
-  bool may_cross = false;  // zero, even if the outcomes never have
+  Index week = 0;             // rows, where there are month starts
+  bool may_cross = false;     // zero, even if the outcomes never have
+  bool season_given = false;  // whether the user vouches for the shortest season
+};
+
+// What a forecast may draw on. One that only teaches the network needs no law.
+struct Aids {
+  bool windows = true;
+  bool law = false;
 };
 
 struct Target {

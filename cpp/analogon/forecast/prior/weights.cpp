@@ -38,7 +38,11 @@ const Singles& trained_parameters() {
   return kParameters;
 }
 
-void AdaptedLayers::serialize(const Archive& archive) {
+float to_half(float value) {
+  return static_cast<float>(Eigen::half(std::clamp(value, -1e4F, 1e4F)));
+}
+
+void serialize_halves(const Archive& archive, Singles& values, Index size) {
   using Four = std::array<std::uint16_t, 4>;
   std::vector<Index> packed(values.size() / 4);
   for (std::size_t i = 0; i < packed.size(); ++i) {
@@ -48,7 +52,7 @@ void AdaptedLayers::serialize(const Archive& archive) {
     packed[i] = std::bit_cast<Index>(halves);
   }
   archive.growing("halves", packed);
-  archive.check(packed.empty() || 4 * std::ssize(packed) == size(), "halves");
+  archive.check(packed.empty() || 4 * std::ssize(packed) == size, "halves");
   values.clear();
   for (const Index four : packed)
     std::ranges::transform(std::bit_cast<Four>(four), std::back_inserter(values), from_half);
@@ -76,11 +80,9 @@ void Learner::learn(Batch& batch, Values outcomes) {
 
 AdaptedLayers Learner::released() const {
   AdaptedLayers out = layers_;
-  std::transform(
-      out.values.begin(), out.values.end(), trained_parameters().end() - AdaptedLayers::size(),
-      out.values.begin(), [](float own, float trained) {
-        return static_cast<float>(Eigen::half(std::clamp((trained + own) / 2, -1e4F, 1e4F)));
-      });
+  std::transform(out.values.begin(), out.values.end(),
+                 trained_parameters().end() - AdaptedLayers::size(), out.values.begin(),
+                 [](float own, float trained) { return to_half((trained + own) / 2); });
   return out;
 }
 

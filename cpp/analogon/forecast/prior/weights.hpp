@@ -9,6 +9,10 @@ namespace analogon::prior {
 // As training/train.py made them.
 const Singles& trained_parameters();
 
+float to_half(float value);  // rounds it
+// `size` numbers that to_half has rounded, or none. Four go into an integer.
+void serialize_halves(const Archive& archive, Singles& values, Index size);
+
 // The layers that go on learning from a series. They are empty until they first do.
 struct AdaptedLayers {
   static constexpr Index kFirst = Network::kLayers - 1;
@@ -19,8 +23,7 @@ struct AdaptedLayers {
   Network::Parameters parameters() const {
     return {trained_parameters().data(), values.data(), values.empty() ? Network::kLayers : kFirst};
   }
-  // As halves, four to an integer, which is all the precision that released layers have.
-  void serialize(const Archive& archive);
+  void serialize(const Archive& archive) { serialize_halves(archive, values, size()); }
 };
 
 // Each step is the gradient over a running sum of its squares, as in Newton's method with a
