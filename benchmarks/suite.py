@@ -165,6 +165,11 @@ def scores(chosen: Iterable[Task], method: Method) -> Scores:
 # Methods.
 
 
+def _season(task: Task, rows: pd.DataFrame) -> int | None:
+    """It is told only where there are no dates to suggest it."""
+    return task.season if rows["ds"].dtype.kind == "i" and task.season > 1 else None
+
+
 class EachSeries:
     """A Forecaster for each series. For an ablation, score `partial(EachSeries, experts=...)`."""
 
@@ -187,12 +192,33 @@ class EachSeries:
         if key in self._models:
             self._models[key].run(y, self._inputs(rows), time=times)
             return self._models[key]
-        # The season is told only where there are no dates to suggest it.
-        season = task.season if times.dtype.kind == "i" and task.season > 1 else None
+        season = _season(task, rows)
         model = an.Forecaster(self._experts, horizon=task.horizon, quantiles=DECILES, season=season)
         if task.windows > 1:  # or else thousands of models would fill the memory for nothing
             self._models[key] = model
         return model.fit(y, self._inputs(rows), time=times)
+
+
+class WholePanel:
+    """One Panel for the task."""
+
+    def __init__(self, task: Task) -> None:
+        self._task = task
+        self._panel: an.Panel | None = None
+
+    def __call__(self, unseen: pd.DataFrame, window: pd.DataFrame) -> dict[Hashable, Floats]:
+        task = self._task
+        self._panel = self._panel or an.Panel(
+            horizon=task.horizon,
+            quantiles=DECILES,
+            inputs=task.inputs,
+            season=_season(task, unseen),
+        )
+        result = self._panel.update(unseen).forecast(window if task.inputs else None)
+        deciles = result[[f"q{level}" for level in DECILES]].to_numpy()
+        return dict(
+            zip(self._panel.series, deciles.reshape(-1, task.horizon, len(DECILES)), strict=True)
+        )
 
 
 # Tables.
@@ -247,9 +273,9 @@ def totals(data: Path, ours: Scores, peer: str, name: str) -> Iterator[Row]:
             yield replace(row, job=row.job.replace("All", name, 1).replace(",", " tasks,", 1))
 
 
-def rows(data: Path) -> Iterator[Row]:
+def rows(data: Path, method: Method = EachSeries) -> Iterator[Row]:
     chosen = tasks(data)
-    ours = scores(chosen, EachSeries)
+    ours = scores(chosen, method)
     with_inputs = {task.name: ours[task.name] for task in chosen if task.inputs}
     yield from totals(data, ours, "TiRex", "All")
     yield from totals(data, ours, "Chronos-2", "Its")
@@ -257,6 +283,10 @@ def rows(data: Path) -> Iterator[Row]:
     yield [*coverage_rows(ours)][-1]
     yield [*seconds_rows(ours)][-1]
     yield from [row for row in published_rows(data, ours, "TiRex") if row.job.endswith(", WQL")]
+
+
+def panel(data: Path) -> Iterator[Row]:
+    return rows(data, WholePanel)
 
 
 def ablation(data: Path) -> Iterator[Row]:
@@ -286,8 +316,9 @@ def command_line(description: str | None) -> argparse.ArgumentParser:
 def main() -> None:
     parser = command_line(__doc__)
     parser.add_argument("--experts", default="auto", help="a preset of the Forecaster")
+    parser.add_argument("--panel", action="store_true", help="one Panel for each task")
     arguments = parser.parse_intermixed_args()
-    method = partial(EachSeries, experts=arguments.experts)
+    method = WholePanel if arguments.panel else partial(EachSeries, experts=arguments.experts)
     ours = scores(tasks(arguments.data, arguments.words), method)
     print(*table(report(arguments.data, ours)), sep="\n")
 

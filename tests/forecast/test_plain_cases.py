@@ -67,6 +67,23 @@ def test_steady_growth_goes_on():
     assert mean[-1] == pytest.approx(3463, rel=0.1)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lawful_series_stays_near_its_least_squares_fit(seed):
+    random, days = np.random.default_rng(seed), pd.date_range("2021-01-01", periods=1300)
+    time, turn = np.arange(1300), 2 * np.pi * np.arange(1300) / 365.2425
+    terms = np.c_[np.eye(7)[time % 7], time / 1000, np.cos(turn), np.sin(2 * turn), days.day == 3]
+    y = terms @ np.r_[random.normal(50, 5, 7), 20, 15, 5, 40] + random.normal(0, 2, 1300)
+    fitted = terms[1000:] @ np.linalg.lstsq(terms[:1000], y[:1000], rcond=None)[0]
+    mean = an.Forecaster(horizon=300).fit(y[:1000], time=days[:1000]).forecast().mean
+    assert np.abs(mean - fitted).mean() < 1
+
+
+def test_a_late_departure_is_not_held_to_the_law():
+    y = 100 + np.arange(400) / 10 + np.random.default_rng(0).normal(size=400)
+    y[-8:] += 5
+    assert (forecast(y, 7, "D")[0] > 142).all()  # the line is at 140
+
+
 def test_a_slowing_rise_has_a_smooth_path():
     path = np.append(260, forecast([40, 95, 130, 180, 210, 260], 5)[0])
     assert (np.diff(path) > 0).all()

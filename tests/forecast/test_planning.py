@@ -317,7 +317,9 @@ def test_an_explanation_names_and_draws_its_parts():
 def test_a_panel_takes_holidays_bounds_and_categories():
     frame = TABLES["numbered"](X).assign(y=Y, unique_id="a").rename_axis("ds").reset_index()
     settings = {"horizon": 7, "holidays": "US", "bounds": (0, 130)}
-    found = an.forecast_panel(frame[:300], future=frame[300:], **settings)
-    assert_array_equal(
-        found["mean"], an.Forecaster(**settings).fit(Y[:300], X[:300]).forecast(X).mean
+    apart, shared = (
+        an.forecast_panel(frame[:300], future=frame[300:], share=share, **settings)["mean"]
+        for share in (False, True)
     )
+    assert_array_equal(apart, an.Forecaster(**settings).fit(Y[:300], X[:300]).forecast(X).mean)
+    np.testing.assert_allclose(shared, apart, rtol=0.02)

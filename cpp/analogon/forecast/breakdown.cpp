@@ -111,6 +111,11 @@ void break_down(Outlook outlook, Index step, ForecastExplanation& explanation) {
     explanation.add("online experts", layout.bounds().hold(layout.near(step)), 1);
   for (double& weight : explanation.weights) weight *= made.share;
   explanation.add("prior", made.prior.mean, 1 - made.share);
+  const Index prior = std::ssize(explanation.names) - 1;
+  if (made.held) {
+    std::ranges::fill(explanation.weights, 0);
+    explanation.add("plain law", made.forecast.mean, 1);
+  }
   if (outlook.batch().size() == 0) return;
 
   add_parts(outlook, step, explanation);
@@ -118,7 +123,7 @@ void break_down(Outlook outlook, Index step, ForecastExplanation& explanation) {
     return;
   Precedents found = precedents_of(outlook, step);
   if (found.matches.empty()) return;
-  explanation.matcher = std::ssize(explanation.names) - 1;
+  explanation.matcher = prior;
   explanation.precedents = std::move(found);
 }
 

@@ -55,15 +55,17 @@ double Outlook::next_mean() {
   return ordinary ? layout_.bounds().hold(experts) : forecast(1).forecast.mean;
 }
 
+// The next row's mean is the experts' alone on an ordinary date, once they have taken over.
+bool Outlook::heeds_prior(Index step) const {
+  return step > 1 || handover() < 1 || layout_.date_stands_out() || std::isnan(layout_.near(1));
+}
+
 // `target` is the step's place in the batch.
 double Outlook::novelty(Index step, Index target, const prior::Distribution& prior) const {
   const double spreads = std::abs(batch().calendar_effect(target)) /
                          std::min(prior.spread(), batch().calendar_doubt(target));
-  const double known = batch().lawful(target) ? 1
-                       : spreads > 2          ? std::min(spreads / 2 - 1, 1.0)
-                                              : 0;
-  const bool heeded = known > 0 && (step > 1 || handover() < 1 || layout_.date_stands_out());
-  return std::max(layout_.novelty(step), heeded ? known : 0);
+  const bool by_date = spreads > 2 && heeds_prior(step);
+  return std::max(layout_.novelty(step), by_date ? std::min(spreads / 2 - 1, 1.0) : 0);
 }
 
 std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, bool law) {
@@ -113,6 +115,7 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, b
   for (Index i = 0; i < extra; ++i) {
     Step& out = own.steps[i];
     out.prior = own.batch.forecast(i);
+    const prior::Law::Leeway leeway = own.batch.leeway(i, out.prior);
     out.prior.bound(layout_.bounds());
     const prior::Series& series = own.batch.origin().series();
     out.prior.never_zero = !series.has_zeros() && !series.whole();
@@ -124,12 +127,13 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, b
     out.circumstances = layout_.circumstances(own.targets[i]);
     const double unknown = steps[i] <= last_near ? novelty(steps[i], i, out.prior) : 0;
     out.disagreement = (1 - unknown) * disagreement(steps[i], out.prior);
-    mix(steps[i], unknown, last_disagreement, out);
+    mix(steps[i], leeway, unknown, last_disagreement, out);
   }
   return own.steps;
 }
 
-void Outlook::mix(Index step, double novelty, double last_disagreement, Step& out) const {
+void Outlook::mix(Index step, const prior::Law::Leeway& law, double novelty,
+                  double last_disagreement, Step& out) const {
   const Mixture& mixture = layout_.mixture();
   const Index last_near = layout_.sources().knowledge.near.columns();
   const Bounds& bounds = layout_.bounds();
@@ -156,6 +160,10 @@ void Outlook::mix(Index step, double novelty, double last_disagreement, Step& ou
     out.share = differ ? (forecast.mean - out.prior.mean) / (experts - out.prior.mean) : taken_over;
   }
   mixture.calibrate(step, out.circumstances, forecast);
+  law.hold_median(forecast);
+  const double lawful = bounds.hold(law.mean.hold(forecast.mean));
+  out.held = lawful != forecast.mean && heeds_prior(step);
+  if (out.held) forecast.mean = lawful;
   forecast.allow_for(batch().origin().series().doubt());
   forecast.reach_mean();
 }

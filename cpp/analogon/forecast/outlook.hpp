@@ -18,7 +18,8 @@ class Outlook {
     double disagreement =
         kMissing;  // the experts' forecast less the prior's mean, if they have one
     Mixture::Circumstances circumstances{};
-    double share = 0;  // of the experts in the mean
+    double share = 0;   // of the experts in the mean
+    bool held = false;  // whether the series' law has moved the mean
   };
 
   // The origin is a number of rows known. What the arguments refer to must outlive the object, and
@@ -49,7 +50,9 @@ class Outlook {
   std::span<const Step> forecast(std::span<const Index> steps, bool law);
   double handover() const;
   double novelty(Index step, Index target, const prior::Distribution& prior) const;
-  void mix(Index step, double novelty, double last_disagreement, Step& out) const;
+  bool heeds_prior(Index step) const;
+  void mix(Index step, const prior::Law::Leeway& law, double novelty, double last_disagreement,
+           Step& out) const;
 
   Layout layout_;
 };

@@ -110,11 +110,14 @@ double Batch::calendar_doubt(Index target) const {
   return frame.unit * (frame.supported.high - frame.supported.low) / 2;
 }
 
-bool Batch::lawful(Index target) const {
-  const Law::Leeway& law = frames_[target].lawful;
-  if (law.mean.high == kInfinity) return false;
-  const double spread = read(target).distribution.spread();
-  return law.noise / 2 <= spread && law.mean.high - law.mean.low < 2 * spread;
+// A spread below the law's noise shows that the network knows more, as it does of a chaotic map.
+Law::Leeway Batch::leeway(Index target, const Distribution& forecast) const {
+  const Frame& frame = frames_[target];
+  Law::Leeway law = frame.lawful;
+  if (!(frame.unit > 0) || forecast.spread() < frame.unit * law.noise / 2) return {};
+  for (Bounds* bounds : {&law.mean, &law.median})
+    *bounds = {frame.origin + frame.unit * bounds->low, frame.origin + frame.unit * bounds->high};
+  return law;
 }
 
 Batch::Reading Batch::read(Index target) const {
@@ -165,13 +168,6 @@ Distribution Batch::forecast(Index target) const {
     const Bounds central{std::min(distribution.knots[kDecile], frame.long_mean),
                          std::max(distribution.knots[kKnots - 1 - kDecile], frame.long_mean)};
     if (distribution.median() > frame.floor) distribution.mean = central.hold(distribution.mean);
-  }
-  // A spread below the law's noise shows that the network knows more, as it does of a chaotic map.
-  if (distribution.spread() >= frame.lawful.noise / 2) {
-    const double shift = frame.lawful.median.hold(distribution.median()) - distribution.median();
-    for (double& knot : distribution.knots) knot += knot > frame.floor ? shift : 0;
-    distribution.mean = frame.lawful.mean.hold(distribution.mean + shift);
-    std::ranges::sort(distribution.knots);
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);

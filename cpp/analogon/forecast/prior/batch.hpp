@@ -43,8 +43,8 @@ class Batch {
   double calendar_effect(Index target) const;
   // How far the calendar's precedents leave the median open; infinite unless its date stands out.
   double calendar_doubt(Index target) const;
-  // Whether the law holds, and says more exactly than the network's spread where the mean is.
-  bool lawful(Index target) const;
+  // Where the series' law allows the network's `forecast` to be, in the outcome's units.
+  Law::Leeway leeway(Index target, const Distribution& forecast) const;
   // What some of `candidates` add to the median, under the weights of `target`, in its unit.
   double weighed(Index target, const float* candidates, Index first = 0,
                  Index count = kCandidates) const;

@@ -182,6 +182,16 @@ void Law::fit(const Series& series, const Situation& situation) {
   middle_ = {ranked(rows_ / 3), ranked(2 * rows_ / 3)};
 }
 
+void Law::Leeway::hold_median(Distribution& forecast) const {
+  const double before = forecast.median(), shift = median.hold(before) - before;
+  if (shift == 0) return;
+  Knots moves{};
+  for (Index k = 0; k < kKnots; ++k)
+    moves[k] =
+        shift * (multiplies && before > 0 ? std::clamp(forecast.knots[k] / before, 0.0, 1.0) : 1);
+  forecast.move(moves);
+}
+
 Law::Leeway Law::at(Index ahead) const {
   if (errors_ == kInfinity) return {};
   const Index row = first_ + rows_ - 1 + ahead, phase = phase_of(row);
@@ -197,7 +207,7 @@ Law::Leeway Law::at(Index ahead) const {
                : found;
   };
   return {around({0, logs_ ? square(deviation_) / 2 : 0}), around(middle_),
-          deviation_ * (logs_ ? std::exp(std::min(centre, 300.0)) : 1)};
+          deviation_ * (logs_ ? std::exp(std::min(centre, 300.0)) : 1), logs_};
 }
 
 }  // namespace analogon::prior

@@ -8,6 +8,7 @@
 
 #include <Eigen/Core>
 
+#include "analogon/forecast/prior/distribution.hpp"
 #include "analogon/forecast/prior/series.hpp"
 
 namespace analogon::prior {
@@ -19,6 +20,9 @@ class Law {
     Bounds mean = {};
     Bounds median = {};
     double noise = 0;  // its standard deviation
+    bool multiplies = false;
+
+    void hold_median(Distribution& forecast) const;  // and the other knots move with it
   };
 
   void fit(const Series& series, const Situation& situation);
