@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from skfolio.datasets import load_factors_dataset, load_sp500_dataset
 from universal import algos, tools
+from universal.algo import Algo
 
 import analogon as an
 from harness import Row, main, seconds
@@ -25,14 +26,30 @@ PUBLISHED = {
     "nearest": (3.35e11, 6.80e4, 2.27, 3.07, 13.47, 0.88),
     "correlation": (1.48e13, 5.37e5, 3.56, 6.35, 26.10, 0.84),
 }
-LEAST_WEALTH = {0.001: 2100, 0.0025: 200}
+FEES = (0.001, 0.0025)
+UPDATE_RULES = {
+    "olmar": algos.OLMAR,
+    "pamr": algos.PAMR,
+    "eg": type("EG", (algos.EG,), {"REPLACE_MISSING": True}),  # or its opening row makes all NaN
+    "ons": algos.ONS,
+    "universal": algos.UP,
+}
+LIQUID_SETTINGS = (
+    {"fee": 0},
+    {"fee": 0.0005},
+    {"fee": 0.001},
+    {"fee": 0.0025},
+    {"fee": 0.0005, "delay": 1},
+    {"fee": 0.001, "experts": "fast"},
+)
+START = 20  # periods: the peer's OLMAR takes price levels for its first predictions
 
 
 def market(data: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(data / f"{name}.csv")
 
 
-def peer_weights(algorithm: algos.BNN | algos.OLMAR | algos.TCO2, x: pd.DataFrame) -> np.ndarray:
+def peer_weights(algorithm: Algo, x: pd.DataFrame) -> np.ndarray:
     """universal-portfolios takes prices, and gives a row of weights for the opening one too."""
     prices = pd.DataFrame(np.vstack([np.ones(x.shape[1]), x]).cumprod(axis=0))
     logging.disable(logging.WARNING)
@@ -51,13 +68,24 @@ def published(data: Path) -> Iterator[Row]:
     for experts, figures in PUBLISHED.items():
         for name, figure in zip(MARKETS, figures, strict=True):
             wealth = an.Portfolio(experts).fit(relatives=market(data, name)).wealth
-            yield Row(f'`"{experts}"` on {name}', wealth, "Published", figure, "Within 5%", "")
+            yield Row(f'`"{experts}"` on {name}', wealth, "Published", figure, unit="")
+
+
+def update_rules(data: Path) -> Iterator[Row]:
+    for name in "djia", "msci":
+        x = market(data, name)
+        for experts, peer in UPDATE_RULES.items():
+            ours = an.Portfolio(experts).run(relatives=x.to_numpy()).weights
+            wealth = [
+                wealth_after(0, w[START:], x[START:]) for w in (ours, peer_weights(peer(), x))
+            ]
+            yield Row(f'`"{experts}"` on {name}', wealth[0], peer.__name__, wealth[1], unit="")
 
 
 def fees(data: Path) -> Iterator[Row]:
     markets = [market(data, name) for name in MARKETS]
     olmar = [peer_weights(algos.OLMAR(), x) for x in markets]
-    for fee, least in LEAST_WEALTH.items():
+    for fee in FEES:
         results = [an.Portfolio(fee=fee).run(relatives=x) for x in markets]
         for name, result in zip(MARKETS, results, strict=True):
             held = result.yardsticks["buy_and_hold"]
@@ -66,7 +94,7 @@ def fees(data: Path) -> Iterator[Row]:
         tco = [peer_weights(algos.TCO2(trx_fee_pct=fee), x) for x in markets]
         for peer, weights in ("OLMAR", olmar), ("TCO2", tco):
             theirs = geometric_mean(map(partial(wealth_after, fee), weights, markets))
-            yield Row(f"Geometric mean, {fee:.2%}", ours, peer, theirs, f"{least}", "")
+            yield Row(f"Geometric mean, {fee:.2%}", ours, peer, theirs, unit="")
         fast = [an.Portfolio("fast", fee=fee).fit(relatives=x).wealth for x in markets]
         yield Row(f'Geometric mean, {fee:.2%}, `"fast"`', geometric_mean(fast), unit="")
 
@@ -78,15 +106,16 @@ def liquid(data: Path) -> Iterator[Row]:
         "The same from 2011": stocks["2011":],
         "5 factor funds, 2014 to 2022": load_factors_dataset(),
     }.items():
-        for experts, fee in ("auto", 0), ("auto", 0.001), ("auto", 0.0025), ("fast", 0.001):
-            result = an.Portfolio(experts, fee=fee).run(prices=prices)
-            job, held = f'{name}, `"{experts}"`, {fee:.2%}', result.yardsticks["buy_and_hold"]
+        for settings in LIQUID_SETTINGS:
+            result = an.Portfolio(**settings).run(prices=prices)
+            given = ", ".join(f"{key}={value!r}" for key, value in settings.items())
+            job, held = f"{name}, `{given}`", result.yardsticks["buy_and_hold"]
             yield Row(job, result.final_wealth, "Buy-and-hold", held, unit="")
 
 
-def baseline_seconds(data: Path) -> float | None:
-    """On nyse_o, if the program's source is there. It prints the wealth and then its own time."""
-    source, file = data.resolve().parent / "reference/portfolio_baseline.cpp", data / "nyse_o.csv"
+def baseline_seconds(data: Path, name: str) -> float | None:
+    """If the program's source is there. It prints the wealth and then its own time."""
+    source, file = data.resolve().parent / "reference/portfolio_baseline.cpp", data / f"{name}.csv"
     if not source.exists():
         return None
     with TemporaryDirectory() as folder:
@@ -101,23 +130,24 @@ def speed(data: Path) -> Iterator[Row]:
     def nearest(x: pd.DataFrame, threads: int) -> float:
         return seconds(lambda: an.Portfolio("nearest", n_jobs=threads).run(relatives=x), 3)
 
-    nyse, djia = market(data, "nyse_o"), market(data, "djia")
-    plain = baseline_seconds(data)
-    yield Row('`"nearest"` on nyse_o, one thread', nearest(nyse, 1), "Plain Eigen", plain, "2x")
-    yield Row("The same, two threads", nearest(nyse, 2), "Plain Eigen, one thread", plain, "3.3x")
+    for name in "nyse_n", "nyse_o":
+        nyse, plain = market(data, name), baseline_seconds(data, name)
+        yield Row(f'`"nearest"` on {name}, one thread', nearest(nyse, 1), "Plain Eigen", plain)
+    yield Row("The same, two threads", nearest(nyse, 2), "Plain Eigen, one thread", plain)
+    djia = market(data, "djia")
     bnn = seconds(lambda: peer_weights(algos.BNN(), djia), 1)
     peer = "universal-portfolios BNN, one expert"
-    yield Row("Its 51 experts on djia, one thread", nearest(djia, 1), peer, bnn, "500x")
+    yield Row("Its 51 experts on djia, one thread", nearest(djia, 1), peer, bnn)
     table = nyse[:760]
     slsqp = seconds(partial(tools.bcrp_weights, table))
     for kind, given in ("array", np.ascontiguousarray(table)), ("pandas frame", table):
         ours = seconds(partial(an.log_optimal, given), calls=200)
         job = f"`log_optimal`, 760 x 36 {kind}, gap 1e-9"
-        yield Row(job, ours, "universal-portfolios, SLSQP", slsqp, "100x")
+        yield Row(job, ours, "universal-portfolios, SLSQP", slsqp)
 
 
 def rows(data: Path) -> Iterator[Row]:
-    for part in published, fees, liquid, speed:
+    for part in published, update_rules, fees, liquid, speed:
         yield from part(data)
 
 

@@ -1,4 +1,4 @@
-"""How the default Portfolio's cautions were chosen, on none of the six standard markets."""
+"""The default Portfolio's evidence and cautions, on none of the six standard markets."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -49,17 +49,38 @@ def markets() -> dict[str, list[np.ndarray]]:
     return found
 
 
-def log_wealth(relatives: np.ndarray, fee: float, cautions: tuple[float, ...]) -> float:
+def log_wealth(relatives: np.ndarray, fee: float, **changes: object) -> float:
     model = an.Portfolio(fee=fee)
-    model._grids[1:] = [replace(grid, cautions=cautions) for grid in model._grids[1:]]
+    model._grids[1:] = [replace(grid, **changes) for grid in model._grids[1:]]
     return np.log(model.run(relatives=relatives).final_wealth)
+
+
+def evidence(data: Path) -> Iterator[Row]:
+    """Wealth over buy-and-hold's, beside that of the same experts with every view believed."""
+    draws = [simulated(seed) for seed in range(4, 10)]
+    for kind in draws[0]:
+        tables = [draw[kind] for draw in draws]
+        ours, theirs = (
+            np.exp(
+                np.mean(
+                    [
+                        log_wealth(x, FEES[0], **changes) - np.log(x.prod(axis=0).mean())
+                        for x in tables
+                    ]
+                )
+            )
+            for changes in ({}, {"credence": 1.0})
+        )
+        yield Row(kind.capitalize(), round(ours, 2), "Without evidence", round(theirs, 2), unit="")
 
 
 def rows(data: Path) -> Iterator[Row]:
     shortfalls = {}
     for kind, tables in markets().items():
         for fee in FEES:
-            means = np.array([np.mean([log_wealth(x, fee, c) for x in tables]) for c in CANDIDATES])
+            means = np.array(
+                [np.mean([log_wealth(x, fee, cautions=c) for x in tables]) for c in CANDIDATES]
+            )
             shortfalls[f"{kind}, {fee:.2%}"] = means.max() - means
     for place, cautions in enumerate(CANDIDATES):
         worst = max(shortfalls, key=lambda case: shortfalls[case][place])

@@ -44,7 +44,9 @@ def sizes() -> Iterator[Row]:
     }.items():
         yield Row(f'2,500 x 30, {name}, `"auto"`', seconds(partial(backtest, "auto", x), 1))
     one, two = (seconds(partial(backtest, "auto", usual, threads), 3) for threads in (1, 2))
-    yield Row('2,500 x 30, `"auto"`, two threads', two, "One thread", one, "1.7x")
+    yield Row('2,500 x 30, `"auto"`, two threads', two, "One thread", one)
+    short, long = (seconds(partial(backtest, "auto", noise(n, 500)), 1) for n in (2000, 10_000))
+    yield Row('2,000 x 500, `"auto"`', short, "10,000 x 500", long)
     for shape in (100_000, 30), (2500, 500), (250, 5000):
         job = "`log_optimal`, {:,} x {:,}".format(*shape)
         yield Row(job, seconds(partial(an.log_optimal, noise(*shape))))

@@ -27,50 +27,93 @@ Enum numbered(int number, Enum last) {
 }
 
 MarketGrid grid_of(const py::handle& grid) {
-  return {numbered(grid["family"].cast<int>(), MarketFamily::correlation),
+  return {numbered(grid["family"].cast<int>(), MarketFamily::universal),
           list_of<Index>(grid["windows"]),
           list_of<double>(grid["levels"]),
           grid["all_history"].cast<bool>(),
           grid["growing"].cast<bool>(),
           grid["memory"].cast<Index>(),
           list_of<double>(grid["cautions"]),
-          grid["prior"].cast<double>()};
+          grid["prior"].cast<double>(),
+          grid["credence"].cast<double>(),
+          grid["most_cells"].cast<Index>()};
 }
 
+PortfolioSettings settings_of(const py::dict& given) {
+  PortfolioSettings settings;
+  for (const py::handle grid : given["grids"]) settings.grids.push_back(grid_of(grid));
+  const auto read = [&]<class T>(const char* name, T& setting) { setting = given[name].cast<T>(); };
+  read("mix", settings.mix);
+  settings.fees = list_of<double>(given["fees"]);
+  read("max_weight", settings.max_weight);
+  read("cash_return", settings.cash_return);
+  read("max_move", settings.max_move);
+  read("semi_log", settings.semi_log);
+  read("max_history", settings.max_history);
+  read("delay", settings.delay);
+  settings.rebalance = numbered(given["rebalance"].cast<int>(), Rebalance::quarterly);
+  read("rebalance_periods", settings.rebalance_periods);
+  read("kelly", settings.kelly);
+  read("target_volatility", settings.target_volatility);
+  read("cash_varies", settings.cash_varies);
+  read("sides", settings.sides);
+  return settings;
+}
+
+// A ledger's entry crosses as a row: the cost, the growth, the turnover and the late factor.
+constexpr Index kEntryWidth = 4;
+
 py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array& finals,
-                   const py::object& locate, int threads, const py::object& progress) {
-  const QuoteBatch batch{numbered(kind, Quote::returns), table_of(quotes), table_of(finals),
+                   const Array& extras, const ArrayOf<Index>& walls, double periods_per_year,
+                   bool with_decisions, const py::object& locate, int threads,
+                   const py::object& progress) {
+  const QuoteBatch batch{numbered(kind, Quote::returns),
+                         table_of(quotes),
+                         table_of(finals),
                          [&locate](Index row, Index stock) {
                            const py::gil_scoped_acquire gil;
                            return locate(row, stock).cast<std::string>();
-                         }};
+                         },
+                         table_of(extras),
+                         {walls.data(), static_cast<std::size_t>(walls.size())},
+                         periods_per_year};
   const Index rows = batch.quotes.rows;
   const Index assets = model.assets();
   Array weights({rows, assets});
   Array relatives({rows, assets});
   Codes standings({rows, assets});
-  Array turnover(rows);
+  Array decisions = with_decisions ? Array({rows, assets}) : weights;
+  std::vector<double> turnover(rows);
+  std::vector<LedgerEntry> entries(rows);
   Array log_wealth(rows);
   PortfolioRows out{{weights.mutable_data(), rows, assets},
                     {relatives.mutable_data(), rows, assets},
                     {reinterpret_cast<Standing*>(standings.mutable_data()), rows, assets},
-                    {turnover.mutable_data(), static_cast<std::size_t>(rows)},
-                    {log_wealth.mutable_data(), static_cast<std::size_t>(rows)}};
+                    turnover,
+                    {log_wealth.mutable_data(), static_cast<std::size_t>(rows)},
+                    0,
+                    entries,
+                    {decisions.mutable_data(), with_decisions ? rows : 0, assets}};
   const Watcher watcher = rows > 1 ? watcher_for(progress) : Watcher{};
   {
     const py::gil_scoped_release release;
     model.run(batch, out, threads, watcher);
   }
-  return py::make_tuple(out.openings, weights, relatives, standings, turnover, log_wealth);
+  Array table({rows, kEntryWidth});
+  double* cell = table.mutable_data();
+  for (const auto& [trade, late] : entries) {
+    cell = std::ranges::copy(std::array{trade.cost, trade.growth, trade.turnover, late}, cell).out;
+  }
+  return py::make_tuple(out.openings, weights, decisions, relatives, standings, table, log_wealth);
 }
 
 Array recall_quotes(const Portfolio& model, const ArrayOf<Index>& rows) {
-  const Index stocks = model.stocks();
-  Array kept({rows.size(), stocks});
+  const Index width = model.log().width();
+  Array kept({static_cast<Index>(rows.size()), width});
   for (Index i = 0; i < rows.size(); ++i) {
     const Index row = rows.data()[i];
     require(model.log().first() <= row && row < model.log().end(), "row ", row, " is not kept");
-    std::ranges::copy(model.log().quotes(row), kept.mutable_data() + i * stocks);
+    std::ranges::copy(model.log().quotes(row), kept.mutable_data() + i * width);
   }
   return kept;
 }
@@ -80,7 +123,7 @@ py::tuple precedents(Portfolio& model, Index expert) {
   std::vector<Precedent> found = model.precedents(expert);
   std::erase_if(found, [&](const Precedent& p) { return model.log().row_of(p.row) < 0; });
   ArrayOf<Index> rows(std::ssize(found));
-  Array followed({std::ssize(found), model.assets()});
+  Array followed({static_cast<Index>(found.size()), model.assets()});
   for (Index i = 0; i < std::ssize(found); ++i) {
     const auto [period, asset, relative] = found[i];
     rows.mutable_data()[i] = model.log().row_of(period);
@@ -93,28 +136,55 @@ py::tuple precedents(Portfolio& model, Index expert) {
   return py::make_tuple(rows, followed);
 }
 
+py::tuple figures_of(const WealthPath& path) {
+  return py::make_tuple(path.log_wealth, path.returns.mean, path.returns.squares, path.deepest);
+}
+
+py::dict figures_of(const Ledger& ledger) {
+  using namespace py::literals;
+  const Index best = ledger.best_asset();
+  const py::dict paths("portfolio"_a = figures_of(ledger.path(Ledger::kOurs)),
+                       "late"_a = figures_of(ledger.path(Ledger::kLate)),
+                       "buy_and_hold"_a = figures_of(ledger.path(Ledger::kBuyAndHold)),
+                       "best_asset"_a = figures_of(ledger.path_of_asset(best)),
+                       "equal_weights"_a = figures_of(ledger.path(Ledger::kEqualWeights)));
+  return py::dict("periods"_a = ledger.periods(), "paths"_a = paths, "best_asset"_a = best,
+                  "excess"_a = py::make_tuple(ledger.excess().mean, ledger.excess().squares),
+                  "cash_return"_a = ledger.cash_return(), "turnover"_a = ledger.turnover(),
+                  "fees_paid"_a = ledger.fees_paid(), "break_even_fee"_a = ledger.break_even_fee());
+}
+
+py::tuple orders(Portfolio& model, const Array& shares, const Array& prices, double cash,
+                 double lot, double least_value) {
+  const Orders found =
+      model.orders({values_of(shares), values_of(prices), cash}, {lot, least_value});
+  return py::make_tuple(to_array(found.trades), found.fees, found.cash);
+}
+
+template <Standing kStanding>
+bool stands(const Portfolio& model, Index stock) {
+  return 0 <= stock && stock < model.stocks() && model.standings()[stock] == kStanding;
+}
+
 void bind_model(py::module_& module) {
   py::class_<Portfolio> model(module, "Portfolio");
   model
-      .def(py::init([](const py::list& grids, const MixSettings& mix, double fee, double max_weight,
-                       double cash_return, double max_move, bool semi_log, Index max_history,
-                       Index stocks) {
-        PortfolioSettings settings{{},          mix,      fee,      max_weight,
-                                   cash_return, max_move, semi_log, max_history};
-        for (const py::handle grid : grids) settings.grids.push_back(grid_of(grid));
-        return std::make_unique<Portfolio>(settings, stocks);
+      .def(py::init([](const py::dict& settings, Index stocks) {
+        return std::make_unique<Portfolio>(settings_of(settings), stocks);
       }))
+      .def_property_readonly("log_capital", &Portfolio::log_capital)
+      .def("figures", [](const Portfolio& p) { return figures_of(p.ledger()); })
+      .def("fees", [](const Portfolio& p) { return to_array(p.fees()); })
+      .def("orders", orders)
       .def_property_readonly("log_wealth", &Portfolio::log_wealth)
       .def("held", [](const Portfolio& p) { return to_array(p.held()); })
-      .def("halted",
-           [](const Portfolio& p, Index stock) {
-             return 0 <= stock && stock < p.stocks() && p.standings()[stock] == Standing::halted;
-           })
+      .def("halted", stands<Standing::halted>)
+      .def("trading", stands<Standing::trading>)
       .def("prior", [](const Portfolio& p) { return to_array(p.prior()); })
-      .def("shares", [](const Portfolio& p) { return to_array(p.shares()); })
+      .def("shares", [](Portfolio& p) { return to_array(p.shares()); })
       .def("experts_log_wealth",
            [](const Portfolio& p) { return to_array(p.experts_log_wealth()); })
-      .def("proposals", [](const Portfolio& p) { return to_array(p.proposals()); })
+      .def("proposals", [](Portfolio& p) { return to_array(p.proposals()); })
       .def("predict",
            [](Portfolio& p, const Array& holdings) {
              const Values held = values_of(holdings);
@@ -131,51 +201,33 @@ void bind_model(py::module_& module) {
   def_sequential(model);
 }
 
-Periods periods_of(const Array& relatives, const Codes& standings, Index stocks) {
+// The figures of a run, and each yardstick's logarithm of wealth by period.
+py::tuple review(const Array& relatives, const Codes& standings, Index stocks, const Array& fees,
+                 const Array& entries) {
   const Table table = table_of(relatives);
-  require(standings.size() == relatives.size() && 0 <= stocks && stocks <= table.columns,
-          "the standings do not fit the relatives");
-  return {table,
-          {reinterpret_cast<const Standing*>(standings.data()), table.rows, table.columns},
-          stocks};
-}
-
-Trades trades_of(const Array& turnover, const Array& growth) {
-  require(turnover.size() == growth.size(), "the turnover does not fit the growth");
-  return {{turnover.data(), turnover.data() + turnover.size()},
-          {growth.data(), growth.data() + growth.size()}};
-}
-
-void bind_figures(py::module_& module) {
-  module.def("yardsticks", [](const Array& relatives, const Codes& standings, Index stocks) {
-    const Periods periods = periods_of(relatives, standings, stocks);
-    Yardsticks found;
-    {
-      const py::gil_scoped_release release;
-      found = yardsticks(periods);
-    }
-    py::list trades;
-    for (const Trades& each : found.trades) {
-      trades.append(py::make_tuple(to_array(each.turnover), to_array(each.growth)));
-    }
-    return py::make_tuple(trades, found.best_asset);
-  });
-  module.def("growths", [](const Array& weights, const Array& relatives) {
-    require(weights.size() == relatives.size() && weights.shape(0) == relatives.shape(0),
-            "the weights do not fit the relatives");
-    return to_array(growths(table_of(weights), table_of(relatives)));
-  });
-  module.def("log_wealth", [](const Array& turnover, const Array& growth, double fee) {
-    return to_array(trades_of(turnover, growth).log_wealth(fee));
-  });
-  module.def("break_even_fee", [](const Array& turnover, const Array& growth,
-                                  const Array& rival_turnover, const Array& rival_growth) {
-    return break_even_fee(trades_of(turnover, growth), trades_of(rival_turnover, rival_growth));
-  });
-  module.def("path_figures", [](const Array& log_wealth) {
-    const auto [mean, deviation, drawdown] = path_figures(values_of(log_wealth));
-    return py::make_tuple(mean, deviation, drawdown);
-  });
+  const Table rows = table_of(entries);
+  require(standings.size() == relatives.size() && 0 < stocks && stocks <= table.columns &&
+              fees.size() == table.columns && rows.rows == table.rows &&
+              rows.columns == kEntryWidth,
+          "the standings, fees and entries do not fit the relatives");
+  Periods periods{table,
+                  {reinterpret_cast<const Standing*>(standings.data()), table.rows, table.columns},
+                  stocks,
+                  {fees.data(), fees.data() + fees.size()},
+                  {}};
+  for (Index i = 0; i < rows.rows; ++i) {
+    const Values row = rows.row(i);
+    periods.entries.push_back({{{row[0], row[1]}, row[2]}, row[3]});
+  }
+  const Yardsticks found = [&] {
+    const py::gil_scoped_release release;
+    return yardsticks(periods);
+  }();
+  const py::dict figures = figures_of(found.ledger);
+  figures["paths"]["best_constant"] = figures_of(found.best_constant);
+  py::list paths;
+  for (const auto& path : found.log_wealth) paths.append(to_array(path));
+  return py::make_tuple(figures, paths);
 }
 
 }  // namespace
@@ -197,7 +249,7 @@ void bind_portfolio(py::module_ module) {
   module.def("wander_like_prices",
              [](const Array& values) { return wander_like_prices(table_of(values)); });
   bind_model(module);
-  bind_figures(module);
+  module.def("yardsticks", review);
 }
 
 }  // namespace analogon::bindings

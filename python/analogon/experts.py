@@ -12,19 +12,24 @@ from numbers import Integral, Real
 from typing import Any
 
 __all__ = [
+    "OLMAR",
+    "PAMR",
     "Analogue",
     "BuyAndHold",
     "Correction",
     "Correlation",
+    "ExponentiatedGradient",
     "Grid",
     "Kernel",
     "Linear",
     "Nearest",
+    "OnlineNewton",
     "Partition",
     "Pooled",
     "Prior",
     "SamePhase",
     "Smoothing",
+    "Universal",
 ]
 
 MAX_WINDOW = 10_000
@@ -125,6 +130,69 @@ class BuyAndHold(Grid):
 
     Under any rule, a mixture keeps at least 0.8 of this grid's prior times its wealth.
     """
+
+
+@dataclass(frozen=True)
+class OLMAR(Grid):
+    """For portfolios: Li and Hoi's bet that prices return to their mean over `window` periods.
+
+    It changes its weights as little as it can, for a predicted growth of `epsilon`.
+    """
+
+    window: int = 5
+    epsilon: float = 10.0
+
+    def __post_init__(self) -> None:
+        self._number("window", 2, 256, whole=True)
+        self._number("epsilon", 1, 1e6)
+
+
+@dataclass(frozen=True)
+class PAMR(Grid):
+    """For portfolios: the passive-aggressive mean reversion of Li, Zhao, Hoi and Gopalkrishnan.
+
+    It moves to the nearest weights that would have grown by at most `epsilon` in the last period.
+    """
+
+    epsilon: float = 0.5
+
+    def __post_init__(self) -> None:
+        self._number("epsilon", 0, 1e6)
+
+
+@dataclass(frozen=True)
+class ExponentiatedGradient(Grid):
+    """For portfolios: the multiplicative update of Helmbold, Schapire, Singer and Warmuth."""
+
+    learning_rate: float = 0.05
+
+    def __post_init__(self) -> None:
+        self._number("learning_rate", 0, 1e6)
+
+
+@dataclass(frozen=True)
+class OnlineNewton(Grid):
+    """For portfolios: the online Newton step of Agarwal, Hazan, Kale and Schapire."""
+
+    beta: float = 1.0
+    delta: float = 0.125
+
+    def __post_init__(self) -> None:
+        self._number("beta", 1e-6, 1e6)
+        self._number("delta", 0, 1e6)
+
+
+@dataclass(frozen=True)
+class Universal(Grid):
+    """For portfolios: Cover's mean of all constant portfolios, in proportion to their wealth.
+
+    The mean is over `samples` of them, drawn uniformly with a fixed seed.
+    """
+
+    samples: int = 10_000
+
+    def __post_init__(self) -> None:
+        self._number("samples", 2, 10**7, whole=True)
 
 
 @dataclass(frozen=True)

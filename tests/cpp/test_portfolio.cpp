@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "analogon/portfolio/portfolio.hpp"
-#include "analogon/portfolio/yardsticks.hpp"
 #include "analogon/simplex/log_optimal.hpp"
 
 namespace analogon::portfolio_tests {
@@ -40,7 +39,7 @@ std::vector<double> eventful_market(Index rows, Index stocks) {
     cells[row * stocks] = cells[(row + 30) * stocks + 1] = kMissing;
   }
   std::fill_n(cells.begin() + 45 * stocks, stocks, kMissing);
-  cells[60 * stocks + 2] = 0;
+  for (Index row = 60; row < rows; ++row) cells[row * stocks + 2] = 0;
   return cells;
 }
 
@@ -117,8 +116,20 @@ TEST_CASE("each nested set is solved as if alone") {
 
 TEST_CASE("a portfolio on threads equals one that is saved and loaded as it goes") {
   constexpr Index kRows = 100;
-  for (const Index stocks : {3, 9}) {
+  for (const Index stocks : {3, 4, 5, 9}) {
     PortfolioSettings settings = every_market_family();
+    if (stocks == 4 || stocks == 5) {
+      settings.grids[1].credence = settings.grids[3].credence = 0.25;
+      settings.grids.push_back({MarketFamily::olmar, {}, {5, 10}});
+      settings.grids.push_back({MarketFamily::pamr, {}, {0.5}});
+      settings.grids.push_back({MarketFamily::exponentiated_gradient, {}, {0.05}});
+      settings.grids.push_back({MarketFamily::online_newton, {}, {1, 0.125}});
+      settings.grids.push_back({MarketFamily::universal, {}, {20}});
+      settings.delay = 2;
+      settings.rebalance_periods = stocks == 4 ? 1 : 3;
+      settings.target_volatility = 0.2;
+      settings.max_history = 16;
+    }
     if (stocks == 9) {
       settings.max_weight = 0.3;
       settings.cash_return = 1e-4;
@@ -145,7 +156,8 @@ TEST_CASE("a portfolio on threads equals one that is saved and loaded as it goes
     std::vector<double> holdings(whole.assets());
     holdings[0] = 1;
     const Values next = whole.predict(holdings);
-    REQUIRE(std::reduce(next.begin(), next.end()) == doctest::Approx(1));
+    const double invested = std::reduce(next.begin(), next.end());
+    REQUIRE((settings.delay > 0 ? invested <= kMostWeight : invested == doctest::Approx(1)));
   }
 }
 
@@ -155,9 +167,7 @@ TEST_CASE("the anchor alone is the yardstick of buy-and-hold") {
   settings.grids.resize(1);
   Portfolio model(settings, 5);
   const Traded run(model, {cells.data(), 80, 5}, 1);
-  const Yardsticks marks =
-      yardsticks({{run.relatives.data(), 80, 5}, {run.standings.data(), 80, 5}, 5});
-  CHECK(marks.trades[0].log_wealth(settings.fee).back() == doctest::Approx(model.log_wealth()));
+  CHECK(model.ledger().path(Ledger::kBuyAndHold).log_wealth == doctest::Approx(model.log_wealth()));
 }
 
 TEST_CASE("a bad quote late in a batch leaves the portfolio as it was") {

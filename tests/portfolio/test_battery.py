@@ -29,9 +29,14 @@ class Market(Subject):
         return relatives[..., ::-1] * 1.001
 
 
+class LateMarket(Market):
+    def predictions(self, result):
+        return result.decisions
+
+
 def market(name, *experts, **settings):
     make = partial(an.Portfolio, *experts, **settings)
-    return Market(
+    return (LateMarket if "delay" in settings else Market)(
         name, make, lambda n, seed: (bouncing(n, 4, seed),), units=False, gaps=False, tolerance=1e-5
     )
 
@@ -49,6 +54,15 @@ class TestPortfolio(Battery):
         params=[
             market("default", fee=0.001, n_jobs=2),
             market("capped", EVERY_FAMILY, max_weight=0.6, rule=an.rules.MLPoly()),
+            market("late", fee=0.0001, delay=1, n_jobs=2),
+            market(
+                "late and rare",
+                [*EVERY_FAMILY, an.experts.OLMAR(), an.experts.OnlineNewton()],
+                fee=(0.001, 0, 0.002, 0),
+                delay=3,
+                rebalance=2,
+                kelly=0.8,
+            ),
         ],
         ids=str,
     )

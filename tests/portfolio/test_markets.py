@@ -116,12 +116,31 @@ def test_a_holiday_is_nothing(prices, experts):
 
 
 def test_a_price_of_zero_is_a_total_loss_for_good(prices, experts):
-    prices.iloc[10, 3] = 0
+    prices.iloc[10:40, 3], prices.iloc[40:, 3] = 0, np.nan
     result = an.Portfolio(experts).run(prices=prices)
     assert result.weights["d"].iloc[9] > 0
     assert result.relatives["d"].iloc[9] == 0
     assert (result.weights["d"].iloc[10:] == 0).all()
     np.testing.assert_allclose(result.wealth, replay(result.weights, result.relatives, 0)[0])
+
+
+@pytest.mark.parametrize("zeros", [slice(10, 11), slice(11)], ids=["once", "before a listing"])
+def test_a_quote_after_a_zero_is_refused(prices, zeros):
+    prices.iloc[zeros, 3] = 0
+    model = an.Portfolio().fit(prices=prices[:11])
+    before = state(model)
+    for call in model.fit, model.run:
+        with pytest.raises(ValueError, match=r"2020-01-16, column 'd'.*missing price"):
+            call(prices=prices)
+    assert state(model) == before
+
+
+def test_a_dead_assets_column_may_be_padded_but_not_move():
+    x = bouncing(30)
+    x[10, 0], x[11:, 0] = 0, 1
+    model = an.Portfolio().fit(relatives=x)
+    with pytest.raises(ValueError, match="dead"):
+        model.update(relatives=[1.01, np.nan, np.nan, np.nan])
 
 
 def test_ruin_of_the_whole_market_leaves_finite_answers(prices, experts):
@@ -262,7 +281,17 @@ def test_max_move_allows_a_real_jump(prices):
         {"fee": -0.1},
         {"fee": math.nan},
         {"fee": "1%"},
+        {"fee": [0.001, 0.7]},
+        {"fee": []},
         {"cash": 5},
+        {"cash": [0.0001, 0.0002]},
+        {"delay": -1},
+        {"delay": 65},
+        {"delay": 9, "max_history": 16},
+        {"rebalance": "daily"},
+        {"rebalance": 0},
+        {"kelly": 2},
+        {"target_volatility": 10},
         {"max_weight": 0},
         {"max_weight": 20},
         {"max_move": 0.5},

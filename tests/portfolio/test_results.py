@@ -109,6 +109,26 @@ def test_a_model_saved_in_format_1_opens_and_predicts_as_it_did():
     np.testing.assert_allclose(model.predict(), expected, atol=1e-5)
 
 
+def test_a_model_of_an_older_format_reports_from_where_it_was_saved():
+    model = an.load(SAVED.with_name("portfolio_format_2.npz"))
+    capital, x = model.wealth, bouncing(60, 3)
+    model.run(relatives=x[40:50])
+    since = model.run(relatives=x[50:]).since_start
+    assert (since.periods, since.capital) == (20, capital)
+    assert since.final_wealth == pytest.approx(model.wealth)
+    held = capital * (1 - model.fee) * x[40:].prod(axis=0).mean()
+    assert since.yardsticks["buy_and_hold"] == pytest.approx(held)
+
+
+def test_a_model_saved_in_format_3_opens_and_predicts_as_it_did():
+    """It has every family and setting, and was saved between two decisions."""
+    model = an.load(SAVED.with_name("portfolio_format_3.npz"))
+    x, X = bouncing(80, 3), noise(80, 1)
+    result = model.run(relatives=x[61:], X=X[61:], cash_returns=np.full(19, 1e-4))
+    np.testing.assert_allclose(model.predict(), [0.471413, 0.175989, 0.164837, 0.187761], atol=1e-5)
+    assert result.since_start.periods == 80
+
+
 def test_weights_come_in_the_kind_last_given(prices):
     model = an.Portfolio(cash=True).fit(prices=prices.iloc[:-3])
     names = [*prices.columns, "cash"]
@@ -178,7 +198,10 @@ def test_the_picture_shows_wealth_yardsticks_and_holdings(prices):
     np.testing.assert_allclose(ax.lines[0].get_ydata(), result.wealth)
     np.testing.assert_allclose(ax.lines[1].get_ydata(), result.yardstick_wealth["buy_and_hold"])
     assert "0.1%" in ax.get_title()
-    labels = {text.get_text() for text in ax.figure.axes[1].get_legend().get_texts()}
+    ours, _, late = (line.get_ydata() for line in ax.figure.axes[1].lines)
+    np.testing.assert_allclose(ours, result.wealth / result.yardstick_wealth["buy_and_hold"])
+    assert late[-1] == pytest.approx(result.late_wealth / result.yardsticks["buy_and_hold"])
+    labels = {text.get_text() for text in ax.figure.axes[2].get_legend().get_texts()}
     assert labels == {"a", r"\$b\$", " _c", "d"}
     best = an.log_optimal(result.relatives)
     assert sum(bar.get_width() for bar in best.plot().patches) == pytest.approx(1)

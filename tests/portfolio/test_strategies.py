@@ -1,14 +1,17 @@
 """The experts against slow twins, and the theorems."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 
 import analogon as an
-from analogon.experts import BuyAndHold, Correlation, Kernel, Nearest, Partition, Pooled
+from analogon.experts import BuyAndHold, Correlation, Kernel, Nearest, Partition, Pooled, Universal
 from support.markets import bouncing, noise, replay
 
 NAMES = ["auto", "fast", "partition", "kernel", "nearest", "correlation"]
+RULES = ["olmar", "pamr", "eg", "ons", Universal(50)]
 
 
 def matches(x, family, window, level):
@@ -120,17 +123,17 @@ def test_an_expert_trades_only_what_repays_the_fee():
     assert 0 < sum(traded) < len(traded)
 
 
-@pytest.mark.parametrize("experts", NAMES)
+@pytest.mark.parametrize("experts", [*NAMES, *RULES, [BuyAndHold(), Universal(9)]])
 def test_without_fees_wealth_is_the_prior_mean_of_the_experts(experts):
     x = bouncing(300, 5)
     x[:40, 1] = x[100:110, 2] = np.nan
-    x[200, 3] = 0
+    x[200:, 3] = 0
     model = an.Portfolio(experts)
     result, told = model.run(relatives=x), model.explain()
     assert result.wealth[-1] == pytest.approx(told.expert_priors @ told.expert_wealth, rel=1e-10)
 
 
-@pytest.mark.parametrize("experts", NAMES)
+@pytest.mark.parametrize("experts", NAMES + RULES)
 @pytest.mark.parametrize("options", [{}, {"cash": 1e-4, "max_weight": 0.3}, {"semi_log": True}])
 def test_wealth_follows_from_the_weights_by_the_fee_formula(experts, options):
     x = bouncing(200, 5)
@@ -182,8 +185,12 @@ def test_pure_noise_gives_no_gain(experts):
 
 @pytest.mark.parametrize("fee", [0, 0.003, 0.1])
 @pytest.mark.parametrize("rule", [None, an.rules.FixedShare(share=0.3), an.rules.Randomized()])
-def test_a_fifth_of_buy_and_hold_is_kept_against_an_adversary(fee, rule):
+@pytest.mark.parametrize("credulous", [False, True])
+def test_a_fifth_of_buy_and_hold_is_kept_against_an_adversary(fee, rule, credulous):
+    """Only experts that ask for no evidence can be driven down to the floor."""
     model, hold = an.Portfolio(fee=fee, rule=rule), an.Portfolio(BuyAndHold(), fee=fee)
+    if credulous:
+        model._grids = [replace(grid, credence=1.0) for grid in model._grids]
     row, least = np.ones(3), 1
     for t in range(400):
         model.update(relatives=row)
@@ -193,18 +200,21 @@ def test_a_fifth_of_buy_and_hold_is_kept_against_an_adversary(fee, rule):
             1 + 0.01 * np.sin([t, 2 * t, 3 * t])
         )
     assert least >= 0.2 * (1 - 1e-9)
-    assert least < (0.35 if rule and fee < 0.1 else 0.6), (
+    assert not credulous or least < (0.35 if rule and fee < 0.1 else 0.6), (
         "the adversary is too weak to test the floor"
     )
 
 
 @pytest.mark.parametrize("experts", ["auto", "kernel", [Nearest(3, 0.2), Partition(1, 1)]])
 @pytest.mark.parametrize("max_history", [None, 40])
-def test_threads_change_no_bit(experts, max_history):
-    x = bouncing(400, 9)
+@pytest.mark.parametrize("delay", [0, 2])
+def test_threads_change_no_bit(experts, max_history, delay):
+    x, X = bouncing(400, 9), noise(400, 2) if delay else None
     x[:90, 1] = x[150:160, 2] = x[200:203] = np.nan
     first, *others = (
-        an.Portfolio(experts, fee=0.001, max_history=max_history, n_jobs=n).run(relatives=x).weights
+        an.Portfolio(experts, fee=0.001, max_history=max_history, delay=delay, n_jobs=n)
+        .run(relatives=x, X=X)
+        .weights
         for n in (1, 2, 5)
     )
     for other in others:

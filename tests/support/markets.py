@@ -24,7 +24,17 @@ def replay(weights, relatives, fee, stocks=None):
     for b, x in zip(np.asarray(weights), np.asarray(relatives), strict=True):
         turnover.append(np.abs(b - held)[:stocks].sum())
         growth = b @ x + (1 - b.sum())
-        wealth *= growth * (1 - fee * turnover[-1])
+        wealth *= growth * (1 - (fee * np.abs(b - held)[:stocks]).sum())
         path.append(wealth)
         held = b * x / growth
     return np.array(path), np.array(turnover)
+
+
+def filled(orders, relatives, delay):
+    """The weights held when each row's order, fixed in shares, is filled `delay` periods later."""
+    weights = []
+    for t in range(len(orders)):
+        placed = max(t - delay, 0)
+        positions = orders[placed] * relatives[placed:t].prod(axis=0)
+        weights.append(positions / (positions.sum() + 1 - orders[placed].sum()))
+    return np.array(weights)

@@ -29,12 +29,19 @@ void PartitionViews::NodeRows::clear() {
   solutions.clear();
 }
 
+PartitionViews::NodeRows::List PartitionViews::NodeRows::before(Node node, Index known) const {
+  List list = lists[node];
+  while (list.count > 0 && links[list.last].row >= known)
+    list = {list.count - 1, links[list.last].previous};
+  return list;
+}
+
 PartitionViews::PartitionViews(const MarketRecord& record, const MarketGrid& grid,
                                Schedule schedule, bool semi_log)
     : grid_(grid),
       index_({grid.windows.back(), static_cast<Index>(grid.levels.back()), grid.growing},
              record.first_lags(), {}, schedule, {}),
-      solver_(record.history().columns(), semi_log) {}
+      solver_(record.assets(), semi_log) {}
 
 template <class Visit>
 void PartitionViews::match(const History& history, const Visit& visit) const {
@@ -51,8 +58,8 @@ void PartitionViews::match(const History& history, const Visit& visit) const {
   index_.match(history, {history.end(), {}}, at_level);
 }
 
-void PartitionViews::list_rows(const NodeRows& nodes, Node node, Index first) {
-  auto [count, link] = nodes.lists[node];
+void PartitionViews::list_rows(const NodeRows& nodes, NodeRows::List list, Index first) {
+  auto [count, link] = list;
   rows_.resize(count);
   for (Index i = count - 1; i >= 0; --i, link = nodes.links[link].previous) {
     rows_[i] = static_cast<std::int32_t>(nodes.links[link].row - first);
@@ -60,16 +67,18 @@ void PartitionViews::list_rows(const NodeRows& nodes, Node node, Index first) {
   rows_.resize(rows_in_use(count));
 }
 
-void PartitionViews::work_out(const MarketRecord& record, const Occasion& occasion, Views& views) {
+void PartitionViews::work_out(const MarketRecord& record, const MarketRecord& outcomes,
+                              const Occasion& occasion, Views& views) {
   if (!std::ranges::equal(occasion.eligible, eligible_)) {
     eligible_.assign(occasion.eligible.begin(), occasion.eligible.end());
     ++universe_;
   }
   std::ranges::fill(views.matches, 0);
   const Index first = record.history().first();
-  const Relatives table = record.table(first, columns_);
+  const Relatives table = outcomes.table(first, columns_);
   match(record.history(), [&](Index view, const NodeRows& nodes, Node node) {
-    const Index count = rows_in_use(nodes.lists[node].count);
+    const NodeRows::List list = nodes.before(node, occasion.known);
+    const Index count = rows_in_use(list.count);
     auto* const kept = count >= kLeastKept ? &nodes.solutions[node] : nullptr;
     const std::span<double> numbers = views.numbers(view);
     if (kept != nullptr && kept->count == count && kept->universe == universe_) {
@@ -77,19 +86,20 @@ void PartitionViews::work_out(const MarketRecord& record, const Occasion& occasi
       std::ranges::copy(kept->numbers, numbers.begin());
       return;
     }
-    list_rows(nodes, node, first);
+    list_rows(nodes, list, first);
     solver_.begin(table, rows_, eligible_);
     views.solve(view, solver_, count);
     if (kept != nullptr) *kept = {count, universe_, {numbers.begin(), numbers.end()}};
   });
 }
 
-std::vector<Precedent> PartitionViews::precedents(const MarketRecord& record, Index view) {
+std::vector<Precedent> PartitionViews::precedents(const MarketRecord& record, Index known,
+                                                  Index view) {
   std::vector<Precedent> found;
   const Index first = record.history().first();
   match(record.history(), [&](Index matched, const NodeRows& nodes, Node node) {
     if (matched != view) return;
-    list_rows(nodes, node, first);
+    list_rows(nodes, nodes.before(node, known), first);
     for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) found.push_back({first + *row});
   });
   return found;

@@ -21,10 +21,11 @@ class PartitionViews {
   // Call after each row, before old rows are forgotten, and after a load.
   void follow(const MarketRecord& record) { index_.follow(record.history()); }
 
-  void work_out(const MarketRecord& record, const Occasion& occasion, Views& views);
+  void work_out(const MarketRecord& record, const MarketRecord& outcomes, const Occasion& occasion,
+                Views& views);
 
   // The view's matches, latest first.
-  std::vector<Precedent> precedents(const MarketRecord& record, Index view);
+  std::vector<Precedent> precedents(const MarketRecord& record, Index known, Index view);
 
  private:
   struct NodeRows {
@@ -45,6 +46,7 @@ class PartitionViews {
     static bool accepts(const History& /*history*/, Index /*row*/) { return true; }
     void add(Node node, const History& history, Index row);
     void clear();
+    List before(Node node, Index known) const;  // without the rows that await their outcome
 
     Buffer<List> lists;
     Buffer<Link> links;
@@ -54,7 +56,7 @@ class PartitionViews {
   // Calls visit(view, rows, node) for each view that has matches.
   template <class Visit>
   void match(const History& history, const Visit& visit) const;
-  void list_rows(const NodeRows& nodes, Node node, Index first);
+  void list_rows(const NodeRows& nodes, NodeRows::List list, Index first);
 
   MarketGrid grid_;
   SuffixIndex<NodeRows> index_;

@@ -2,251 +2,172 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "analogon/portfolio/account.hpp"
-#include "analogon/simd/vector_loops.hpp"
 #include "analogon/support/errors.hpp"
 
 namespace analogon {
+namespace {
 
-std::vector<double> Portfolio::priors(const PortfolioSettings& settings, Index stocks) {
+// Checks the settings that size the model, and gives each asset's fee.
+std::vector<double> checked_fees(const PortfolioSettings& settings, Index stocks) {
   require(1 <= stocks && stocks <= kMostAssets, "the market has ", stocks,
           " assets; give from 1 to ", kMostAssets);
-  require(0 <= settings.fee && settings.fee < 0.5, "fee is ", settings.fee,
-          "; give a fraction of the amount traded, below 0.5: 0.001 is 0.1%");
-  require(settings.max_weight * static_cast<double>(stocks) >= 1 - 1e-12 ||
-              (settings.max_weight > 0 && !std::isnan(settings.cash_return)),
-          "max_weight is ", settings.max_weight, ", so ", stocks,
-          " assets cannot hold all the money; give at least 1/", stocks, ", or pass cash=True");
-  Index experts = 0;
-  for (const MarketGrid& grid : settings.grids) {
-    check(grid);
-    experts += grid.views() * std::ssize(grid.cautions);
-    if (grid.family == MarketFamily::pooled)
-      experts += grid.windows.back();  // a lag weighs as much
+  require(0 <= settings.sides && settings.sides <= Portfolio::kMostSides, "X has ", settings.sides,
+          " columns; give at most ", Portfolio::kMostSides);
+  require(0 <= settings.delay && settings.delay <= kLongestDelay &&
+              (settings.max_history == 0 || 2 * settings.delay <= settings.max_history),
+          "delay is ", settings.delay, "; give from 0 to ", kLongestDelay,
+          " periods, and at most half of max_history");
+  const bool cash = !std::isnan(settings.cash_return);
+  require(cash || !settings.cash_varies, "cash_returns needs a cash asset; pass cash=True");
+  std::vector<double> fees = settings.fees;
+  if (fees.empty()) fees.assign(stocks, settings.fee);
+  require(std::ssize(fees) == stocks, "fee has ", fees.size(), " values; give one for each of the ",
+          stocks, " assets");
+  for (const double fee : fees) {
+    require(0 <= fee && fee < 0.5, "fee is ", fee,
+            "; give a fraction of the amount traded, below 0.5: 0.001 is 0.1%");
   }
-  require(experts >= 1 && experts * stocks <= kMostPositions, experts, " experts on ", stocks,
-          " assets: give at least one expert, and at most ", kMostPositions,
-          " experts times assets");
-
-  std::vector<double> priors;
-  for (const MarketGrid& grid : settings.grids) {
-    const Index first = std::ssize(priors);
-    double total = 0;
-    for (Index view = 0; view < grid.views(); ++view) {
-      const double prior = grid.weight_of(view);
-      priors.insert(priors.end(), grid.cautions.size(), prior);
-      total += prior * static_cast<double>(grid.cautions.size());
-    }
-    for (double& prior : std::span(priors).subspan(first)) prior *= grid.prior / total;
-  }
-  return Prior(priors).weights;
+  if (cash) fees.push_back(0);
+  return fees;
 }
+
+}  // namespace
 
 Portfolio::Portfolio(const PortfolioSettings& settings, Index stocks)
-    : settings_(settings),
-      priors_(priors(settings, stocks)),
-      rule_(settings.mix, priors_),
-      quotes_(stocks, settings.cash_return, settings.max_move),
-      log_(stocks),
-      panel_(settings.grids, assets(), stocks, Schedule(settings.max_history), settings.semi_log,
-             settings.fee > 0 || settings.max_weight < 1),
-      trader_(assets(), stocks),
-      held_(assets()),
-      accounts_(priors_.size() * assets()),
-      experts_log_wealth_(priors_.size()),
-      shares_(priors_.size()),
-      proposals_(accounts_.size()),
-      weights_(assets()),
-      factors_(priors_.size()),
-      losses_(priors_.size()) {
-  for (Index g = 0; g < std::ssize(settings.grids); ++g) {
-    for (Index view = 0; view < settings.grids[g].views(); ++view) {
-      for (const double caution : settings.grids[g].cautions)
-        experts_.push_back({g, view, caution});
-    }
-  }
-}
+    : fees_(checked_fees(settings, stocks)),
+      sides_(settings.sides),
+      quotes_(stocks, settings.cash_return, settings.cash_varies, settings.max_move),
+      log_((settings.cash_varies ? 1 : 0) + sides_ + stocks),
+      calendar_(settings.rebalance, settings.rebalance_periods),
+      side_scores_(sides_),
+      mixture_(settings, fees_, stocks),
+      exposure_(assets(), stocks, settings.kelly, settings.target_volatility),
+      account_(fees_, stocks, settings.delay),
+      late_account_(fees_, stocks, settings.delay + 1),
+      ledger_(fees_, stocks),
+      order_(assets()) {}
 
-void Portfolio::survey() {
-  if (surveyed_) return;
+void Portfolio::check_open() const {
   require(quotes_.open(),
           "the portfolio has seen no quote yet; call update(prices=...) or run first");
-  panel_.work_out(standings());
-  trader_.set_risks(panel_.moves().risks());
-  halted_.clear();
-  for (Index j = 0; j < assets(); ++j) {
-    const double most = j < quotes_.stocks() ? std::min(settings_.max_weight, 1.0) : 1;
-    trader_.set_bounds(j, 0, standings()[j] == Standing::trading ? most : 0);
-    if (standings()[j] == Standing::halted) halted_.push_back(j);
-  }
-  all_trading_ = std::ranges::count(standings(), Standing::trading) == assets();
-  weigh();
-  surveyed_ = true;
 }
 
-// By wealth, an anchor of prior q has the share q S / W, and W >= q S follows if fees are linear.
-// They are not quite, and other rules promise nothing. So the share is held up to f q S / W, where
-// f allows for two full trades: one that takes W under the floor, and one into the anchor alone.
-void Portfolio::weigh() {
-  rule_.weigh(shares_);
-  if (rule_.randomized()) {
-    const Index drawn = rule_.draw(shares_, periods());
-    std::ranges::fill(shares_, 0.0);
-    shares_[drawn] = 1;
-  }
-  for (Index e = 0; e < experts(); ++e) {
-    if (settings_.grids[experts_[e].grid].family != MarketFamily::anchor) continue;
-    const double floor = kAnchorFloor * priors_[e] / square(1 - 2 * settings_.fee);
-    const double least = std::min(floor * std::exp(experts_log_wealth_[e] - log_wealth_), 1.0);
-    if (!(shares_[e] < least)) continue;
-    const double rest = (1 - least) / (1 - shares_[e]);
-    for (double& share : shares_) share *= rest;
-    shares_[e] = least;
-  }
+ExpertMixture& Portfolio::decided() {
+  check_open();
+  mixture_.decide();
+  return mixture_;
 }
 
-void Portfolio::trade(Values gains, Values target, Values held, double cost,
-                      std::span<double> out) {
-  for (const Index j : halted_) trader_.set_bounds(j, held[j], held[j]);
-  trader_.trade(gains, target, held, cost, out);
+void Portfolio::face_decision() {
+  if (calendar_.due()) mixture_.face(standings(), ledger_.buy_and_hold_held());
 }
 
-void Portfolio::keep_within_cap(Values held, std::span<double> out) {
-  if (settings_.max_weight >= 1) return;
-  if (std::ranges::max(out.first(quotes_.stocks())) > settings_.max_weight) {
-    trade({}, out, held, 0, out);
-  }
+double Portfolio::exposure_of(Values weights) const {
+  return exposure_.share(weights, calendar_.periods_per_year());
 }
 
-void Portfolio::propose(const Expert& expert, Values held, std::span<double> out) {
-  const MarketFamily family = settings_.grids[expert.grid].family;
-  const double cost = expert.caution * settings_.fee;
-  if (family == MarketFamily::pooled) {
-    return trade(panel_.pooled(expert.grid).gains(expert.view), {}, held, cost, out);
-  }
-  Views& views = panel_.matched(expert.grid);
-  if (family != MarketFamily::anchor && views.matches[expert.view] > 0) {
-    const Values gains = views.gains(expert.view);
-    const Values target = views.target(expert.view);
-    if (!gains.empty()) return trade(gains, target, held, cost, out);
-    if (all_trading_) return static_cast<void>(std::ranges::copy(target, out.begin()));
-    return allocate(target, held, standings(), out);
-  }
-  // With no match an expert holds equal weights, as published, but sees no gain to pay a fee for.
-  if (family == MarketFamily::anchor || cost > 0) {
-    buy_and_hold(held, standings(), quotes_.stocks(), out);
-  } else if (all_trading_) {
-    std::ranges::fill(out, 1.0 / static_cast<double>(assets()));
-  } else {
-    allocate({}, held, standings(), out);
-  }
-  keep_within_cap(held, out);
-}
-
-void Portfolio::decide(Values accounts, Values held) {
-  const auto add_scaled = simd::loops<simd::VectorLoops>().add_scaled;
-  constexpr double kNegligible = 1e-200;  // products of less could be subnormal, and slow
-  std::ranges::fill(weights_, 0.0);
-  for (Index e = 0; e < experts(); ++e) {
-    const std::span<double> out = row_of(proposals_, e);
-    propose(experts_[e], accounts.subspan(e * assets(), assets()), out);
-    if (shares_[e] > kNegligible) add_scaled(weights_.data(), shares_[e], out.data(), assets());
-  }
-  allocate(weights_, held, standings(), weights_);
-  keep_within_cap(held, weights_);
+Values Portfolio::expose(Values weights, Values held) {
+  std::ranges::copy(weights, order_.begin());
+  if (!exposure_.full()) exposure_.scale(exposure_of(weights), order_);
+  fill(held, standings(), order_);
+  return order_;
 }
 
 Values Portfolio::predict() {
-  survey();
-  if (!decided_) decide(accounts_, held_);
-  decided_ = true;
-  return weights_;
+  check_open();
+  if (calendar_.due()) return expose(mixture_.decide(), account_.ordered());
+  std::ranges::copy(account_.ordered(), order_.begin());
+  fill(account_.ordered(), standings(), order_);
+  return order_;
 }
 
-// The experts' accounts are redrawn to add up to the holdings: each keeps what it can of its own
-// positions, and takes a slice of what the holdings have in excess. Without a fee nothing hangs on
-// the accounts, except positions that cannot be sold.
+// The experts know nothing of the exposure, so they are shown the holdings without it. Money that
+// is in no asset, as after a deposit, is shown as if it had followed their own decision.
+std::vector<double> Portfolio::without_exposure(Values holdings, double invested) {
+  std::vector<double> whole(holdings.begin(), holdings.end());
+  const double idle = 1 - std::reduce(holdings.begin(), holdings.end());
+  if (idle == 1 || (exposure_.full() && idle < 1e-9)) return whole;
+  std::vector<double> decision(assets());
+  allocate(mixture_.decide(), decision, standings(), decision);
+  const double share = std::max({exposure_of(mixture_.decide()), invested, 1e-300});
+  exposure_.scale(1 / share, whole);
+  const double fresh = std::clamp(idle / share, 0.0, std::max(1 - invested / share, 0.0));
+  if (assets() > stocks()) whole.back() = std::max(whole.back() - fresh, 0.0);
+  for (Index j = 0; j < assets(); ++j) whole[j] += fresh * decision[j];
+  return whole;
+}
+
 Values Portfolio::predict(Values holdings) {
   require(std::ssize(holdings) == assets() && all_between(holdings, 0, 1),
           "holdings must be a weight from 0 to 1 for each of the ", assets(), " assets");
-  survey();
-  std::vector<double> accounts = accounts_;
-  if (settings_.fee > 0) {
-    std::vector<double> pooled(assets());
-    for (Index e = 0; e < experts(); ++e) {
-      for (Index j = 0; j < assets(); ++j) pooled[j] += shares_[e] * row_of(accounts, e)[j];
-    }
-    double excess = 0;
-    for (Index j = 0; j < assets(); ++j) excess += std::max(holdings[j] - pooled[j], 0.0);
-    for (Index e = 0; e < experts(); ++e) {
-      const std::span<double> account = row_of(accounts, e);
-      double freed = 1;
-      for (Index j = 0; j < assets(); ++j) {
-        if (holdings[j] < pooled[j]) account[j] *= holdings[j] / pooled[j];
-        freed -= account[j];
-      }
-      for (Index j = 0; j < assets() && excess > 0 && freed > 0; ++j) {
-        account[j] += freed * std::max(holdings[j] - pooled[j], 0.0) / excess;
-      }
-    }
+  check_open();
+  const double invested = std::reduce(holdings.begin(), holdings.begin() + stocks());
+  if (!calendar_.due()) {  // only someone who holds no stock has a trade to make
+    std::ranges::copy(invested > 0 ? holdings : account_.ordered(), order_.begin());
+    fill(holdings, standings(), order_);
+    return order_;
   }
-  decided_ = false;
-  decide(accounts, holdings);
-  return weights_;
+  return expose(mixture_.decide(without_exposure(holdings, invested)), holdings);
 }
 
-std::vector<Precedent> Portfolio::precedents(Index expert) {
-  require(0 <= expert && expert < experts(), "there is no expert number ", expert);
-  predict();
-  const Values stocks = proposal(expert).first(quotes_.stocks());
-  return panel_.precedents(standings(), experts_[expert].grid, experts_[expert].view,
-                           std::ranges::max_element(stocks) - stocks.begin());
+Orders Portfolio::orders(const Positions& positions, OrderLimits limits) {
+  require(std::ssize(positions.shares) == stocks() && std::ssize(positions.prices) == stocks(),
+          "give shares and a price for each of the ", stocks(), " assets");
+  const double wealth = positions.wealth();
+  require(0 < wealth && wealth < kInfinity, "the shares and the cash are worth ", wealth,
+          "; give something to invest");
+  std::vector<double> holdings(assets());
+  // Cash beyond the model's own is a deposit, and no position.
+  holdings.back() = std::min(positions.cash / wealth, account_.ordered().back());
+  for (Index j = 0; j < stocks(); ++j) holdings[j] = positions.value(j) / wealth;
+  return whole_orders(positions, predict(holdings), fees_, limits);
 }
 
-// Settles every account, after predict(), and returns the mixture's turnover.
-double Portfolio::learn(Values relatives, Standings before) {
-  const Index stocks = quotes_.stocks();
-  double mixed = 0;
-  for (Index e = 0; e < experts(); ++e) {
-    factors_[e] =
-        settle(proposal(e), relatives, stocks, row_of(accounts_, e)).factor(settings_.fee);
-    // Experts with no match are many, and all alike.
-    const bool repeated = e > 0 && factors_[e] == factors_[e - 1];
-    losses_[e] = repeated ? losses_[e - 1] : -std::log(factors_[e]);
-    experts_log_wealth_[e] -= losses_[e];
-    mixed += shares_[e] * factors_[e];
-  }
-  if (mixed > 1e-100 && settings_.mix.gradient) {
-    rule_.learn_regrets(rule_.measure(factors_, mixed, -1 / mixed));
-  } else if (mixed > 1e-100) {
-    rule_.learn(losses_, -std::log(mixed));
-  }
-  const Settlement settled = settle(weights_, relatives, stocks, held_);
-  log_wealth_ += std::log(settled.factor(settings_.fee));
-  panel_.learn(relatives, before, standings());
-  surveyed_ = decided_ = false;
-  return settled.turnover;
+LedgerEntry Portfolio::learn(const QuoteBatch& batch, Index row, Standings before,
+                             Values relatives) {
+  const bool decided = calendar_.due();
+  const Values order = decided ? Values(order_) : Values();
+  const LedgerEntry entry{account_.pass(order, before, relatives),
+                          late_account_.pass(order, before, relatives).factor()};
+  log_wealth_ += std::log(entry.trade.factor());
+  calendar_.pass(batch, row, Day::period);
+  exposure_.learn(relatives);
+  mixture_.pass({before, relatives, standings(), side_scores_.scores()}, decided, calendar_.due());
+  return entry;
 }
 
 class Portfolio::BatchRun {
  public:
   BatchRun(Portfolio& model, const QuoteBatch& batch, PortfolioRows& out, int threads)
-      : model_(model), batch_(batch), out_(out), trial_(model.quotes_) {
+      : model_(model),
+        panel_(model.mixture_.panel()),
+        batch_(batch),
+        out_(out),
+        trial_(model.quotes_),
+        trial_scores_(model.side_scores_) {
     constexpr Index kLeastShared = 64;  // rows that repay starting threads
-    threads_ = model.panel_.scans() && rows() >= kLeastShared ? threads : 1;
+    threads_ =
+        panel_.scans() && model.calendar_.every_period() && rows() >= kLeastShared ? threads : 1;
+    if (threads_ > 1) scores_.resize(rows() * model.sides_);
     out.openings = 0;
   }
   BatchRun(const BatchRun&) = delete;
   BatchRun& operator=(const BatchRun&) = delete;
   ~BatchRun() {
-    if (threads_ > 1) model_.panel_.look_ahead({}, 1);
-    if (threads_ > 1) model_.surveyed_ = model_.decided_ = false;
+    if (threads_ > 1) panel_.look_ahead({}, 1);
+    if (threads_ > 1) model_.mixture_.reconsider();
   }
 
   Index rows() const { return batch_.quotes.rows; }
 
   void check(Index row) {
+    for (const double side : sides(row)) {
+      require(!(std::abs(side) > kLargestSide), "X is ", side, " in row ", row,
+              "; give a number up to 1e100 in size, or NaN");
+    }
+    trial_scores_.learn(sides(row));
     const Day day = trial_.begin(batch_, row);
     const std::span<Standing> standings = out_.standings.row(row);
     const std::span<double> relatives = out_.relatives.row(row);
@@ -258,36 +179,58 @@ class Portfolio::BatchRun {
     std::ranges::copy(trial_.standings(), standings.begin());
     trial_.read(batch_, row, relatives);
     if (day == Day::opening) ++out_.openings;
-    if (day == Day::period && threads_ > 1) periods_.push_back({standings, relatives});
+    if (day != Day::period || threads_ == 1) return;
+    const auto scores = std::span(scores_).subspan(row * model_.sides_, model_.sides_);
+    std::ranges::copy(trial_scores_.scores(), scores.begin());
+    periods_.push_back({standings, relatives, {}, scores});
   }
 
   void predict(Index row) {
+    const bool open = model_.quotes_.open();
     day_ = model_.quotes_.begin(batch_, row);
-    if (day_ == Day::period && threads_ > 1 && !model_.panel_.looked_ahead()) {
-      model_.panel_.look_ahead(std::span(periods_).subspan(done_), threads_);
-      model_.surveyed_ = model_.decided_ = false;
+    if (!open) model_.face_decision();
+    if (day_ == Day::period && threads_ > 1 && panel_.may_look_ahead()) {
+      panel_.look_ahead(std::span(periods_).subspan(done_), threads_);
+      model_.mixture_.reconsider();
     }
-    const Values weights = day_ == Day::period ? model_.predict() : model_.held();
-    std::ranges::copy(weights, out_.weights.row(row).begin());
+    const Values order = day_ == Day::period ? model_.predict() : model_.account_.ordered();
+    if (out_.decisions.rows > 0) std::ranges::copy(order, out_.decisions.row(row).begin());
   }
 
   void update(Index row) {
     const std::span<double> relatives = out_.relatives.row(row);
+    const Standings before = out_.standings.row(row);
+    const bool period = day_ == Day::period;
     if (day_ != Day::holiday) model_.quotes_.read(batch_, row, relatives);
-    if (day_ == Day::opening) model_.surveyed_ = model_.decided_ = false;
-    out_.turnover[row] = day_ == Day::period ? model_.learn(relatives, out_.standings.row(row)) : 0;
-    model_.log_.append(batch_.quotes.row(row), model_.periods(), model_.panel_.oldest());
+    if (day_ == Day::opening) model_.calendar_.pass(batch_, row, day_);
+    model_.side_scores_.learn(sides(row));
+    const LedgerEntry entry =
+        period ? model_.learn(batch_, row, before, relatives) : LedgerEntry{{}, 1};
+    if (day_ != Day::opening) model_.ledger_.add(before, relatives, entry);
+    if (day_ != Day::holiday) model_.face_decision();
+    model_.log_.append(batch_.extras.row(row), batch_.quotes.row(row), model_.mixture_.outcomes(),
+                       panel_.oldest());
+
+    std::ranges::copy(period ? model_.account_.weights() : model_.held(),
+                      out_.weights.row(row).begin());
+    out_.turnover[row] = entry.trade.turnover;
     out_.log_wealth[row] = model_.log_wealth_;
-    done_ += day_ == Day::period ? 1 : 0;
+    if (!out_.entries.empty()) out_.entries[row] = entry;
+    done_ += period ? 1 : 0;
   }
 
  private:
+  Values sides(Index row) const { return batch_.extras.row(row).last(model_.sides_); }
+
   Portfolio& model_;
+  Panel& panel_;
   const QuoteBatch& batch_;
   PortfolioRows& out_;
   Quotes trial_;
+  SideScores trial_scores_;
   int threads_;
-  std::vector<Period> periods_;
+  std::vector<Period> periods_;  // for the threads to look ahead in
+  std::vector<double> scores_;
   Index done_ = 0;
   Day day_ = Day::opening;
 };
@@ -295,26 +238,33 @@ class Portfolio::BatchRun {
 void Portfolio::run(const QuoteBatch& batch, PortfolioRows& rows, int threads,
                     const Watcher& watcher) {
   quotes_.check_kind(batch);
+  calendar_.check(batch);
+  const Index extras = log_.width() - stocks();
+  require(batch.extras.columns == extras && (extras == 0 || batch.extras.rows == batch.quotes.rows),
+          "each row needs ", extras, " values of side information and cash returns, as at first");
   BatchRun batch_run(*this, batch, rows, threads);
   drive(batch_run, watcher);
 }
 
-// All of it is record: the pooled views learn from periods that need not be kept.
+// All of it is record: the pooled views learn from periods that need not be kept. What only a
+// setting needs is saved only under that setting.
 void Portfolio::serialize(const Archive& archive) {
   const Archive record = archive.scope("record");
   quotes_.serialize(record.scope("quotes"));
   log_.serialize(record.scope("log"));
-  panel_.serialize(record.scope("panel"));
-  rule_.serialize(record.scope("rule"));
-  record.fixed("held", held_);
-  record.fixed("accounts", accounts_);
-  record.value("log_wealth", log_wealth_);
-  record.fixed("experts_log_wealth", experts_log_wealth_);
-  record.check(all_between(held_, 0, 1 + 1e-9), "held");
-  record.check(all_between(accounts_, 0, 1 + 1e-9), "accounts");
-  record.check(log_wealth_ < kInfinity, "log_wealth");
-  record.check(all_between(experts_log_wealth_, -kInfinity, 1e300), "experts_log_wealth");
+  if (!calendar_.every_period() || exposure_.targets())
+    calendar_.serialize(record.scope("calendar"));
+  side_scores_.serialize(record.scope("sides"));
+  mixture_.serialize(record, !calendar_.due());
+  exposure_.serialize(record.scope("exposure"));
+  account_.serialize(record.scope("account"));
+  late_account_.serialize(record.scope("late_account"));
+  ledger_.serialize(record.scope("ledger"));
+  record.value("account_log_wealth", log_wealth_);
+  record.value("log_capital", log_capital_);
+  record.check(log_wealth_ < kInfinity && log_capital_ < kInfinity, "account_log_wealth");
   timeline_.serialize(archive.scope("time"), kept());
+  if (archive.loading()) face_decision();
 }
 
 }  // namespace analogon

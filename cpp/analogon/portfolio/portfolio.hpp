@@ -1,32 +1,19 @@
-// The portfolio model: each expert keeps an account of its own and trades on its view when that is
-// worth the fee, a rule weighs the accounts, and only their net trade is made.
+// The portfolio model. It reads the quotes, asks the experts when a decision is due, scales that to
+// the risk allowed, and keeps the account in which the orders are filled.
 #pragma once
 
 #include <vector>
 
-#include "analogon/mix/rule.hpp"
-#include "analogon/portfolio/panel.hpp"
+#include "analogon/portfolio/expert_mixture.hpp"
+#include "analogon/portfolio/exposure.hpp"
+#include "analogon/portfolio/ledger.hpp"
+#include "analogon/portfolio/orders.hpp"
 #include "analogon/portfolio/quote_log.hpp"
-#include "analogon/simplex/trade.hpp"
+#include "analogon/portfolio/side_scores.hpp"
 #include "analogon/support/driver.hpp"
 #include "analogon/time/timeline.hpp"
 
 namespace analogon {
-
-// Exponential weights at the rate 1 on -log(growth) are prior times wealth.
-inline const MixSettings kByWealth{
-    .rule = RuleKind::exponential, .loss = {LossKind::log}, .rate = 1, .gradient = false};
-
-struct PortfolioSettings {
-  std::vector<MarketGrid> grids;
-  MixSettings mix = kByWealth;
-  double fee = 0;
-  double max_weight = 1;          // of any one stock
-  double cash_return = kMissing;  // per period; NaN for no cash asset
-  double max_move = 10;
-  bool semi_log = false;
-  Index max_history = 0;
-};
 
 // A run's results, with a row for each row of its quotes. The first `openings` rows are not set.
 struct PortfolioRows {
@@ -36,43 +23,48 @@ struct PortfolioRows {
   std::span<double> turnover;
   std::span<double> log_wealth;
   Index openings = 0;
+  // These may be left empty.
+  std::span<LedgerEntry> entries{};
+  TableView<double> decisions{};  // what predict() gave before the row
 };
 
 class Portfolio {
  public:
   static constexpr Index kAlgorithm = 1;  // it has no cache; see archive.hpp
-  // An anchor's share of the wealth never falls below this much of its prior.
-  static constexpr double kAnchorFloor = 0.8;
-  static constexpr Index kMostPositions = 6'000'000;  // experts times assets
+  static constexpr Index kMostSides = 256;
 
   Portfolio(const PortfolioSettings& settings, Index stocks);
 
   Index assets() const { return quotes_.assets(); }
   Index stocks() const { return quotes_.stocks(); }
-  Index experts() const { return std::ssize(experts_); }
-  Index periods() const { return panel_.periods(); }
+  Index experts() const { return mixture_.experts(); }
+  Index periods() const { return mixture_.panel().periods(); }  // from one decision to the next
   KeptRows kept() const { return {log_.first(), log_.end()}; }  // of quotes
   Timeline& timeline() { return timeline_; }
   const QuoteLog& log() const { return log_; }
-  const History& history() const { return panel_.history(); }
+  const History& history() const { return mixture_.panel().outcomes(); }
   Standings standings() const { return quotes_.standings(); }
-  Values held() const { return held_; }
+  const std::vector<double>& fees() const { return fees_; }  // per asset
+  Values held() const { return account_.held(); }
   double log_wealth() const { return log_wealth_; }
-  Values prior() const { return priors_; }
-  Values experts_log_wealth() const { return experts_log_wealth_; }
+  Values prior() const { return mixture_.prior(); }
+  Values experts_log_wealth() const { return mixture_.experts_log_wealth(); }
+  const Ledger& ledger() const { return ledger_; }
+  double log_capital() const { return log_capital_; }  // with which the ledger opened
 
-  // The weights for the coming period. Some asset must have been quoted.
+  // The weights to order now, which under a delay are filled later. Between decisions they are
+  // those already ordered, at today's prices. Some asset must have been quoted.
   Values predict();
-  // The same, for someone who holds `holdings` (weights that sum to 1, or all 0) instead of held().
+  // The same, for someone who holds `holdings`: weights that sum to at most 1.
   Values predict(Values holdings);
+  // The trades in the stocks that take these positions to those weights.
+  Orders orders(const Positions& positions, OrderLimits limits);
 
-  // These describe the latest predict().
-  Values shares() const { return shares_; }
-  Values proposals() const { return proposals_; }  // experts x assets
-  Values proposal(Index expert) const {
-    return Values(proposals_).subspan(expert * assets(), assets());
-  }
-  std::vector<Precedent> precedents(Index expert);
+  // These describe the latest decision.
+  Values shares() { return decided().shares(); }
+  Values proposals() { return decided().proposals(); }  // experts x assets
+  Values proposal(Index expert) { return proposals().subspan(expert * assets(), assets()); }
+  std::vector<Precedent> precedents(Index expert) { return decided().precedents(expert); }
 
   // Results do not depend on the number of threads.
   void run(const QuoteBatch& batch, PortfolioRows& rows, int threads = 1,
@@ -82,48 +74,30 @@ class Portfolio {
 
  private:
   class BatchRun;
-  struct Expert {
-    Index grid;
-    Index view;
-    double caution;
-  };
 
-  static std::vector<double> priors(const PortfolioSettings& settings, Index stocks);
-  std::span<double> row_of(std::vector<double>& table, Index expert) const {
-    return std::span(table).subspan(expert * assets(), assets());
-  }
-  void survey();
-  void weigh();
-  void decide(Values accounts, Values held);
-  void propose(const Expert& expert, Values held, std::span<double> out);
-  void trade(Values gains, Values target, Values held, double cost, std::span<double> out);
-  void keep_within_cap(Values held, std::span<double> out);
-  double learn(Values relatives, Standings before);
+  void check_open() const;
+  ExpertMixture& decided();
+  double exposure_of(Values weights) const;
+  Values expose(Values weights, Values held);
+  std::vector<double> without_exposure(Values holdings, double invested);
+  void face_decision();
+  LedgerEntry learn(const QuoteBatch& batch, Index row, Standings before, Values relatives);
 
-  PortfolioSettings settings_;
-  std::vector<double> priors_;
-  Rule rule_;
+  std::vector<double> fees_;
+  Index sides_;
   Quotes quotes_;
   QuoteLog log_;
   Timeline timeline_{/*gaps=*/false};  // an absent date is a holiday
-  Panel panel_;
-  Trader trader_;
-  std::vector<Expert> experts_;
-
-  std::vector<double> held_;
-  std::vector<double> accounts_;  // experts x assets: what each holds
+  TradingCalendar calendar_;
+  SideScores side_scores_;
+  ExpertMixture mixture_;
+  Exposure exposure_;
+  Account account_;
+  Account late_account_;  // takes the same orders, and fills them a period later
   double log_wealth_ = 0;
-  std::vector<double> experts_log_wealth_;
-
-  // Of the coming period.
-  bool surveyed_ = false;
-  bool decided_ = false;
-  bool all_trading_ = false;
-  std::vector<Index> halted_;
-  std::vector<double> shares_;
-  std::vector<double> proposals_;  // experts x assets
-  std::vector<double> weights_;
-  std::vector<double> factors_, losses_;
+  Ledger ledger_;
+  double log_capital_ = 0;
+  std::vector<double> order_;
 };
 
 }  // namespace analogon

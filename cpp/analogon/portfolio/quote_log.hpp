@@ -10,12 +10,13 @@ namespace analogon {
 
 class QuoteLog {
  public:
-  explicit QuoteLog(Index stocks) : stocks_(stocks) {}
+  explicit QuoteLog(Index width) : width_(width) {}  // of a row: its extras, then its quotes
 
+  Index width() const { return width_; }
   Index first() const { return first_; }
   Index end() const { return first_ + periods_.size(); }
   Values quotes(Index row) const {
-    return Table{quotes_.data(), periods_.size(), stocks_}.row(row - first_);
+    return Table{quotes_.data(), periods_.size(), width_}.row(row - first_);
   }
   // The row that ended the period, or -1 if it is no longer kept.
   Index row_of(Index period) const {
@@ -24,14 +25,14 @@ class QuoteLog {
   }
 
   // `periods` counts those ended so far, this row's included. Rows before `oldest` are dropped.
-  void append(Values quotes, Index periods, Index oldest) {
+  void append(Values extras, Values quotes, Index periods, Index oldest) {
     periods_.push_back(periods);
-    quotes_.resize(quotes_.size() + stocks_);
-    std::ranges::copy(quotes, quotes_.end() - stocks_);
+    quotes_.resize(quotes_.size() + width_);
+    std::ranges::copy(quotes, std::ranges::copy(extras, quotes_.end() - width_).out);
     if (oldest == 0 || periods_[0] > oldest) return;
     const Index dropped = std::ranges::upper_bound(periods_, oldest) - periods_.begin();
     periods_.drop_front(dropped);
-    quotes_.drop_front(dropped * stocks_);
+    quotes_.drop_front(dropped * width_);
     first_ += dropped;
   }
 
@@ -40,11 +41,11 @@ class QuoteLog {
     archive.growing("periods", periods_);
     archive.growing("quotes", quotes_);
     archive.check(std::ranges::is_sorted(periods_), "periods");
-    archive.check(quotes_.size() == periods_.size() * stocks_, "quotes");
+    archive.check(quotes_.size() == periods_.size() * width_, "quotes");
   }
 
  private:
-  Index stocks_;
+  Index width_;
   Index first_ = 0;
   Buffer<Index> periods_;
   Buffer<double> quotes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analogon/portfolio/saving.hpp"
 #include "analogon/support/errors.hpp"
 
 namespace analogon {
@@ -13,13 +14,16 @@ const char* name_of(Quote kind) {
   return kind == Quote::relatives ? "relatives" : "returns";
 }
 
+std::string cell_name(const QuoteBatch& batch, Index row, Index stock) {
+  return batch.locate ? batch.locate(row, stock)
+                      : "row " + std::to_string(row) + ", column " + std::to_string(stock);
+}
+
 template <class... Parts>
 [[noreturn]] void reject_cell(const QuoteBatch& batch, Index row, Index stock,
                               const Parts&... reason) {
-  const std::string cell = batch.locate
-                               ? batch.locate(row, stock)
-                               : "row " + std::to_string(row) + ", column " + std::to_string(stock);
-  reject(name_of(batch.kind), " is ", batch.quotes.row(row)[stock], " at ", cell, reason...);
+  reject(name_of(batch.kind), " is ", batch.quotes.row(row)[stock], " at ",
+         cell_name(batch, row, stock), reason...);
 }
 
 // How a column's first positive values move, in units of the first. Independent rows give
@@ -69,10 +73,19 @@ bool most_columns(Table values, bool (*test)(const Motion&)) {
 
 }  // namespace
 
+void serialize_standings(const Archive& archive, std::string_view name,
+                         std::span<Standing> standings) {
+  std::vector<Index> codes(standings.size());
+  std::ranges::transform(standings, codes.begin(), [](auto s) { return static_cast<Index>(s); });
+  serialize_within(archive, name, codes, 0, static_cast<double>(Standing::gone));
+  std::ranges::transform(codes, standings.begin(), [](auto c) { return static_cast<Standing>(c); });
+}
+
 bool wander_like_prices(Table values) { return most_columns(values, wanders); }
 
-Quotes::Quotes(Index stocks, double cash_return, double max_move)
+Quotes::Quotes(Index stocks, double cash_return, bool cash_varies, double max_move)
     : cash_return_(cash_return),
+      cash_varies_(cash_varies),
       max_move_(max_move),
       prices_(stocks, kMissing),
       standings_(stocks, Standing::unlisted) {
@@ -121,12 +134,34 @@ bool Quotes::is_delisted(const QuoteBatch& batch, Index row, Index stock) const 
   return listed && batch.finals.rows > 0 && !std::isnan(batch.finals.row(row)[stock]);
 }
 
+// Tables pad a dead asset's column with zeros, or with its last price.
+void Quotes::check_still_gone(const QuoteBatch& batch, Index row, Index stock) const {
+  const double relative = relative_of(batch, row, stock);
+  const bool unknown = batch.kind == Quote::prices && std::isnan(prices_[stock]);
+  if (relative == 0 || (relative == 1 && !unknown)) return;
+  reject_cell(batch, row, stock,
+              ", but that asset is dead: it fell to 0 earlier, or was delisted. If a 0 stood for a "
+              "missing price, leave that cell empty (NaN) and refit; if not, leave this one empty");
+}
+
+double Quotes::cash_relative(const QuoteBatch& batch, Index row) const {
+  if (!cash_varies_) return 1 + cash_return_;
+  const double earned = batch.extras.row(row)[0];
+  if (std::abs(earned) <= 0.5) return 1 + earned;
+  reject("cash_returns is ", earned, " at ", cell_name(batch, row, -1),
+         "; give the return of cash in every period, such as 0.0001");
+}
+
 Day Quotes::begin(const QuoteBatch& batch, Index row) {
   if (batch.kind == Quote::prices && !priced_) return Day::opening;
   bool quoted = false;
   for (Index stock = 0; stock < stocks(); ++stock) {
-    if (standings_[stock] == Standing::gone) continue;
-    if (std::isnan(batch.quotes.row(row)[stock]) && !is_delisted(batch, row, stock)) continue;
+    const bool absent = std::isnan(batch.quotes.row(row)[stock]);
+    if (standings_[stock] == Standing::gone) {
+      if (!absent) check_still_gone(batch, row, stock);
+      continue;
+    }
+    if (absent && !is_delisted(batch, row, stock)) continue;
     if (open_) return Day::period;
     standings_[stock] = Standing::trading;
     quoted = true;
@@ -169,8 +204,11 @@ void Quotes::read(const QuoteBatch& batch, Index row, std::span<double> relative
     Standing& standing = standings_[stock];
     relatives[stock] = 1;
     if (!std::isnan(quote)) {
+      if (standing == Standing::gone) {
+        check_still_gone(batch, row, stock);
+        continue;
+      }
       const double relative = relative_of(batch, row, stock);
-      if (standing == Standing::gone) continue;
       if (opening && open_ && relative == 0) {
         reject_cell(batch, row, stock,
                     ", an opening price; give this loss as a relative of 0 first");
@@ -186,7 +224,7 @@ void Quotes::read(const QuoteBatch& batch, Index row, std::span<double> relative
       standing = Standing::halted;
     }
   }
-  if (assets() > stocks()) relatives[stocks()] = 1 + cash_return_;
+  if (assets() > stocks()) relatives[stocks()] = opening ? 1 : cash_relative(batch, row);
   priced_ = priced_ || std::ranges::any_of(prices_, [](double price) { return price > 0; });
   open_ = open_ || priced_;
 }
@@ -197,15 +235,7 @@ void Quotes::serialize(const Archive& archive) {
   archive.fixed("prices", prices_);
   archive.check(std::ranges::none_of(prices_, [](double p) { return p <= 0 || p == kInfinity; }),
                 "prices");
-  std::vector<Index> codes(stocks());
-  for (Index stock = 0; stock < stocks(); ++stock)
-    codes[stock] = static_cast<Index>(standings_[stock]);
-  archive.fixed("standings", codes);
-  for (Index stock = 0; stock < stocks(); ++stock) {
-    archive.check(0 <= codes[stock] && codes[stock] <= static_cast<Index>(Standing::gone),
-                  "standings");
-    standings_[stock] = static_cast<Standing>(codes[stock]);
-  }
+  serialize_standings(archive, "standings", std::span(standings_).first(stocks()));
 }
 
 }  // namespace analogon

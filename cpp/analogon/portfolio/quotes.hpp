@@ -16,10 +16,21 @@ enum class Quote : std::uint8_t { prices, relatives, returns };
 enum class Standing : std::uint8_t { unlisted, trading, halted, gone };
 using Standings = std::span<const Standing>;
 
+void serialize_standings(const Archive& archive, std::string_view name,
+                         std::span<Standing> standings);
+
+// A period, or several as one: how the assets stood as it began and ended, and how they moved.
+struct Period {
+  Standings before;
+  Values relatives;
+  Standings after{};
+  Values sides{};  // the standard scores of the side information at its end
+};
+
 // Opening prices start the first period; on a holiday no living asset is quoted.
 enum class Day : std::uint8_t { opening, holiday, period };
 
-// Names a cell of the input for an error message.
+// Names a cell of the input for an error message, or its row if the asset is -1.
 using Locator = std::function<std::string(Index row, Index asset)>;
 
 struct QuoteBatch {
@@ -28,6 +39,10 @@ struct QuoteBatch {
   Table
       finals;  // no rows, or the same shape: an asset's last return where it is delisted, else NaN
   Locator locate;
+  // A row for each row of quotes: the return of cash if that varies, and then the side information.
+  Table extras{};
+  std::span<const Index> walls{};      // each row's local time in microseconds, if they have dates
+  double periods_per_year = kMissing;  // NaN to take it from the dates
 };
 
 // Whether the columns wander as prices do, each row close to the last but far from the column's
@@ -37,7 +52,8 @@ bool wander_like_prices(Table values);
 class Quotes {
  public:
   // With a `cash_return` that is not NaN there is one more asset, the last, which always earns it.
-  Quotes(Index stocks, double cash_return, double max_move);
+  // If `cash_varies`, it earns the first of each row's extras instead.
+  Quotes(Index stocks, double cash_return, bool cash_varies, double max_move);
 
   Index stocks() const { return std::ssize(prices_); }
   Index assets() const { return std::ssize(standings_); }
@@ -59,9 +75,12 @@ class Quotes {
 
  private:
   bool is_delisted(const QuoteBatch& batch, Index row, Index stock) const;
+  void check_still_gone(const QuoteBatch& batch, Index row, Index stock) const;
+  double cash_relative(const QuoteBatch& batch, Index row) const;
   double relative_of(const QuoteBatch& batch, Index row, Index stock) const;
 
   double cash_return_;
+  bool cash_varies_;
   double max_move_;
   std::vector<double> prices_;  // the last quoted, or NaN
   std::vector<Standing> standings_;

@@ -4,34 +4,43 @@
 #include <array>
 
 #include "analogon/match/context.hpp"
+#include "analogon/portfolio/moves.hpp"
+#include "analogon/portfolio/side_scores.hpp"
 #include "analogon/simd/simplex_loops.hpp"
 
 namespace analogon {
 
-MarketRecord::MarketRecord(Index assets, Index stocks)
-    : stocks_(stocks), first_lags_(stocks, 1), history_(assets, 1), moments_(2, 0) {
+MarketRecord::MarketRecord(Index assets, Index stocks, Index sides)
+    : assets_(assets),
+      stocks_(stocks),
+      first_lags_(stocks, 1),
+      history_(assets + sides, 1),
+      moments_(2, 0),
+      row_(assets + sides) {
   first_lags_.resize(assets, Context::kUnused);
+  first_lags_.resize(assets + sides, 1);
   fit_table();
 }
 
 void MarketRecord::fit_table() {
-  excess_.resize((history_.end() - history_.first()) * history_.columns() + simd::kExcessPad);
+  excess_.resize((history_.end() - history_.first()) * assets_ + simd::kExcessPad);
 }
 
 Relatives MarketRecord::table(Index row, std::vector<const double*>& columns) const {
-  columns.resize(history_.columns());
-  for (Index j = 0; j < history_.columns(); ++j) columns[j] = history_.from(j, row);
-  return {excess_.data() + (row - history_.first()) * history_.columns(), columns};
+  columns.resize(assets_);
+  for (Index j = 0; j < assets_; ++j) columns[j] = history_.from(j, row);
+  return {excess_.data() + (row - history_.first()) * assets_, columns};
 }
 
-void MarketRecord::append(Values relatives) {
+void MarketRecord::append(Values relatives, Values sides) {
   std::array<double, 2> moments{};
   for (const double relative : relatives.first(stocks_)) {
     moments[0] += relative - 1;
     moments[1] += square(relative - 1);
   }
   moments_.append(moments);
-  history_.append(relatives);
+  std::ranges::copy(sides, std::ranges::copy(relatives, row_.begin()).out);
+  history_.append(row_);
   fit_table();
   simd::loops<simd::SimplexLoops>().excess(relatives.data(), std::ssize(relatives),
                                            excess_.end() - simd::kExcessPad - relatives.size());
@@ -39,34 +48,45 @@ void MarketRecord::append(Values relatives) {
 
 void MarketRecord::forget_before(Index row) {
   if (row <= history_.first()) return;
-  excess_.drop_front((row - history_.first()) * history_.columns());
+  excess_.drop_front((row - history_.first()) * assets_);
   history_.forget_before(row);
   moments_.forget_before(row);
 }
 
-void MarketRecord::forget_from(Index row) {
-  history_.forget_from(row);
-  moments_.forget_from(row);
-  fit_table();
+MarketRecord MarketRecord::since(Index row) const {
+  MarketRecord copy(assets_, stocks_, sides());
+  copy.history_.start_at(row);
+  copy.moments_.start_at(row);
+  std::vector<double> cells(row_.size());
+  for (; row < history_.end(); ++row) {
+    history_.copy_row(row, cells);
+    copy.append(Values(cells).first(assets_), Values(cells).subspan(assets_));
+  }
+  return copy;
 }
 
 void MarketRecord::serialize(const Archive& archive) {
-  const Index assets = history_.columns();
+  const Index width = history_.columns();
   Index first = history_.first();
   std::vector<double> rows;
-  rows.reserve((history_.end() - first) * assets);
+  rows.reserve((history_.end() - first) * width);
   for (Index row = first; row < history_.end(); ++row) {
-    for (Index j = 0; j < assets; ++j) rows.push_back(history_.at(j, row));
+    for (Index j = 0; j < width; ++j) rows.push_back(history_.at(j, row));
   }
   archive.value("first", first, 0, History::kMostRows / 2);
   archive.growing("relatives", rows);
   if (!archive.loading()) return;
-  archive.check(std::ssize(rows) % assets == 0 &&
-                    std::ranges::all_of(rows, [](double x) { return 0 <= x && x <= 1e100; }),
-                "relatives");
+  archive.check(std::ssize(rows) % width == 0, "relatives");
   history_.start_at(first);
   moments_.start_at(first);
-  for (Index at = 0; at < std::ssize(rows); at += assets) append(Values(rows).subspan(at, assets));
+  for (Index at = 0; at < std::ssize(rows); at += width) {
+    const Values relatives = Values(rows).subspan(at, assets_);
+    const Values scores = Values(rows).subspan(at + assets_, sides());
+    archive.check(
+        all_between(relatives, 0, 1e100) && all_between(scores, -kLargestScore, kLargestScore),
+        "relatives");
+    append(relatives, scores);
+  }
 }
 
 }  // namespace analogon

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "analogon/simd/vector_loops.hpp"
 
@@ -17,25 +18,26 @@ Index first_row(const Occasion& occasion, Index memory) {
 ScanViews::ScanViews(const MarketRecord& record, std::span<const MarketGrid> grids, bool semi_log)
     : zeros_(record.history().columns(), 0.0),
       ones_(zeros_.size(), 1.0),
-      solver_(std::ssize(zeros_), semi_log) {
+      solver_(record.assets(), semi_log) {
   Index longest = 0;
   for (const MarketGrid& grid : grids) {
     if (!grid.scans()) continue;
     longest = std::max(longest, grid.windows.back());
     memory_ = std::max(memory_, grid.memory == 0 ? History::kMostRows : grid.memory);
   }
-  scans_.assign(longest, {WindowScan(Metric::squared_distance, record.first_lags(), {1}, 0)});
-}
-
-void ScanViews::forget() {
-  for (RowScan& kept : scans_) kept.row = -1;
+  std::vector<Index> first_lags(record.stocks(), 1);
+  first_lags.resize(zeros_.size(), Context::kUnused);
+  scans_.assign(longest, {WindowScan(Metric::squared_distance, first_lags, {1}, 0)});
 }
 
 void ScanViews::start(const Occasion& occasion, const MarketGrid& grid) {
   begin_ = first_row(occasion, grid.memory);
   window_ = 0;
   const Index rows = occasion.row - begin_;
-  distances_.assign(rows, 0.0);
+  known_ = std::max<Index>(occasion.known - begin_, 0);
+  distances_.assign(known_, 0.0);
+  distances_.resize(rows, kMissing);
+  side_distances_.clear();
   if (grid.family != MarketFamily::correlation) return;
   sums_.assign(rows + 1, 0.0);  // the last is the present's
   squares_.assign(rows + 1, 0.0);
@@ -70,6 +72,30 @@ void ScanViews::widen(const MarketRecord& record, const Occasion& occasion, Inde
   }
 }
 
+// Each of the two parts is scaled to the same mean over unrelated rows, and they are averaged.
+void ScanViews::blend_sides(const MarketRecord& record, const Occasion& occasion, Index window,
+                            bool correlate) {
+  const Index rows = std::ssize(distances_);
+  if (side_distances_.empty()) {
+    side_distances_.assign(rows, 0.0);
+    const double share = 1 / static_cast<double>(record.sides());
+    for (Index column = record.assets(); column < record.history().columns(); ++column) {
+      const double present = record.history().at(column, occasion.row - 1);
+      const double* const past = record.history().from(column, begin_);
+      for (Index i = 1; i < rows; ++i) side_distances_[i] += share * square(past[i - 1] - present);
+    }
+  }
+  const double* const squares = record.squares(begin_);
+  const double mean_square =
+      std::accumulate(squares, squares + rows, 0.0) / static_cast<double>(std::max<Index>(rows, 1));
+  const double scale = correlate ? 0.5 : static_cast<double>(window) * mean_square;
+  const double offset = correlate ? -1 : 0;
+  blended_.resize(rows);
+  for (Index i = 0; i < rows; ++i)
+    blended_[i] = (ranked_[i] + offset + scale * side_distances_[i]) / 2;
+  ranked_ = blended_;
+}
+
 void ScanViews::match(const MarketRecord& record, const Occasion& occasion, const MarketGrid& grid,
                       Index window) {
   const bool correlate = grid.family == MarketFamily::correlation;
@@ -77,39 +103,49 @@ void ScanViews::match(const MarketRecord& record, const Occasion& occasion, cons
   const Index rows = std::ssize(distances_);
   if (rows == window + 1) distances_[window] = kMissing;  // the published grids wait for two
   ranked_ = distances_;
-  if (grid.family == MarketFamily::nearest) {
-    counts_.clear();
-    for (const double level : grid.levels) {
-      counts_.push_back(static_cast<Index>(level < 1 ? level * static_cast<double>(rows) : level));
-    }
-    return sets_.nearest(ranked_, counts_);
-  }
   if (correlate) {
     simd::loops<simd::SimplexLoops>().negative_correlations(
         distances_.data(), sums_.data(), squares_.data(), rows,
         static_cast<double>(window * occasion.listed), correlations_.data());
     ranked_ = correlations_;
   }
+  if (record.sides() > 0) blend_sides(record, occasion, window, correlate);
+  if (grid.family == MarketFamily::nearest) {
+    counts_.clear();
+    for (const double level : grid.levels) {
+      counts_.push_back(
+          static_cast<Index>(level < 1 ? level * static_cast<double>(known_) : level));
+    }
+    return sets_.nearest(ranked_, counts_);
+  }
   radii_.clear();
   for (const double level : grid.levels) radii_.push_back(correlate ? -level : square(level));
   sets_.within(ranked_, radii_);
 }
 
-void ScanViews::work_out(const MarketRecord& record, const Occasion& occasion,
-                         const MarketGrid& grid, Views& views) {
+// The sets' order ends with the rows of no set. Those that await their outcome are left out.
+std::span<const std::int32_t> ScanViews::with_outcomes() {
+  if (known_ == std::ssize(distances_)) return sets_.order();
+  order_.clear();
+  std::ranges::copy_if(sets_.order(), std::back_inserter(order_),
+                       [&](Index i) { return i < known_; });
+  return order_;
+}
+
+void ScanViews::work_out(const MarketRecord& record, const MarketRecord& outcomes,
+                         const Occasion& occasion, const MarketGrid& grid, Views& views) {
   start(occasion, grid);
-  const Relatives table = record.table(begin_, columns_);
+  const Relatives table = outcomes.table(begin_, columns_);
   Index view = 0;
   for (const Index window : grid.windows) {
     match(record, occasion, grid, window);
-    solver_.begin(table, sets_.order(), occasion.eligible);
+    solver_.begin(table, with_outcomes(), occasion.eligible);
     for (Index level = 0; level < sets_.levels(); ++level) {
       views.solve(view++, solver_, sets_.size(level));
     }
   }
   // All the history is one more set around the last window's.
-  const Index rows = std::ssize(distances_);
-  if (grid.all_history) views.solve(view, solver_, rows > 1 ? rows : 0);
+  if (grid.all_history) views.solve(view, solver_, known_ > 1 ? known_ : 0);
 }
 
 std::vector<Precedent> ScanViews::precedents(const MarketRecord& record, const Occasion& occasion,
@@ -118,7 +154,7 @@ std::vector<Precedent> ScanViews::precedents(const MarketRecord& record, const O
   std::vector<Precedent> found;
   const Index levels = std::ssize(grid.levels);
   if (view / levels == std::ssize(grid.windows)) {
-    for (Index row = occasion.row - 1; row >= begin_; --row) found.push_back({row});
+    for (Index row = occasion.known - 1; row >= begin_; --row) found.push_back({row});
     return found;
   }
   match(record, occasion, grid, grid.windows[view / levels]);

@@ -20,7 +20,11 @@ void check(const MarketGrid& grid) {
           "a grid of experts needs a positive prior, a memory of 0 or more, and cautions from 0 to "
           "1e6");
   require(!grid.all_history || grid.scans(), "only a scanning grid has an all-history expert");
-  if (grid.family == MarketFamily::anchor) return;
+  const bool forecasts = grid.scans() || grid.family == MarketFamily::pooled;
+  require(grid.most_cells >= 0 &&
+              (grid.credence == 1 || (forecasts && 0 < grid.credence && grid.credence < 1)),
+          "only a pooled or scanning grid has a credence below 1, and it must be above 0");
+  if (grid.family == MarketFamily::anchor || grid.updates()) return;
   const auto& windows = grid.windows;
   require(!windows.empty() && windows.front() >= 1 && windows.back() <= kLongestWindow &&
               std::ranges::adjacent_find(windows, std::greater_equal{}) == windows.end(),

@@ -8,14 +8,27 @@
 
 namespace analogon {
 
-enum class MarketFamily : std::uint8_t { anchor, pooled, partition, kernel, nearest, correlation };
+enum class MarketFamily : std::uint8_t {
+  anchor,
+  pooled,
+  partition,
+  kernel,
+  nearest,
+  correlation,
+  // The update rules, which have one view each.
+  olmar,
+  pamr,
+  exponentiated_gradient,
+  online_newton,
+  universal
+};
 
 // A grid has a view for each window and level, windows outermost; see each family for the rest.
 struct MarketGrid {
   MarketFamily family = MarketFamily::anchor;
   std::vector<Index> windows;  // ascending
   // Partition: levels, ascending. Kernel: radii, ascending. Nearest: counts, or fractions below 1,
-  // ascending. Correlation: thresholds, descending.
+  // ascending. Correlation: thresholds, descending. Update rules: see update_rule.hpp.
   std::vector<double> levels;
   bool all_history = false;  // scans: one more view, the last, that matches every row
   bool growing = false;      // partition: windows and levels open as the history grows
@@ -23,10 +36,17 @@ struct MarketGrid {
   // An expert follows one view, and trades when the gain exceeds the fee times one of these.
   std::vector<double> cautions{1.0};
   double prior = 1;  // of the whole grid
+  // The prior probability that a view has any skill; see evidence.hpp. At 1 it is taken as it is.
+  double credence = 1;
+  Index most_cells = 0;  // scans: a bound on the memory times the assets; 0 for none
 
-  bool scans() const { return family >= MarketFamily::kernel; }
+  bool scans() const {
+    return MarketFamily::kernel <= family && family <= MarketFamily::correlation;
+  }
+  bool updates() const { return family >= MarketFamily::olmar; }
+  bool doubted() const { return credence < 1; }
   Index views() const {
-    if (family == MarketFamily::anchor) return 1;
+    if (family == MarketFamily::anchor || updates()) return 1;
     if (family == MarketFamily::pooled) return std::ssize(windows) + 1;
     return std::ssize(windows) * std::ssize(levels) + (all_history ? 1 : 0);
   }

@@ -239,7 +239,7 @@ DemandTotal demand(const Demand& demand, double price, double* weights) {
   Doubles total_give(0.0);
   for (Index j = 0; j < demand.assets; j += kDoubles) {
     const Doubles pull = load(demand.pull + j) - price;
-    const Doubles cost = load(demand.charged + j) * demand.cost;
+    const Doubles cost = load(demand.fees + j) * demand.caution;
     const Doubles give = load(demand.give + j);
     const Doubles bought = (pull - cost) * give;
     const Doubles sold = (pull + cost) * give;
@@ -268,7 +268,7 @@ PriceRange price_range(const Demand& demand, const double* risk) {
     const auto marginal_at = [&](Doubles weight) {
       return load(demand.pull + j) - weight * load(risk + j);
     };
-    const Doubles cost = load(demand.charged + j) * demand.cost;
+    const Doubles cost = load(demand.fees + j) * demand.caution;
     const auto movable = least < most;
     low = xsimd::min(low, xsimd::select(movable, marginal_at(most) - cost, top));
     guess = xsimd::max(guess, xsimd::select(movable, marginal_at(most) - cost, bottom));
@@ -296,22 +296,22 @@ void negative_correlations(const double* distances, const double* sums, const do
   }
 }
 
-Settled settle(const double* weights, const double* relatives, Index assets, Index stocks,
+Settled settle(const double* weights, const double* relatives, const double* fees, Index assets,
                double* held) {
-  Doubles turnovers(0.0);
+  Doubles costs(0.0);
   Doubles growths(0.0);
   Doubles totals(0.0);
   Index j = 0;
-  for (; j + kDoubles <= stocks; j += kDoubles) {
+  for (; j + kDoubles <= assets; j += kDoubles) {
     const Doubles weight = load(weights + j);
-    turnovers += xsimd::abs(weight - load(held + j));
+    costs += load(fees + j) * xsimd::abs(weight - load(held + j));
     growths += weight * load(relatives + j);
     totals += weight;
   }
-  Settled settled{xsimd::reduce_add(turnovers), xsimd::reduce_add(growths)};
+  Settled settled{xsimd::reduce_add(costs), xsimd::reduce_add(growths)};
   double idle = 1 - xsimd::reduce_add(totals);
   for (; j < assets; ++j) {
-    if (j < stocks) settled.turnover += __builtin_fabs(weights[j] - held[j]);
+    settled.cost += fees[j] * __builtin_fabs(weights[j] - held[j]);
     settled.growth += weights[j] * relatives[j];
     idle -= weights[j];
   }

@@ -51,9 +51,9 @@ struct Demand {
   const double* held;
   const double* least;
   const double* most;
-  const double* charged;  // 1, or 0 for an asset that trades for nothing
-  Index assets;           // a multiple of kSimplexPad
-  double cost;
+  const double* fees;
+  Index assets;    // a multiple of kSimplexPad
+  double caution;  // an asset's cost is its fee times this
 };
 
 struct DemandTotal {
@@ -68,7 +68,7 @@ struct PriceRange {
 };
 
 struct Settled {
-  double turnover, growth;
+  double cost, growth;
 };
 
 struct SimplexLoops {
@@ -95,8 +95,8 @@ struct SimplexLoops {
   void (*negative_correlations)(const double* distances, const double* sums, const double* squares,
                                 Index n, double cells, double* out);
   // See settle() in portfolio/account.hpp.
-  Settled (*settle)(const double* weights, const double* relatives, Index assets, Index stocks,
-                    double* held);
+  Settled (*settle)(const double* weights, const double* relatives, const double* fees,
+                    Index assets, double* held);
 };
 
 }  // namespace analogon::simd

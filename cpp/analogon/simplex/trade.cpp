@@ -8,13 +8,13 @@
 
 namespace analogon {
 
-Trader::Trader(Index assets, Index charged) : assets_(assets) {
-  const Index padded = (assets + simd::kSimplexPad - 1) / simd::kSimplexPad * simd::kSimplexPad;
+Trader::Trader(Values fees) : assets_(std::ssize(fees)) {
+  const Index padded = (assets_ + simd::kSimplexPad - 1) / simd::kSimplexPad * simd::kSimplexPad;
   for (auto* values : {&risk_, &give_, &least_, &most_, &pull_, &held_, &weights_, &other_}) {
     values->resize(padded);
   }
-  charged_.assign(charged, 1.0);
-  charged_.resize(padded);
+  fees_.assign(fees.begin(), fees.end());
+  fees_.resize(padded);
 }
 
 void Trader::set_risks(Values risks) {
@@ -24,7 +24,8 @@ void Trader::set_risks(Values risks) {
   }
 }
 
-void Trader::trade(Values gains, Values target, Values held, double cost, std::span<double> out) {
+void Trader::trade(Values gains, Values target, Values held, double caution,
+                   std::span<double> out) {
   constexpr double kClose = 1e-12;
   constexpr int kMostPasses = 60;
   const auto& loops = simd::loops<simd::SimplexLoops>();
@@ -32,8 +33,8 @@ void Trader::trade(Values gains, Values target, Values held, double cost, std::s
   std::ranges::copy(gains, pull_.begin());
   for (Index j = 0; j < std::ssize(target); ++j) pull_[j] += risk_[j] * target[j];
   std::ranges::copy(held, held_.begin());
-  const simd::Demand demand{pull_.data(), give_.data(),    held_.data(),      least_.data(),
-                            most_.data(), charged_.data(), std::ssize(pull_), cost};
+  const simd::Demand demand{pull_.data(), give_.data(), held_.data(),      least_.data(),
+                            most_.data(), fees_.data(), std::ssize(pull_), caution};
   const auto deliver = [&](const std::vector<double>& weights, double total) {
     const double scale = 1 / total;
     for (Index j = 0; j < assets_; ++j) out[j] = weights[j] * scale;

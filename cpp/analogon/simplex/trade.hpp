@@ -1,6 +1,6 @@
 // The trade that is worth its cost. From the weights h now held, it finds the b that maximises
 //
-//   sum_j  gain_j (b_j - target_j) - risk_j (b_j - target_j)^2 / 2 - cost |b_j - h_j|
+//   sum_j  gain_j (b_j - target_j) - risk_j (b_j - target_j)^2 / 2 - caution fee_j |b_j - h_j|
 //
 // subject to sum_j b_j = 1 and each asset's bounds. That is an expert's growth to second order
 // about its target, without the covariances. Put a price on the budget and the assets part company:
@@ -16,8 +16,7 @@ namespace analogon {
 
 class Trader {
  public:
-  // The assets from `charged` on (cash) trade for nothing.
-  Trader(Index assets, Index charged);
+  explicit Trader(Values fees);  // one for each asset
 
   // The variance of each asset's return against the market: positive, and kept until set again.
   void set_risks(Values risks);
@@ -29,12 +28,12 @@ class Trader {
   }
 
   // If the upper bounds sum to less than 1, so does `out`. An empty `gains` or `target` is zeros.
-  void trade(Values gains, Values target, Values held, double cost, std::span<double> out);
+  void trade(Values gains, Values target, Values held, double caution, std::span<double> out);
 
  private:
   Index assets_;
   // Each is padded to a whole number of vectors, with assets that are bound to zero.
-  std::vector<double> risk_, give_, least_, most_, charged_, pull_, held_, weights_, other_;
+  std::vector<double> risk_, give_, least_, most_, fees_, pull_, held_, weights_, other_;
 };
 
 }  // namespace analogon

@@ -10,6 +10,7 @@ import numpy as np
 from analogon._data.inputs import Floats
 from analogon._data.stamps import INTEGERS, read_stamps
 from analogon._plots import axes, literal
+from analogon._portfolio.arguments import Fee, fee_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,6 +21,7 @@ _LINES = (
     ("best asset, in hindsight", "C1", ":", 1.2),
     ("equal weights", "0.55", "-", 1.2),
     ("best constant, in hindsight", "C2", "--", 1.2),
+    ("a period late", "C3", "-", 1.0),
 )
 _NAMED_HOLDINGS = 7
 _MOST_BARS = 300
@@ -42,31 +44,39 @@ def plot_backtest(
     log_wealth: Floats,
     weights: Floats,
     names: Sequence[Hashable] | None,
-    fee: float,
+    fee: Fee,
     ax: Axes | None,
 ) -> Axes:
-    """`log_wealth` has the portfolio's column and then the yardsticks'."""
+    """`log_wealth` has the portfolio's column, the yardsticks', and the late account's."""
     ax = axes(ax)
     x = _abscissa(times, len(weights))
     logs = np.where(np.isfinite(log_wealth), log_wealth, np.nan)  # a ruined line ends
-    huge = bool((np.abs(logs) > _LARGEST_LOG).any())
-    for column, (label, colour, style, width) in zip(logs.T, _LINES, strict=True):
-        y = column / np.log(10) if huge else np.exp(column)
-        ax.plot(x, y, style, color=colour, linewidth=width, label=label)
-    if not huge and np.isfinite(logs).any():
-        _choose_scale(ax, np.nanmax(logs) - np.nanmin(logs))
-    ax.set_ylabel("log10 of wealth" if huge else "wealth")
-    ax.set_title(f"Wealth after a fee of {100 * fee:.3g}%" if fee else "Wealth with no fee")
+    _plot_lines(ax, x, logs, _LINES, "wealth")
+    ax.set_title(f"Wealth with {fee_text(fee).removesuffix(' (fee=0)')}")
     ax.legend(frameon=False, fontsize="small", loc="upper left", ncols=3, borderaxespad=0.1)
     ax.margins(x=0)
     low, high = ax.transScale.transform([(0, end) for end in ax.get_ylim()])[:, 1]
-    ax.set_ylim(top=ax.transScale.inverted().transform((0, high + (high - low) / 6))[1])  # legend
+    ax.set_ylim(top=ax.transScale.inverted().transform((0, high + (high - low) / 4))[1])  # legend
     ax.tick_params(labelbottom=False)
-    below = _beneath(ax)
+    middle, below = _beneath(ax)
+    compared = [0, 1, -1]
+    ratios = logs[:, compared] - logs[:, [1]]
+    _plot_lines(middle, x, ratios, [_LINES[i] for i in compared], "over\nbuy-and-hold")
+    middle.tick_params(labelbottom=False)
     below.set_xlabel("period" if times is None else "")
     if len(weights):
         _plot_holdings(below, x, weights, names)
     return ax
+
+
+def _plot_lines(ax: Axes, x: Any, logs: Floats, lines: Sequence[Any], title: str) -> None:
+    huge = bool((np.abs(logs) > _LARGEST_LOG).any())
+    for column, (label, colour, style, width) in zip(logs.T, lines, strict=True):
+        y = column / np.log(10) if huge else np.exp(np.round(column, 12))
+        ax.plot(x, y, style, color=colour, linewidth=width, label=label)
+    if not huge and np.isfinite(logs).any():
+        _choose_scale(ax, np.nanmax(logs) - np.nanmin(logs))
+    ax.set_ylabel(f"log10 of {title}" if huge else title)
 
 
 def _choose_scale(ax: Axes, log_range: float) -> None:
@@ -83,18 +93,19 @@ def _choose_scale(ax: Axes, log_range: float) -> None:
         ax.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _beneath(ax: Axes) -> Axes:
-    """New axes in the lower third of these axes' place."""
+def _beneath(ax: Axes) -> list[Axes]:
+    """Two new axes in the lower half of these axes' place."""
     place = ax.get_subplotspec()
     if place is None:
-        return ax.inset_axes((0, -0.46, 1, 0.4), sharex=ax)
-    rows = place.subgridspec(2, 1, height_ratios=(2, 1), hspace=0.04)
+        return [ax.inset_axes((0, bottom, 1, 0.4), sharex=ax) for bottom in (-0.46, -0.92)]
+    rows = place.subgridspec(3, 1, height_ratios=(2, 1, 1), hspace=0.06)
     ax.set_subplotspec(rows[0])
-    below: Axes = ax.figure.add_subplot(rows[1], sharex=ax)
-    below.margins(x=0)
-    for side, spine in ax.spines.items():
-        below.spines[side].set_visible(spine.get_visible())
-    return below
+    added: list[Axes] = [ax.figure.add_subplot(rows[i], sharex=ax) for i in (1, 2)]
+    for below in added:
+        below.margins(x=0)
+        for side, spine in ax.spines.items():
+            below.spines[side].set_visible(spine.get_visible())
+    return added
 
 
 def _plot_holdings(ax: Axes, x: Any, weights: Floats, names: Sequence[Hashable] | None) -> None:
@@ -112,7 +123,7 @@ def _plot_holdings(ax: Axes, x: Any, weights: Floats, names: Sequence[Hashable] 
         labels.append(f"{len(others)} more")
         colours.append("0.85")
     ax.stackplot(x[[*starts, -1]], layers, labels=labels, colors=colours, step="post", linewidth=0)
-    ax.set(ylim=(0, 1.25), yticks=(0, 0.5, 1), ylabel="holdings")  # the legend goes above 1
+    ax.set(ylim=(0, 1.35), yticks=(0, 0.5, 1), ylabel="holdings")  # the legend goes above 1
     ax.legend(
         frameon=False,
         fontsize="small",

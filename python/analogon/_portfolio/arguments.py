@@ -7,13 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from analogon._data.inputs import Columns, Data, Floats, read_row
+from analogon._data.inputs import Columns, Data, Floats, read_count, read_row
 from analogon._data.outputs import Layout
 
 KINDS = ("prices", "relatives", "returns")  # in the core's order
 STYLES = (None, "dict", "pandas", "polars", "pyarrow")
 NO_WEIGHTS = np.empty(0)
 NO_FINALS = np.empty((0, 0))
+NO_DATES = np.empty(0, np.int64)
+CALENDARS = ("weekly", "monthly", "quarterly")  # in the core's order, from 1
+
+Fee = float | tuple[float, ...] | dict[Hashable, float]
 
 
 def number(name: str, given: Any, least: float, most: float, advice: str) -> float:
@@ -35,6 +39,50 @@ def checked_fee(fee: Any, name: str = "fee") -> float:
     """A proportional fee. At a half, one full trade would cost everything."""
     advice = "a fraction of the amount traded, from 0 to below 0.5: 0.001 is 0.1%"
     return number(name, fee, 0, 0.5 - 1e-9, advice)
+
+
+def checked_fees(fee: Any) -> Fee:
+    """One fee for all the assets, or one for each, by name or in order."""
+    if not hasattr(fee, "__len__") or isinstance(fee, str):
+        return checked_fee(fee)
+    row = read_row(fee, "fee")
+    fees = tuple(map(checked_fee, row.values.tolist()))
+    if not fees:
+        raise ValueError("fee is empty; give a number, or one for each asset")
+    return fees if row.names is None else dict(zip(row.names, fees, strict=True))
+
+
+def each_fee(fee: Fee) -> list[float]:
+    """The fees, in no particular order."""
+    return [fee] if isinstance(fee, float) else list(fee.values() if isinstance(fee, dict) else fee)
+
+
+def fees_for(fee: Fee, columns: Columns) -> list[float]:
+    """Each asset's fee. A mapping may also name assets that the market does not have."""
+    if not isinstance(fee, dict):
+        return each_fee(fee) * (columns.count if isinstance(fee, float) else 1)
+    names = columns.names or range(columns.count)
+    if absent := [name for name in names if name not in fee]:
+        raise ValueError(f"fee has nothing for the asset {absent[0]!r}; give one for each asset")
+    return [fee[name] for name in names]
+
+
+def fee_text(fee: Fee) -> str:
+    """Such as "a fee of 0.1%"."""
+    least, most = (f"{100 * end(each_fee(fee)):.3g}%" for end in (min, max))
+    if not any(each_fee(fee)):
+        return "no fee (fee=0)"
+    return f"a fee of {most}" if least == most else f"fees of {least} to {most}"
+
+
+def checked_rebalance(rebalance: Any) -> int | str:
+    """A number of periods, or one of the calendars."""
+    if not isinstance(rebalance, str):
+        return read_count(rebalance, "rebalance", 1, 10**9)
+    if rebalance not in CALENDARS:
+        names = ", ".join(map(repr, CALENDARS))
+        raise ValueError(f"rebalance is {rebalance!r}; give {names} or a number of periods")
+    return rebalance
 
 
 def named_quotes(unnamed: Any, *given: Any) -> tuple[int, Any]:
@@ -78,19 +126,26 @@ def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:
     return finals
 
 
-def read_weights(given: Any, argument: str, columns: Columns) -> Floats:
-    """Weights or amounts of money, scaled to sum to 1. By name, an asset left out holds nothing."""
+def read_amounts(given: Any, argument: str, columns: Columns, absent: float = 0.0) -> Floats:
+    """A number of 0 or more for each asset. By name, an asset left out gets `absent`."""
     row, numbers = read_row(given, argument), tuple(range(columns.count))
     if row.names is not None and columns.names is None and set(row.names) <= set(numbers):
         columns = Columns(columns.count, numbers)
     if row.names is not None and columns.names:
-        given = dict.fromkeys(columns.names, 0.0) | dict(zip(row.names, row.values, strict=True))
+        given = dict.fromkeys(columns.names, absent) | dict(zip(row.names, row.values, strict=True))
     row = read_row(given, argument, columns)
     table = Data(argument, row.values[np.newaxis], row.names)
-    table.refuse(~(table.values >= 0), "give weights or amounts of 0 or more; there are no shorts")
-    if not row.values.any():
-        return row.values
-    shares: Floats = row.values / row.values.max()  # whose sum cannot overflow
+    bad = table.values < 0 if np.isnan(absent) else ~(table.values >= 0)
+    table.refuse(bad, "give numbers of 0 or more; there are no shorts")
+    return row.values
+
+
+def read_weights(given: Any, argument: str, columns: Columns) -> Floats:
+    """Weights or amounts of money, scaled to sum to 1. By name, an asset left out holds nothing."""
+    amounts = read_amounts(given, argument, columns)
+    if not amounts.any():
+        return amounts
+    shares: Floats = amounts / amounts.max()  # whose sum cannot overflow
     return shares / float(shares.sum())
 
 

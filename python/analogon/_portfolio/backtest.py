@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from math import inf, isfinite, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -15,12 +14,13 @@ from analogon._data.batch import Plan
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
 from analogon._portfolio.arguments import checked_fee
+from analogon._portfolio.performance import YARDSTICKS, Performance, Terms, exp, periods_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-YARDSTICKS = ("buy_and_hold", "best_asset", "equal_weights", "best_constant")  # the core's order
 TRADING_DAYS = 252
+_COST, _GROWTH, _TURNOVER = range(3)
 _MICROSECONDS_A_YEAR = 365.25 * 86400e6
 
 
@@ -28,51 +28,44 @@ class Periods(NamedTuple):
     """What the core records, with a row per period."""
 
     weights: Floats
+    decisions: Floats
     relatives: Floats
     standings: NDArray[np.uint8]
-    turnover: Floats
+    entries: Floats  # the cost, the growth before it, the turnover and the late account's factor
     log_wealth: Floats
 
 
-def exp(logarithm: Any) -> Any:
-    """The exponential, which is infinite where a float cannot hold it."""
-    with np.errstate(over="ignore"):
-        return np.exp(logarithm)
-
-
-def year_of(instants: Integers) -> float:
-    """The rows to a year, by their dates."""
+def year_of(instants: Integers) -> float | None:
+    """The rows to a year, by their dates, if there are two."""
     if len(instants) < 2:
-        return TRADING_DAYS
+        return None
     return (len(instants) - 1) * _MICROSECONDS_A_YEAR / (int(instants[-1]) - int(instants[0]))
 
 
-class Backtest:
+class Backtest(Performance):
     """A row for each period of a run. One that the model had seen before is NaN, and in no figure.
 
     Wealth counts from a capital of 1 at the model's first period, so a later run opens with the
-    `capital` that the earlier ones left. The yardsticks start afresh from that capital, and pay
-    the same fee. The other figures describe this run alone.
+    `capital` that the earlier ones left. The figures describe this run alone, and `since_start` has
+    them for all the model's runs together, which is what the summary shows.
     """
 
     def __init__(
         self,
         periods: Periods,
         layout: Layout,
-        assets: tuple[Hashable, ...] | None,
+        terms: Terms,
         *,
         repeated: int,
-        fee: float,
-        cash_return: float | None,
+        fees: Floats,
+        stocks: int,
         log_capital: float,
-        periods_per_year: float,
+        since_start: Performance,
     ) -> None:
+        super().__init__({"periods": len(periods.entries)}, log_capital, terms)
         self._periods, self._layout, self._plan = periods, layout, Plan((), repeated)
-        self._cash_return, self._log_capital = cash_return, log_capital
-        self.assets = assets
-        self.fee = fee
-        self.periods_per_year = float(periods_per_year)
-        self.periods = len(periods.turnover)  # those traded
+        self._fees, self._stocks = fees, stocks
+        self.since_start = since_start
 
     def _series(self, values: Floats, name: str) -> Any:
         return self._layout.series(self._plan.pick(values.copy()), name)
@@ -86,6 +79,11 @@ class Backtest:
     def weights(self) -> Any:
         """Row t is held during period t, and was chosen before it."""
         return self._table(self._periods.weights, self.assets)
+
+    @cached_property
+    def decisions(self) -> Any:
+        """Row t is what `predict()` gave before period t. Without a delay, that is `weights`."""
+        return self._table(self._periods.decisions, self.assets)
 
     @cached_property
     def relatives(self) -> Any:
@@ -105,12 +103,14 @@ class Backtest:
     @cached_property
     def turnover(self) -> Any:
         """What was bought plus what was sold, over wealth: 2 is a complete change."""
-        return self._series(self._periods.turnover, "turnover")
+        return self._series(self._periods.entries[:, _TURNOVER], "turnover")
 
     @cached_property
     def fees(self) -> Any:
         """The money paid in each period."""
-        return self._series(self._fees, "fees")
+        before = np.concatenate([[self._log_capital], self._periods.log_wealth])[:-1]
+        cost = self._periods.entries[:, _COST]
+        return self._series(cost * np.where(cost > 0, exp(before), 0.0), "fees")
 
     @cached_property
     def yardstick_wealth(self) -> Any:
@@ -125,167 +125,58 @@ class Backtest:
     # Figures.
 
     @property
-    def capital(self) -> float:
-        """The wealth that the run opened with."""
-        return float(exp(self._log_capital))
-
-    @property
     def final_wealth(self) -> float:
         """After the last period."""
-        return self._final(self._periods.log_wealth)
-
-    @property
-    def fees_paid(self) -> float:
-        """In all, in the units of wealth."""
-        return float(self._fees.sum())
-
-    @property
-    def growth_rate(self) -> float:
-        """The logarithm of wealth gained, per period."""
-        return float(self._path[-1] / self.periods) if self.periods else 0.0
-
-    @property
-    def annual_return(self) -> float:
-        """Compounded, after fees."""
-        return float(exp(self.growth_rate * self.periods_per_year) - 1)
-
-    @property
-    def volatility(self) -> float:
-        """The standard deviation of the periods' returns, scaled to a year."""
-        return self._path_figures[1] * sqrt(self.periods_per_year)
-
-    @property
-    def sharpe(self) -> float:
-        """The mean return over that of cash, per unit of volatility; 0 if returns never vary."""
-        excess = (self._path_figures[0] - (self._cash_return or 0)) * self.periods_per_year
-        return excess / self.volatility if self._path_figures[1] > 1e-12 else 0.0
-
-    @property
-    def drawdown(self) -> float:
-        """The deepest fall from a peak, as a fraction of it."""
-        return self._path_figures[2]
-
-    @property
-    def yardsticks(self) -> dict[str, float]:
-        """The final wealth of buy_and_hold, best_asset, equal_weights and best_constant.
-
-        The two best are chosen in hindsight, so nobody could have held them.
-        """
-        return {name: self._final(self._yardstick_logs[:, i]) for i, name in enumerate(YARDSTICKS)}
-
-    @property
-    def best_asset(self) -> Hashable:
-        """The name, or number, of the asset that ended highest."""
-        place = self._yardstick_trades[1]
-        return self.assets[place] if self.assets else place
-
-    @cached_property
-    def break_even_fee(self) -> float:
-        """The fee at which these same trades would end level with buy-and-hold.
-
-        It is 0 if they do not beat it even for free, and infinite if they do at any fee.
-        """
-        return _core.portfolio.break_even_fee(*self._trades, *self._yardstick_trades[0][0])
+        return float(exp(self._periods.log_wealth[-1])) if self.periods else self.capital
 
     def wealth_at(self, fee: float) -> float:
-        """The final wealth if these same trades had paid another fee."""
-        path = _core.portfolio.log_wealth(*self._trades, checked_fee(fee))
-        return self._final(self._log_capital + path)
+        """The final wealth if these same trades had paid another fee, the same for every asset."""
+        entries = self._periods.entries
+        with np.errstate(divide="ignore"):
+            logs = np.log(entries[:, _GROWTH] * (1 - checked_fee(fee) * entries[:, _TURNOVER]))
+        return float(exp(self._log_capital + logs.sum()))
 
     # Reports.
 
+    @property
+    def this_run(self) -> Performance:
+        """The figures of this run alone, to print."""
+        return Performance(self._figures(), self._log_capital, self._terms)
+
     def to_dict(self) -> dict[str, Any]:
         """The figures as plain values for JSON, with None for one that is infinite."""
-        names = "fee periods_per_year capital final_wealth growth_rate annual_return volatility"
-        names += " sharpe drawdown mean_turnover fees_paid break_even_fee"
-        return {
-            "periods": self.periods,
-            "assets": self._periods.weights.shape[1],
-            **{name: _finite(getattr(self, name)) for name in names.split()},
-            "yardsticks": {name: _finite(value) for name, value in self.yardsticks.items()},
-            "best_asset": str(self.best_asset),
-        }
-
-    @property
-    def mean_turnover(self) -> float:
-        """Per period."""
-        return float(self._periods.turnover.mean()) if self.periods else 0.0
+        return super().to_dict() | {"since_start": self.since_start.to_dict()}
 
     def summary(self) -> str:
-        """The figures as text."""
-        even, marks = self.break_even_fee, self.yardsticks
-        verdict = {0: "none: it does not beat buy-and-hold even for free", inf: "any"}
-        year = f"{self.periods_per_year:.4g} periods a year"
-        lines = {
-            "Final wealth": f"{self.final_wealth:.4g} from {self.capital:.4g}",
-            "  buy-and-hold": f"{marks['buy_and_hold']:.4g}",
-            "  equal weights": f"{marks['equal_weights']:.4g}",
-            "  best asset": f"{marks['best_asset']:.4g} ({self.best_asset!r}, in hindsight)",
-            "  best constant": f"{marks['best_constant']:.4g} (in hindsight)",
-            "Growth rate": f"{self.growth_rate:.3g} a period",
-            "Annual return": f"{_percent(self.annual_return)} ({year})",
-            "Volatility": f"{_percent(self.volatility)} a year",
-            "Sharpe ratio": f"{self.sharpe:.2f}",
-            "Drawdown": _percent(self.drawdown),
-            "Turnover": f"{self.mean_turnover:.3g} a period",
-            "Fees paid": f"{self.fees_paid:.4g}",
-            "Break-even fee": verdict.get(even, f"{_percent(even)} against buy-and-hold"),
-        }
-        fee = f"a fee of {_percent(self.fee)} on each trade" if self.fee else "no fee (fee=0)"
-        title = (
-            f"Backtest of {self.periods:,} periods, {self._periods.weights.shape[1]} assets, {fee}"
-        )
-        return "\n".join([title, *(f"{name:<17}{value}" for name, value in lines.items())])
-
-    __repr__ = summary
+        """The figures since the model's start, as text."""
+        if self.since_start.periods == self.periods:
+            return super().summary()
+        change = f"from {self.capital:.4g} to {self.final_wealth:.4g}"
+        return f"{self.since_start}\n{'This run':<17}{periods_text(self.periods)}, {change}"
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Wealth against the yardsticks, with the holdings beneath."""
+        """Wealth against the yardsticks, then over buy-and-hold's, and then the holdings."""
         from analogon._plots.portfolio import plot_backtest
 
-        logs = np.column_stack([self._periods.log_wealth, self._yardstick_logs])
+        periods = self._periods
+        with np.errstate(divide="ignore"):
+            late = self._log_capital + np.log(periods.entries[:, -1]).cumsum()
+        logs = np.column_stack([periods.log_wealth, self._yardstick_logs, late])
         times = self._layout.after(self._plan.repeated).times
-        return plot_backtest(times, logs, self._periods.weights, self.assets, self.fee, ax)
+        return plot_backtest(times, logs, periods.weights, self.assets, self.fee, ax)
 
     # Worked out when first needed.
 
-    def _final(self, log_wealth: Floats) -> float:
-        return float(exp(log_wealth[-1])) if self.periods else self.capital
-
     @cached_property
-    def _fees(self) -> Floats:
-        before = np.concatenate([[self._log_capital], self._periods.log_wealth])[:-1]
-        share = self.fee * self._periods.turnover
-        return share * np.where(share > 0, exp(before), 0.0)
-
-    @cached_property
-    def _trades(self) -> tuple[Floats, Floats]:
+    def _review(self) -> tuple[dict[str, Any], list[Floats]]:
         periods = self._periods
-        return periods.turnover, _core.portfolio.growths(periods.weights, periods.relatives)
+        return _core.portfolio.yardsticks(
+            periods.relatives, periods.standings, self._stocks, self._fees, periods.entries
+        )
 
-    @cached_property
-    def _path(self) -> Floats:
-        return _core.portfolio.log_wealth(*self._trades, self.fee)
+    def _figures(self) -> Mapping[str, Any]:
+        return self._review[0]
 
-    @cached_property
-    def _path_figures(self) -> tuple[float, float, float]:
-        return _core.portfolio.path_figures(self._path)
-
-    @cached_property
-    def _yardstick_trades(self) -> tuple[list[tuple[Floats, Floats]], int]:
-        periods = self._periods
-        stocks = periods.weights.shape[1] - (self._cash_return is not None)
-        return _core.portfolio.yardsticks(periods.relatives, periods.standings, stocks)
-
-    @cached_property
+    @property
     def _yardstick_logs(self) -> Floats:
-        paths = [_core.portfolio.log_wealth(*each, self.fee) for each in self._yardstick_trades[0]]
-        return self._log_capital + np.column_stack(paths)
-
-
-def _finite(value: float) -> float | None:
-    return value if isfinite(value) else None
-
-
-def _percent(fraction: float) -> str:
-    return f"{100 * fraction:.3g}%" if abs(fraction) < 1 else f"{100 * fraction:.5g}%"
+        return self._log_capital + np.column_stack(self._review[1])

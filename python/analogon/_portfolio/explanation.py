@@ -9,7 +9,7 @@ import numpy as np
 
 from analogon._data.inputs import Floats, Integers
 from analogon._portfolio.arguments import by_name
-from analogon._portfolio.backtest import exp
+from analogon._portfolio.performance import exp
 from analogon._portfolio.solver import largest_weights
 
 if TYPE_CHECKING:

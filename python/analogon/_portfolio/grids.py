@@ -1,24 +1,31 @@
 """From the `experts=` argument to the grids that the core takes, with every default spelled out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from analogon.experts import (
     MAX_EXPERTS,
+    OLMAR,
+    PAMR,
     BuyAndHold,
     Correlation,
+    ExponentiatedGradient,
     Grid,
     Kernel,
     Nearest,
+    OnlineNewton,
     Partition,
     Pooled,
+    Universal,
 )
 
 # As in the core and in saved models.
 ANCHOR, POOLED, PARTITION, KERNEL, NEAREST, CORRELATION = range(6)
+_UPDATE_RULES = dict(enumerate((OLMAR, PAMR, ExponentiatedGradient, OnlineNewton, Universal), 6))
 
 _WINDOWS = (1, 2, 3, 4, 5)
+_CREDENCE = 0.25  # the prior probability that one of a preset's views has any skill
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,14 @@ class MarketGrid:
     memory: int = 0
     cautions: Sequence[float] = (1.0,)
     prior: float = 1.0
+    credence: float = 1.0
+    most_cells: int = 0
 
     def size(self) -> int:
         """The number of experts."""
         views = len(self.windows) * len(self.levels) + self.all_history
         views = {ANCHOR: 1, POOLED: len(self.windows) + 1}.get(self.family, views)
-        return views * len(self.cautions)
+        return (1 if self.family in _UPDATE_RULES else views) * len(self.cautions)
 
     def names(self) -> Iterator[str]:
         """Each expert's name, in the core's order."""
@@ -49,6 +58,9 @@ class MarketGrid:
     def _views(self) -> Iterator[str]:
         if self.family == ANCHOR:
             yield "buy-and-hold"
+        elif self.family in _UPDATE_RULES:
+            parameters = ", ".join(f"{level:g}" for level in self.levels)
+            yield f"{_UPDATE_RULES[self.family].__name__}({parameters})"
         elif self.family == POOLED:
             memory = f", memory {self.memory}" if self.memory else ""
             yield from (f"pooled, window {window}{memory}" for window in self.windows)
@@ -88,9 +100,13 @@ def _expanded(grid: Grid) -> MarketGrid:
     if isinstance(grid, Correlation):
         thresholds = _given(grid.thresholds, [0.1])[::-1]
         return MarketGrid(CORRELATION, _given(grid.windows, _WINDOWS), thresholds)
+    for family, kind in _UPDATE_RULES.items():
+        if isinstance(grid, kind):
+            return MarketGrid(family, levels=astuple(grid))
     raise ValueError(
         f"experts holds {grid!r}; a portfolio takes Partition, Kernel (not smooth), Nearest, "
-        "Correlation, Pooled and BuyAndHold from analogon.experts"
+        "Correlation, Pooled, BuyAndHold, OLMAR, PAMR, ExponentiatedGradient, OnlineNewton and "
+        "Universal from analogon.experts"
     )
 
 
@@ -98,11 +114,12 @@ def _preset(scans: bool, fee: float) -> list[MarketGrid]:
     """The anchor has a quarter of the prior. The reasons for the rest are in the methods page."""
     share = 0.25 if scans else 0.375
     cautions = (0.5, 1.0, 2.0) if fee else (1.0,)
-    pooled = replace(_expanded(Pooled()), cautions=cautions, prior=share)
+    pooled = replace(_expanded(Pooled()), cautions=cautions, prior=share, credence=_CREDENCE)
     grids = [MarketGrid(ANCHOR, prior=0.25), pooled, replace(pooled, memory=500)]
     if not scans:
         return grids
     scan = MarketGrid(NEAREST, (1, 2, 4), memory=8192, cautions=cautions, prior=0.125)
+    scan = replace(scan, credence=_CREDENCE, most_cells=2**19)
     return [
         *grids,
         replace(scan, levels=(0.04, 0.12, 0.36), all_history=True),
@@ -115,6 +132,11 @@ _FAMILIES = {
     "kernel": Kernel,
     "nearest": Nearest,
     "correlation": Correlation,
+    "olmar": OLMAR,
+    "pamr": PAMR,
+    "eg": ExponentiatedGradient,
+    "ons": OnlineNewton,
+    "universal": Universal,
 }
 
 

@@ -1,7 +1,8 @@
 """The sequential portfolio."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict, replace
 from math import inf, nan
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from analogon import _core
 from analogon._data.batch import gather
 from analogon._data.inputs import (
     Columns,
+    Data,
     Floats,
     Integers,
     read_count,
@@ -18,15 +20,20 @@ from analogon._data.inputs import (
     read_table,
     row_values,
 )
-from analogon._data.stamps import INTEGERS, Stamps
+from analogon._data.stamps import read_stamp
 from analogon._machine import thread_count
 from analogon._portfolio.arguments import (
+    CALENDARS,
     KINDS,
+    NO_DATES,
     NO_FINALS,
     NO_WEIGHTS,
     STYLES,
     by_name,
-    checked_fee,
+    checked_fees,
+    checked_rebalance,
+    each_fee,
+    fees_for,
     final_returns,
     flag,
     named_quotes,
@@ -34,9 +41,12 @@ from analogon._portfolio.arguments import (
     read_weights,
     style_of,
 )
-from analogon._portfolio.backtest import TRADING_DAYS, Backtest, Periods, exp, year_of
+from analogon._portfolio.backtest import TRADING_DAYS, Backtest, Periods, year_of
 from analogon._portfolio.explanation import PortfolioExplanation
+from analogon._portfolio.extras import NO_EXTRAS, Extras, check_cash_rate, check_same_time
 from analogon._portfolio.grids import MarketGrid, expert_names, market_grids
+from analogon._portfolio.orders import Orders, orders_of
+from analogon._portfolio.performance import Performance, Terms, exp
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
@@ -44,6 +54,7 @@ from analogon.rules import Exponential, Rule, checked_rule
 
 BY_WEALTH = Exponential(rate=1.0)
 CASH = "cash"
+_ROW_OF_NONE = np.empty((1, 0))
 
 
 class Portfolio(SequentialModel):
@@ -51,12 +62,19 @@ class Portfolio(SequentialModel):
 
     Args:
         experts: "auto", "fast" (a step's cost does not grow), "partition", "kernel", "nearest",
-            "correlation", or grids from `analogon.experts`.
+            "correlation", "olmar", "pamr", "eg", "ons", "universal", or grids from
+            `analogon.experts`.
         fee: The fraction paid on every amount bought or sold; 0.001 is 0.1%. Experts trade only
-            when they expect to gain more than that.
+            when they expect to gain more than that. A mapping or a sequence gives each asset's.
+        delay: The periods from a decision to its trade. The experts learn the period that they will
+            really hold.
+        rebalance: The periods from one decision to the next, or "weekly", "monthly" or "quarterly"
+            for the close of the first row in each. The experts learn periods of that length.
         cash: True adds an asset, the last, that earns nothing and trades for nothing. A number is
-            its return per period.
-        max_weight: A cap on the weight of any one asset other than cash.
+            its return per period, and `cash_returns` in `run` one for each period.
+        max_weight: A cap on the weight of any one asset other than cash, as each decision is made.
+        kelly: The fraction of the log-optimal portfolio to hold. The rest goes to cash, or is idle.
+        target_volatility: Hold less when the portfolio's recent yearly volatility is above this.
         rule: How the experts are mixed; by default, in proportion to their wealth after fees.
         semi_log: Maximise the second-order expansion of the logarithm over the matches.
         max_move: A price that grows more than this many times in one period is refused as a
@@ -71,9 +89,13 @@ class Portfolio(SequentialModel):
         self,
         experts: str | Grid | Sequence[Grid] = "auto",
         *,
-        fee: float = 0.0,
+        fee: float | Sequence[float] | Mapping[Any, float] = 0.0,
+        delay: int = 0,
+        rebalance: int | str = 1,
         cash: bool | float = False,
         max_weight: float | None = None,
+        kelly: float = 1.0,
+        target_volatility: float | None = None,
         rule: Rule | None = None,
         semi_log: bool = False,
         max_move: float = 10.0,
@@ -81,15 +103,23 @@ class Portfolio(SequentialModel):
         n_jobs: int | None = None,
     ) -> None:
         super().__init__()
-        self.fee = checked_fee(fee)
-        self._grids = market_grids(experts, self.fee)
+        self.fee = checked_fees(fee)
+        self.delay = read_count(delay, "delay", 0, 64)
+        self.rebalance = checked_rebalance(rebalance)
+        self._grids = market_grids(experts, max(each_fee(self.fee)))
         self.experts = list(experts) if isinstance(experts, list | tuple) else experts
-        advice = "True, False, or a return per period such as 0.0001"
+        advice = "True, False, or a return per period such as 0.0001; a series goes to run, "
+        advice += "as cash_returns="
         plain = isinstance(cash, bool | np.bool_)
         self.cash = bool(cash) if plain else number("cash", cash, -0.5, 0.5, advice)
         if max_weight is not None:
             max_weight = number("max_weight", max_weight, 1e-9, 1, "a fraction above 0, up to 1")
         self.max_weight = max_weight
+        self.kelly = number("kelly", kelly, 1e-9, 1, "a fraction above 0, up to 1, such as 0.5")
+        if target_volatility is not None:
+            advice = "a yearly standard deviation of up to 2: 0.1 is 10%"
+            target_volatility = number("target_volatility", target_volatility, 1e-9, 2, advice)
+        self.target_volatility = target_volatility
         self.rule = None if rule is None else checked_rule(rule, BY_WEALTH)
         self.semi_log = flag("semi_log", semi_log)
         self.max_move = number("max_move", max_move, 1 + 1e-9, inf, "a factor above 1, such as 20")
@@ -99,6 +129,8 @@ class Portfolio(SequentialModel):
         thread_count(n_jobs)
         self.n_jobs = None if n_jobs is None else int(n_jobs)
         self._style: str | None = None  # of the latest input
+        self._extras = Extras()
+        self._periods_per_year: float | None = None  # as last stated
         self._new_core(Columns(1), trial=True)
 
     # Learning.
@@ -111,6 +143,8 @@ class Portfolio(SequentialModel):
         prices: Any = None,
         relatives: Any = None,
         returns: Any = None,
+        X: Any = None,
+        cash_returns: Any = None,
         delisted: Mapping[Any, float] | float | None = None,
         time: Any = None,
         periods_per_year: float | None = None,
@@ -123,44 +157,62 @@ class Portfolio(SequentialModel):
         assets to their final returns, each paid in the period after the asset's last quote; a
         number stands for every asset with no quote on the last trading day. `periods_per_year` is
         for the yearly figures; it is taken from the dates, or else to be 252.
+
+        `X` is side information (covariates), and `cash_returns` is what cash earned in each period.
+        A row of `X` is taken as known with that row's quotes, so it informs only later periods.
         """
         kind, given = named_quotes(unnamed, prices, relatives, returns)
         if periods_per_year is not None:
-            number("periods_per_year", periods_per_year, 1e-3, 1e12, "a positive number")
+            advice = "a positive number"
+            periods_per_year = number("periods_per_year", periods_per_year, 1e-3, 1e12, advice)
         with self._lock:
             table = read_table(given, KINDS[kind], self._columns)
-            batch = gather(table, time=time)
-            with self._taking(table), self._running(batch, progress) as plan:
+            extras, more = self._extras.read(cash_returns, X, first=self._core is None)
+            batch = gather(table, *more, time=time)
+            quotes, stamps = batch.arrays[0], batch.stamps
+            # As in the rows that the core keeps, the extras come before the quotes.
+            batch = replace(
+                batch, arrays=(np.column_stack([quotes[:, :0], *batch.arrays[1:]]), quotes)
+            )
+            dates = stamps if stamps and stamps.clock.dates else None
+            instants = dates.instants if dates else None
+            stated = periods_per_year or self._periods_per_year
+            with self._taking_with(table, extras), self._running(batch, progress) as plan:
 
                 def when(row: int) -> str:
                     row += plan.repeated
-                    stamps = batch.stamps
                     return stamps.clock.text(stamps.instants[row]) if stamps else f"row {row}"
 
-                opening, names = self._core.log_wealth, self._asset_names()
+                core, opening, names = self._core, self._core.log_wealth, self._asset_names()
+                self._check_cash(batch.arrays[0], stated, instants)
                 if plan.repeated == len(batch):
-                    self._check_delisted(delisted, batch.arrays[0])
-                finals = final_returns(delisted, plan.arrays[0], self._columns)
-                openings, *arrays = self._core.run(
+                    self._check_delisted(delisted, quotes)
+                openings, *arrays = core.run(
                     kind,
+                    plan.arrays[1],
+                    final_returns(delisted, plan.arrays[1], self._columns),
                     plan.arrays[0],
-                    finals,
+                    dates.walls[plan.repeated :] if dates else NO_DATES,
+                    stated or nan,
+                    self.delay > 0,
                     self._locator(when),
                     thread_count(self.n_jobs),
                     plan.watcher,
                 )
-                self._style = style_of(table, given)
-            year = periods_per_year or self._year(batch.stamps)
+                self._style, self._periods_per_year = style_of(table, given), stated
+            fees, year = core.fees(), stated or self._year(instants)
+            terms = Terms(names, len(fees), self.fee, self.delay, float(year or TRADING_DAYS))
+            since_start = Performance(core.figures(), core.log_capital, terms)
         overlap = int(KINDS[kind] == "prices" and plan.repeated > 0)  # its first row opens it
         return Backtest(
             Periods(*(array[openings:] for array in arrays)),
             batch.layout.after(plan.repeated + openings if openings else overlap),
-            names,
+            terms,
             repeated=0 if openings else plan.repeated - overlap,
-            fee=self.fee,
-            cash_return=self._cash_return(),
+            fees=fees,
+            stocks=quotes.shape[1],
             log_capital=opening,
-            periods_per_year=year,
+            since_start=since_start,
         )
 
     def fit(self, unnamed: None = None, /, **arguments: Any) -> Self:
@@ -175,6 +227,8 @@ class Portfolio(SequentialModel):
         prices: Any = None,
         relatives: Any = None,
         returns: Any = None,
+        X: Any = None,
+        cash_returns: Any = None,
         delisted: Mapping[Any, float] | float | None = None,
         time: Any = None,
     ) -> None:
@@ -182,22 +236,65 @@ class Portfolio(SequentialModel):
         kind, given = named_quotes(unnamed, prices, relatives, returns)
         with self._lock:
             self._check_idle()
-            if type(given) is np.ndarray and time is delisted is None and self._core is not None:
+            plain = time is delisted is X is cash_returns is None and not self._extras
+            if plain and type(given) is np.ndarray and self._core is not None:
                 quotes = row_values(given, KINDS[kind], self._columns)[np.newaxis]
-                self._core.run(kind, quotes, NO_FINALS, self._locate_in_row, 1, None)
+                self._learn_row(kind, quotes, NO_FINALS, NO_EXTRAS, NO_DATES)
                 self._style = None
                 return
             row = read_row(given, KINDS[kind], self._columns)
-            quotes = row.values[np.newaxis]
+            extras, more = self._extras.read(
+                cash_returns, X, first=self._core is None, one_row=True
+            )
+            quotes, time = row.values[np.newaxis], self._time_of(time, row)
+            check_same_time(row, more)
+            values = np.hstack([data.values for data in more])[np.newaxis] if more else _ROW_OF_NONE
+            dated = time is not None and self._reads_dates()
 
             def learn(absent: int) -> None:
+                instants, walls = None, NO_DATES
+                if dated and (stamp := read_stamp(time))[2].dates:
+                    instants, walls = np.array(stamp[:1]), np.array(stamp[1:2])
+                self._check_cash(values, self._periods_per_year, instants)
                 finals = final_returns(delisted, quotes, self._columns)
-                self._core.run(kind, quotes, finals, self._locate_in_row, 1, None)
+                self._learn_row(kind, quotes, finals, values, walls)
 
-            with self._taking(row):
-                if not self._step(self._time_of(time, row), (row.values,), learn):
+            with self._taking_with(row, extras):
+                if not self._step(time, (values[0], row.values), learn):
                     self._check_delisted(delisted, quotes)
             self._style = style_of(row, given)
+
+    def _learn_row(self, kind: int, *arrays: Any) -> None:
+        """The arrays are the quotes, the final returns, the extras and the local time."""
+        self._core.run(
+            kind, *arrays, self._periods_per_year or nan, False, self._locate_in_row, 1, None
+        )
+
+    def _taking_with(self, table: Data, extras: Extras) -> AbstractContextManager[None]:
+        """As `_taking`, and notes the extras too."""
+        return self._taking(table) if extras is self._extras else self._taking_new(table, extras)
+
+    @contextmanager
+    def _taking_new(self, table: Data, extras: Extras) -> Iterator[None]:
+        before, rows, self._extras = self._extras, self.n_rows, extras
+        try:
+            with self._taking(table):
+                yield
+        finally:
+            if self.n_rows == rows:
+                self._extras = before
+
+    def _reads_dates(self) -> bool:
+        """Whether any setting depends on the rows' dates."""
+        return self.rebalance != 1 or self.target_volatility is not None or self.cash is not False
+
+    def _check_cash(self, extras: Floats, stated: float | None, instants: Integers | None) -> None:
+        varies = self._extras.cash_varies
+        if self.max_move == inf or not (varies or self._cash_return()):
+            return
+        if year := stated or self._year(instants):
+            name, returns = ("cash_returns", extras[:, 0]) if varies else ("cash", self.cash)
+            check_cash_rate(name, returns, year)
 
     def _check_delisted(self, delisted: Any, seen: Floats) -> None:
         """Rows that were sent before are ignored, so they cannot bring a new delisting."""
@@ -209,26 +306,38 @@ class Portfolio(SequentialModel):
                     "given and took it as halted; send it with the next period, or refit"
                 )
 
-    def _year(self, stamps: Stamps | None) -> float:
-        """The rows to a year. A short run's own dates say too little, so earlier ones count."""
-        if stamps is None or self._timeline is None or stamps.clock.kind == INTEGERS.kind:
+    def _year(self, instants: Integers | None) -> float | None:
+        """The rows to a year; None if one date is all there is to go by.
+
+        A short run's own dates say too little, so earlier ones count.
+        """
+        timeline = self._timeline if self._timeline and self._timeline.clock.dates else None
+        if timeline is None and instants is None:
             return TRADING_DAYS
-        if len(stamps) < TRADING_DAYS:
+        instants = NO_DATES if instants is None else instants
+        if timeline is not None and len(instants) < TRADING_DAYS and self._core is not None:
             end = self._core.rows
-            times = self._timeline.array_of(np.arange(max(end - TRADING_DAYS, 0), end))
-            return year_of(times[~np.isnat(times)].view(np.int64))
-        return year_of(stamps.instants)
+            times = timeline.array_of(np.arange(max(end - TRADING_DAYS, 0), end))
+            earlier = times[~np.isnat(times)].view(np.int64)
+            instants = np.concatenate([earlier, instants[instants > earlier.max(initial=-(2**63))]])
+        return year_of(instants)
 
     def _locator(self, when: Callable[[int], str]) -> Callable[[int, int], str]:
-        return lambda row, column: f"{when(row)}, {self._column_name(column)}"
+        return lambda row, column: when(row) + f", {self._column_name(column)}" * (column >= 0)
 
     def _locate_in_row(self, row: int, column: int) -> str:
-        return self._column_name(column)
+        return self._column_name(column) if column >= 0 else "this row"
+
+    def _column_name(self, place: int) -> str:
+        return super()._column_name(place) if place >= 0 else self._extras.name_of(int(place))
 
     # Looking.
 
     def predict(self, holdings: Any = None, *, time: Any = None) -> Any:
         """The weights to hold in the coming period, in the kind of object last given.
+
+        Under a delay they are the weights to order now, at today's prices. Between decisions
+        they are the weights already ordered, as prices have moved them.
 
         `holdings` are the weights or amounts that you really hold, if they are not the model's. The
         trades are then judged from there. Changes nothing.
@@ -241,6 +350,27 @@ class Portfolio(SequentialModel):
             assets = Columns(len(core.held()), names)
             weights = core.predict(read_weights(holdings, "holdings", assets))
             return by_name(weights, names, style, "weight")
+
+    def orders(
+        self, shares: Any, prices: Any, cash: float = 0.0, *, lot: float = 1, min_trade: float = 0.0
+    ) -> Orders:
+        """The trades in whole shares that take what you hold to `predict()`, judged from there.
+
+        `shares` and `prices` are by asset, and `cash` is money. Each trade is a multiple of `lot`
+        shares and is worth at least `min_trade`. The purchases and the fees never need more than
+        the cash and the sales. Under a delay, count orders still open as filled. Changes nothing.
+        """
+        with self._lock:
+            return orders_of(
+                self._started(),
+                self._columns,
+                self._style,
+                shares=shares,
+                prices=prices,
+                cash=cash,
+                lot=lot,
+                min_trade=min_trade,
+            )
 
     def explain(self, expert: str | None = None) -> PortfolioExplanation:
         """The experts behind `predict()`, and the past periods that one of them matched.
@@ -307,17 +437,25 @@ class Portfolio(SequentialModel):
     def _new_core(self, columns: Columns, trial: bool = False) -> Any:
         """A `trial` on one asset checks the settings before any data arrives."""
         cash_return = self._cash_return()
-        return _core.portfolio.Portfolio(
-            [vars(grid) for grid in self._grids],
-            (self.rule or BY_WEALTH).to_core("log"),
-            self.fee,
-            1.0 if trial else self.max_weight or 1.0,
-            nan if cash_return is None else cash_return,
-            self.max_move,
-            self.semi_log,
-            self.max_history or 0,
-            columns.count,
-        )
+        calendar = CALENDARS.index(self.rebalance) + 1 if isinstance(self.rebalance, str) else 0
+        settings = {
+            "grids": [vars(grid) for grid in self._grids],
+            "mix": (self.rule or BY_WEALTH).to_core("log"),
+            "fees": [0.0] if trial else fees_for(self.fee, columns),
+            "max_weight": 1.0 if trial else self.max_weight or 1.0,
+            "cash_return": nan if cash_return is None else cash_return,
+            "max_move": self.max_move,
+            "semi_log": self.semi_log,
+            "max_history": self.max_history or 0,
+            "delay": self.delay,
+            "rebalance": calendar,
+            "rebalance_periods": 1 if calendar else self.rebalance,
+            "kelly": self.kelly,
+            "target_volatility": self.target_volatility or inf,
+            "cash_varies": self._extras.cash_varies,
+            "sides": self._extras.sides.count if self._extras.sides else 0,
+        }
+        return _core.portfolio.Portfolio(settings, columns.count)
 
     def _recall(self, rows: Integers) -> Floats:
         kept: Floats = self._core.recall(rows)
@@ -325,10 +463,17 @@ class Portfolio(SequentialModel):
 
     def _settings(self) -> dict[str, Any]:
         experts = [self.experts] if isinstance(self.experts, Grid) else self.experts
+        fee: Any = self.fee
+        if isinstance(fee, dict):
+            fee = {"labels": list(fee), "fees": list(fee.values())}
         return {
             "experts": experts if isinstance(experts, str) else [g.settings() for g in experts],
             "grids": [asdict(grid) for grid in self._grids],
-            "fee": self.fee,
+            "fee": fee,
+            "delay": self.delay,
+            "rebalance": self.rebalance,
+            "kelly": self.kelly,
+            "target_volatility": self.target_volatility,
             "cash": self.cash,
             "max_weight": self.max_weight,
             "rule": (self.rule or BY_WEALTH).settings(),
@@ -345,6 +490,8 @@ class Portfolio(SequentialModel):
         rule = Rule.from_settings(arguments["rule"])
         arguments["rule"] = None if rule == BY_WEALTH else rule
         arguments["max_move"] = arguments["max_move"] or inf
+        if isinstance(fee := arguments["fee"], Mapping):
+            arguments["fee"] = dict(zip(fee["labels"], fee["fees"], strict=True))
         model = cls(
             experts if isinstance(experts, str) else [*map(Grid.from_settings, experts)],
             **arguments,
@@ -354,7 +501,11 @@ class Portfolio(SequentialModel):
         return model
 
     def _facts(self) -> dict[str, Any]:
-        return {"style": self._style}
+        year = self._periods_per_year
+        return {"style": self._style, "periods_per_year": year, **self._extras.facts()}
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         self._style = STYLES[STYLES.index(facts["style"])]
+        self._extras = Extras.from_facts(facts)
+        if (year := facts["periods_per_year"]) is not None:
+            self._periods_per_year = number("periods_per_year", year, 1e-3, 1e12, "a number")
