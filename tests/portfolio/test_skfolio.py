@@ -73,3 +73,63 @@ def test_it_passes_the_estimator_checks_that_skfolios_own_optimizer_does():
     assert len(theirs) < 5
     for name, error in failures(PortfolioOptimizer(max_move=np.inf)).items():
         assert name in theirs or "a loss of more than everything" in f"{error}{error.__cause__}"
+
+
+def test_changed_parameters_apply_to_partial_fit(returns):
+    changed = {"transaction_costs": {"a": 0.002, "b": 0.001}, "max_weight": 0.3}
+    optimizer = PortfolioOptimizer().fit(returns[:120]).set_params(**changed)
+    expected = PortfolioOptimizer(**changed).fit(returns)
+    np.testing.assert_array_equal(optimizer.partial_fit(returns[119:]).weights_, expected.weights_)
+    assert optimizer.model_.fee == (0.002, 0.001, 0, 0)
+
+    path = online_predict(
+        PortfolioOptimizer(max_weight=0.3),
+        returns,
+        warmup_size=120,
+        test_size=1,
+        entry_rebalancing_params={"max_weight": None},
+    )
+    entry, *later = (each.weights.max() for each in path.portfolios)
+    assert entry > 0.3 + 1e-9 > max(later)
+
+
+def test_an_inactive_asset_gets_no_weight(returns):
+    active = pd.DataFrame(True, returns.index, returns.columns)
+    active.iloc[3:125, 2] = False
+    held = PortfolioOptimizer(previous_weights=[0.25] * 4)
+    absent = returns.where(active)[:125]
+    assert PortfolioOptimizer().fit(absent).weights_[2] == 0
+    assert held.fit(absent).weights_[2] == pytest.approx(0.25)  # halted, so it cannot be sold
+    weights = held.fit(returns[:125], active_mask=active[:125]).weights_
+    assert (weights[2], weights.sum()) == (0, pytest.approx(1))
+    with config_context(enable_metadata_routing=True):
+        path = online_predict(
+            held, returns, warmup_size=122, test_size=1, params={"active_mask": active}
+        )
+    weights = [each.weights[2] for each in path.portfolios]
+    assert max(weights[:4]) == 0 < max(weights[4:])
+
+
+def test_another_solvers_dust_is_no_short(returns):
+    def weights(first):
+        optimizer = PortfolioOptimizer(transaction_costs=0.01, previous_weights=[first, 0, 0, 1])
+        return optimizer.fit(returns).weights_
+
+    np.testing.assert_array_equal(weights(-1e-9), weights(0))
+    with pytest.raises(ValueError, match="no shorts"):
+        weights(-0.1)
+
+
+@pytest.mark.parametrize("fallback", [EqualWeighted(), "previous_weights", None])
+def test_a_refusal_in_partial_fit_reaches_the_fallback(returns, fallback):
+    optimizer = PortfolioOptimizer(fallback=fallback, previous_weights=0.25).fit(returns[:120])
+    if fallback is None:
+        with pytest.raises(ValueError, match="look like relatives"):
+            optimizer.partial_fit(returns[120:] + 1)
+        with pytest.warns(UserWarning, match="look like relatives"):
+            optimizer.set_params(raise_on_failure=False).partial_fit(returns[120:] + 1)
+        assert optimizer.weights_ is None
+    else:
+        assert optimizer.partial_fit(returns[120:] + 1).weights_.tolist() == [0.25] * 4
+    assert optimizer.partial_fit(returns[120:]).fallback_ is None
+    assert optimizer.model_.n_rows == 130
