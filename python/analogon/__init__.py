@@ -18,6 +18,7 @@ _HOMES: dict[str, str] = {
     "ImpreciseGP": "_gp.estimators",
     "Panel": "_panel.model",
     "Portfolio": "_portfolio.model",
+    "combine_panel": "_combiner.panel",
     "compare_curves": "_gp.compare",
     "estimators": "estimators",
     "experts": "experts",
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from analogon import rules as rules
     from analogon._classifier.model import Classifier as Classifier
     from analogon._combiner.model import Combiner as Combiner
+    from analogon._combiner.panel import combine_panel as combine_panel
     from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.estimators import GaussianProcess as GaussianProcess

@@ -114,8 +114,9 @@ def test_combine(cli):
     run = model.run(frame.actual[:-2], frame[["good", "poor"]][:-2], delay=1)
     write(awaiting(frame, "actual", 2))
     found = cli.json("combine in.csv --rule boa --loss absolute --delay 1 --output out.csv")
-    coming = [model.predict(frame.loc[row, ["good", "poor"]].tolist()) for row in (58, 59)]
-    assert (found["predictions"], found["weights"]) == (coming, model.explain().weights)
+    assert found["weights"] == model.explain().weights
+    coming = model.run([None, None], frame[["good", "poor"]][-2:], delay=1).predictions.tolist()
+    assert found["predictions"] == coming
     assert found["scores"]["combiner"] == run.loss
     assert read("out.csv").prediction.tolist() == [*run.predictions, *coming]
 
