@@ -5,6 +5,7 @@
 
 #include "analogon/classify/classifier.hpp"
 #include "bindings/common.hpp"
+#include "bindings/rows.hpp"
 
 namespace analogon::bindings {
 namespace {
@@ -12,25 +13,13 @@ namespace {
 using GridFields = std::tuple<int, std::vector<Index>, std::vector<double>, bool, bool, Index>;
 
 Classifier make_classifier(const std::vector<GridFields>& grids, std::optional<MixSettings> rule,
-                           Index inputs, Index classes, Index max_history) {
-  ClassifierSettings settings{{}, rule, inputs, classes, max_history};
+                           Index inputs, Index classes, Index max_history, bool sparse) {
+  ClassifierSettings settings{{}, rule, inputs, classes, max_history, sparse};
   for (const auto& [family, windows, levels, growing, smooth, most_inputs] : grids) {
     settings.grids.push_back(
         {static_cast<classify::Family>(family), windows, levels, growing, smooth, most_inputs});
   }
   return Classifier(settings);
-}
-
-bool read_cell(PyObject* cell, double& out) {
-  if (cell == nullptr) return false;
-  if (PyFloat_Check(cell) != 0) {
-    out = PyFloat_AS_DOUBLE(cell);
-    return true;
-  }
-  int overflow = 1;
-  if (PyLong_Check(cell) != 0)
-    out = static_cast<double>(PyLong_AsLongLongAndOverflow(cell, &overflow));
-  return overflow == 0;
 }
 
 // One row, for a live loop: None, an array of doubles, a list or tuple of Python numbers, or a dict
@@ -63,10 +52,13 @@ std::optional<Values> plain_row(const py::handle& x, const py::handle& names) {
   return plain ? std::optional<Values>(row) : std::nullopt;
 }
 
-// With no `columns`, nothing is recorded.
+// Row i has the bag numbered places[i], or none. With no `columns`, nothing is recorded.
 py::tuple run_classifier(Classifier& model, const Array& labels, const Array& inputs,
+                         const Bags& bags, const ArrayOf<Index>& places, Index delay,
                          const std::optional<std::vector<Index>>& columns,
                          const py::object& progress) {
+  std::vector<Bag> listed(places.size());
+  for (std::size_t i = 0; i < listed.size(); ++i) listed[i] = bags[places.data()[i]];
   const Index rows = columns ? labels.size() : 0;
   const Index classes = columns ? std::ssize(*columns) : 0;
   Array predictions(rows);
@@ -79,39 +71,65 @@ py::tuple run_classifier(Classifier& model, const Array& labels, const Array& in
   {
     const py::gil_scoped_release released;
     std::fill_n(results.chances.data, rows * classes, 0);
-    model.run(values_of(labels), table_of(inputs), results, watcher_for(progress));
+    model.run({values_of(labels), table_of(inputs), listed, delay}, results, watcher_for(progress));
   }
   return py::make_tuple(predictions, chances);
 }
 
-// The label and inputs of these rows; NaN for a row not kept.
+// The label, the inputs and the bag's fingerprint of these rows; NaN for a row not kept.
 Array recall_labelled(const Classifier& model, const ArrayOf<Index>& rows) {
-  const History& history = model.history();
-  Array records({static_cast<Index>(rows.size()), history.columns()});
+  const Index inputs = model.settings().inputs;
+  Array records({static_cast<Index>(rows.size()), inputs + 2});
   double* out = records.mutable_data();
-  for (Index i = 0; i < rows.size(); ++i) {
-    for (Index c = 0; c < history.columns(); ++c) *out++ = history.at(c, rows.data()[i]);
+  for (const Index row : std::span(rows.data(), rows.size())) {
+    *out++ = model.label(row);
+    for (Index j = 0; j < inputs; ++j) *out++ = model.input(row, j);
+    *out++ = fingerprint(model.bag(row));
   }
   return records;
 }
 
-py::tuple explain_label(Classifier& model, const Array& inputs) {
-  const classify::Explanation why = model.explain(values_of(inputs));
+// A class that has been given but is still held back has the probability 0.
+Array chances_of(const Classifier& model) {
+  Array chances(model.classes_given());
+  double* out = chances.mutable_data();
+  std::fill(std::ranges::copy(model.chances(), out).out, out + chances.size(), 0);
+  return chances;
+}
+
+py::tuple explain_label(Classifier& model, const Array& inputs, const Bags* bags) {
+  const Bag bag = first_bag(bags);
+  const classify::Explanation why = model.explain(values_of(inputs), bag);
+  py::dict tokens;
+  for (std::size_t i = 0; i < why.drivers.tokens.size(); ++i) {
+    tokens[py::int_(bag[i].key)] = why.drivers.tokens[i];
+  }
   return py::make_tuple(why.names, to_array(why.weights), to_array(why.chances), why.teams,
                         why.exponents, why.matcher, why.precedents.window,
-                        to_array(why.precedents.rows));
+                        to_array(why.precedents.rows), why.drivers.inputs, tokens,
+                        to_array(why.drivers.rows));
+}
+
+Classifier regrouped(const Classifier& model, const std::vector<Index>& before,
+                     const std::vector<Index>& after, bool sparse) {
+  ClassifierSettings settings = model.settings();
+  require(std::ssize(before) == settings.inputs, "the keys do not fit the columns");
+  settings.inputs = std::ssize(after);
+  settings.sparse = sparse;
+  return model.relearnt(settings, {before, after});
 }
 
 }  // namespace
 
 void bind_classify(py::module_ module) {
+  bind_rows(module);
   module.attr("LARGEST_INPUT") = classify::Stream::kLargestInput;
   module.attr("MAX_CLASSES") = Classifier::kMostClasses;
   module.attr("MAX_SEASONS") = classify::CycleExpert::kMostGiven;
   module.attr("LONGEST_SEASON") = classify::CycleExpert::kLongest;
   py::class_<Classifier> classifier(module, "Classifier");
   classifier.def(py::init(&make_classifier))
-      .def_property_readonly("classes", &Classifier::classes)
+      .def_property_readonly("classes", &Classifier::classes_given)
       .def_property_readonly("most_classes", &Classifier::most_classes)
       .def("seasons", &Classifier::seasons)
       .def("predict",
@@ -119,7 +137,18 @@ void bind_classify(py::module_ module) {
              const auto row = plain_row(x, names);
              return row ? std::optional(model.predict(*row)) : std::nullopt;
            })
-      .def("chances", [](const Classifier& model) { return to_array(model.chances()); })
+      .def("predict_sparse",
+           [](Classifier& model, const std::vector<double>& inputs, const Bags* bags) {
+             return model.predict(inputs, first_bag(bags));
+           })
+      .def("chances", &chances_of)
+      .def("update_sparse",
+           [](Classifier& model, double label, const std::vector<double>& inputs, const Bags* bags,
+              Index delay,
+              Index absent) { model.update(label, inputs, absent, first_bag(bags), delay); })
+      .def("settle", &Classifier::settle)
+      .def("check_delay", &Classifier::check_delay)
+      .def("regrouped", &regrouped)
       .def("update",
            [](Classifier& model, double label, py::handle x, py::handle names, Index absent) {
              const auto row = plain_row(x, names);

@@ -30,19 +30,20 @@ def test_it_equals_a_run():
 
 def test_a_late_feature_loses_none_of_its_values():
     table = np.column_stack([X, X.sum(axis=1)])
-    table[:200, 1] = table[:210, 2] = np.nan
+    table[:200, 1] = table[:210, 2] = 0
     model = Classifier()
     for y, row in zip(Y, table.tolist(), strict=True):
-        model.learn_one({name: v for name, v in zip("abc", row, strict=True) if v == v}, y)
+        model.learn_one({name: v for name, v in zip("abc", row, strict=True) if v}, y)
     found = model.predict_proba_one(dict(zip("abc", table[-1].tolist(), strict=True)))
-    assert_array_equal(list(found.values()), an.Classifier().fit(Y, table).predict_proba(table[-1]))
+    expected = an.Classifier().fit(Y, [[*row, {}] for row in table.tolist()])
+    assert_array_equal(list(found.values()), expected.predict_proba([*table[-1], {}]))
 
 
 def test_features_that_keep_coming_cause_few_replays():
     model, models = Classifier(experts="fast"), []
     for row, y in enumerate(Y):
         model.learn_one({row // 5 if row > 100 else 0: 1.0}, y)
-        models.append(model.model)
+        models.append(model.model._core)
     assert len(set(map(id, models))) <= 9
     assert model.model.n_rows == len(Y)
 
@@ -58,7 +59,7 @@ def test_a_replay_keeps_the_classes_of_dropped_rows():
 def test_a_refused_row_changes_nothing():
     model = Classifier()
     model.learn_one(ROWS[0], "sun")
-    for bad in ({"a": "text"}, {"new": "text"}, {"new": np.inf}):
+    for bad in ({"a": "1,5"}, {"new": [1, 2]}, {"new": np.inf}, {"a": np.inf, "b": 1.0}):
         with pytest.raises(ValueError, match=repr(next(iter(bad)))):
             model.learn_one(bad, "hail")
     assert model.model.n_rows == 1

@@ -44,44 +44,44 @@ def test_past_only_features_are_not_read_ahead():
     assert model.forecast(2, [{"a": x["a"]} for x in ROWS[82:]]) == expected.tolist()
 
 
-def test_the_regressor_equals_a_run():
-    model, found = Regressor(), []
+def test_the_forecaster_equals_a_run():
+    model, found = Forecaster(), []
     for y, x in zip(Y, ROWS, strict=True):
-        found.append(model.predict_one(x))
-        model.learn_one(x, y)
+        found += model.forecast(1, [x])
+        model.learn_one(y, x)
     assert_array_equal(found, an.Forecaster().run(Y, X).predictions)
 
 
 def test_an_absent_feature_is_unknown_and_a_late_one_counts_from_then_on():
     gappy = X.copy()
     gappy[:30, 0] = gappy[50:55, 1] = np.nan
-    model = Regressor()
+    model = Forecaster()
     for y, row in zip(Y, gappy, strict=True):
-        model.learn_one({name: v for name, v in zip("ab", row, strict=True) if v == v}, y)
+        model.learn_one(y, {name: v for name, v in zip("ab", row, strict=True) if v == v})
     expected = an.Forecaster().fit(Y, gappy).predict([1.0, 2.0])
-    assert model.predict_one({"a": 1, "b": 2, "never learnt": 3}) == expected
+    assert model.forecast(1, [{"a": 1, "b": 2, "never learnt": 3}]) == [expected]
 
 
 def test_features_that_keep_coming_cause_few_replays_and_lose_no_value():
     table = np.random.default_rng(1).normal(size=(260, 20))
     table[np.arange(260)[:, None] < 100 + 5 * np.arange(20)] = np.nan
     y = np.nansum(table, axis=1)
-    model, inner = Regressor("fast"), []
+    model, inner = Forecaster("fast"), []
     for outcome, row in zip(y, table, strict=True):
-        model.learn_one({f"x{j:02}": v for j, v in enumerate(row) if v == v}, outcome)
+        model.learn_one(outcome, {f"x{j:02}": v for j, v in enumerate(row) if v == v})
         inner.append(model.model)
     assert len(set(map(id, inner))) <= 6
     expected = an.Forecaster("fast").fit(y, table).predict(table[-1])
-    assert model.predict_one({f"x{j:02}": v for j, v in enumerate(table[-1])}) == expected
+    assert model.forecast(1, [{f"x{j:02}": v for j, v in enumerate(table[-1])}]) == [expected]
 
 
 def test_a_waiting_feature_that_the_model_refuses_does_not_block_the_stream():
-    model = Regressor("fast")
+    model = Forecaster("fast")
     for row in range(126):
-        model.learn_one({100: {"a": 1.0}, 101: {"huge": 1e99}}.get(row, {}), 1.0)
+        model.learn_one(1.0, {100: {"a": 1.0}, 101: {"huge": 1e99}}.get(row, {}))
     with pytest.raises(ValueError, match="column 'huge'"):
-        model.learn_one({}, 1.0)
-    model.learn_one({}, 1.0)
+        model.learn_one(1.0, {})
+    model.learn_one(1.0, {})
     assert model.model.n_rows == 127
 
 
@@ -89,18 +89,18 @@ def test_labels_stay_labels_when_a_new_feature_makes_the_model_relearn():
     cities = np.random.default_rng(1).choice(["Rome", "Oslo", "Lima"], 150).tolist()
     y = [10.0 * (city == "Oslo") + row % 3 for row, city in enumerate(cities)]
     table = {"a": [np.nan] * 120 + [1.0] * 30, "city": cities, "sky": [None] * 125 + ["dry"] * 25}
-    model = Regressor()
+    model = Forecaster()
     for row, outcome in enumerate(y):
         x = {name: cells[row] for name, cells in table.items()}
-        model.learn_one({k: v for k, v in x.items() if v is not None and v == v}, outcome)
-    assert model.predict_one(x) == an.Forecaster().fit(y, table).predict(x)
+        model.learn_one(outcome, {k: v for k, v in x.items() if v is not None and v == v})
+    assert model.forecast(1, [x]) == [an.Forecaster().fit(y, table).predict(x)]
 
 
 def test_a_refused_row_changes_nothing():
     model = Regressor()
     model.learn_one({"a": 1}, 2)
     before = pickle.dumps(model)
-    with pytest.raises(ValueError, match="column 'price', is '1,5'"):
+    with pytest.raises(ValueError, match="feature 'price', is '1,5'"):
         model.learn_one({"a": 1, "price": "1,5"}, 2)
     with pytest.raises(ValueError, match="y is inf"):
         model.learn_one({"a": 1, "b": 2}, np.inf)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import analogon as an
-from support.battery import Battery, Subject
-from support.label_streams import weather, words
+from support.battery import Battery, Delays, Subject
+from support.label_streams import tickets, weather, words
 
 
 class Probabilities(Subject):
@@ -16,6 +16,19 @@ class Probabilities(Subject):
         return np.asarray(self.run(model, *later).probabilities)
 
 
+class Late(Probabilities):
+    """Every label is held back for three rows."""
+
+    def run(self, model, *arrays, **options):
+        return model.run(*arrays, delay=3, **options)
+
+    def fit(self, model, *arrays, **options):
+        return model.fit(*arrays, delay=3, **options)
+
+    def update(self, model, *row, **options):
+        model.update(*row, delay=3, **options)
+
+
 GRIDS = [an.experts.Kernel(smooth=True), an.experts.Nearest(), an.experts.Correlation()]
 PUBLISHED = partial(an.Classifier, experts="partition", rule=an.rules.Randomized(seed=3))
 SUBJECTS = [
@@ -24,9 +37,17 @@ SUBJECTS = [
     Probabilities("published", PUBLISHED, weather, numbers=False),
     Probabilities("scans", partial(an.Classifier, experts=GRIDS), weather, rows=60, numbers=False),
 ]
+LATE = Late("late", partial(an.Classifier, ["sun", "cloud", "rain"]), weather, numbers=False)
+TEXT = Probabilities("text", an.Classifier, tickets, numbers=False)
 
 
 class TestClassifier(Battery):
-    @pytest.fixture(params=SUBJECTS, ids=str)
+    @pytest.fixture(params=[*SUBJECTS, LATE, TEXT], ids=str)
+    def subject(self, request):
+        return request.param
+
+
+class TestDelays(Delays):
+    @pytest.fixture(params=[*SUBJECTS, TEXT], ids=str)
     def subject(self, request):
         return request.param

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import analogon as an
-from support.battery import Battery, Subject
+from support.battery import Battery, Delays, Subject
 from support.forecasts import forecasts, votes
 
 SUBJECTS = [
@@ -19,7 +19,7 @@ SUBJECTS = [
 ]
 
 
-class TestCombiner(Battery):
+class TestCombiner(Battery, Delays):
     @pytest.fixture(params=SUBJECTS, ids=str)
     def subject(self, request):
         return request.param

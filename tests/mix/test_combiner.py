@@ -291,3 +291,23 @@ def test_the_likeliest_blend_of_many_experts_is_their_log_optimal_portfolio():
     best = an.log_optimal(np.where(y[:, np.newaxis], chances, 1 - chances), check=False)
     found = an.Combiner(loss="log").run(y, chances).best_convex
     assert found.loss == pytest.approx(-best.growth_rate, abs=1e-7)
+
+
+def test_a_call_without_a_delay_uses_the_outcomes_that_a_run_held_back():
+    y, table = forecasts(41, 0)
+    delayed, flushed = (an.Combiner().fit(y[:40], table[:40], delay=5) for _ in range(2))
+    before = state(delayed)
+    assert delayed.predict(table[40]) == flushed.run(y[40:], table[40:]).predictions[0]
+    assert state(delayed) == before
+    assert delayed.predict(table[40]) != delayed.run(y[40:], table[40:], delay=5).predictions[0]
+
+
+def test_the_best_blend_is_found_where_it_cancels_nearly_all_the_error():
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        y, common = (
+            random.normal(size=40),
+            random.normal(size=(40, 2)) @ random.normal(size=(2, 20)),
+        )
+        table = y[:, np.newaxis] + common + 1e-8 * random.normal(size=(40, 20))
+        assert an.Combiner(loss="absolute").run(y, table).best_convex.loss < 1e-8

@@ -26,7 +26,7 @@ from support.damage import check_altered_entries, check_damaged_bytes, relearnt,
 from support.random_life import check_random_life
 from support.subject import Subject, assert_same, days, part, state
 
-__all__ = ["Battery", "Subject"]
+__all__ = ["Battery", "Delays", "Subject"]
 
 
 def as_pandas(arrays, index=None):
@@ -441,6 +441,70 @@ class SavedFiles:
         models = copy.copy(loaded), loaded
         assert_same(*(subject.outputs(m, arrays, time=times)[rows:] for m in models))
         assert loaded.n_rows == rows + 40
+
+
+class Delays:
+    """For a model whose `run` takes `delay=`, and whose `update` takes an outcome by its time."""
+
+    @pytest.mark.parametrize("dated", [False, True])
+    def test_a_delay_holds_across_runs_and_saves(self, subject, dated, tmp_path):
+        arrays, times = subject.data(subject.rows, 0), days(subject.rows) if dated else None
+        expected = subject.outputs(subject.make(), arrays, time=times, delay=13)
+        assert expected.tolist() != subject.outputs(subject.make(), arrays).tolist()
+        model, cuts = subject.make(), [0, 5, *range(20, 40), subject.rows]
+        for rows in map(slice, cuts, cuts[1:]):
+            when = times[rows] if dated else None
+            found = subject.outputs(model, part(arrays, rows), time=when, delay=13)
+            assert found.tolist() == expected[rows].tolist()
+            if rows.stop % 5 == 0:
+                model.save(tmp_path / "model")
+                model = an.load(tmp_path / "model") if rows.stop % 2 else relearnt(model)
+
+    def test_an_outcome_is_not_seen_until_its_delay_is_over(self, subject):
+        arrays, cut, delay = subject.data(subject.rows, 0), subject.rows // 3, 7
+        edited = (np.concatenate([arrays[0][:cut], subject.changed(arrays[0])[cut:]]), *arrays[1:])
+        first, second = (subject.outputs(subject.make(), a, delay=delay) for a in (arrays, edited))
+        assert first[: cut + delay + 1].tolist() == second[: cut + delay + 1].tolist()
+        assert first.tolist() != second.tolist()
+
+    def test_outcomes_that_come_late_equal_a_run_with_that_delay(self, subject):
+        arrays, times, delay = subject.data(subject.rows, 0), days(subject.rows), 5
+        expected, model = subject.outputs(subject.make(), arrays, delay=delay), subject.make()
+        for t in range(subject.rows):
+            assert_same(subject.predict(model, *part(arrays, t)), expected[t])
+            subject.update(model, None, *part(arrays[1:], t), time=times[t])
+            if t >= delay:
+                subject.update(model, arrays[0][t - delay], time=times[t - delay])
+
+    def test_a_table_sent_daily_with_its_last_outcomes_empty_keeps_the_delay(self, subject):
+        arrays, times, delay = subject.data(40, 0), days(40), 4
+        expected, model = subject.outputs(subject.make(), arrays, delay=delay), subject.make()
+        for end in range(10, 41):
+            y = subject.blanked(arrays, slice(end - 2, None))[0]
+            sent = part((y, *arrays[1:]), slice(end))
+            found = subject.outputs(model, sent, time=times[:end], delay=delay)
+            assert found[-1] == expected[end - 1]
+
+    @pytest.mark.parametrize("limited", [False, True])
+    def test_outcomes_in_any_order_survive_saving(self, subject, limited):
+        arrays, times = subject.data(subject.rows, 0), days(subject.rows)
+        due = np.arange(subject.rows) + np.random.default_rng(0).geometric(0.2, subject.rows) - 1
+        settings = {"max_history": subject.max_history} if limited else {}
+        unbroken, resumed = subject.make(**settings), subject.make(**settings)
+        for t in range(subject.rows):
+            for model in (unbroken, resumed):
+                subject.update(model, None, *part(arrays[1:], t), time=times[t])
+                for row in np.flatnonzero(due == t)[::-1]:
+                    subject.update(model, *part(arrays, row), time=times[row])
+            if t % 9 == 0:
+                resumed = copy.copy(resumed) if limited or t % 2 else relearnt(resumed)
+        assert state(resumed) == state(unbroken)
+        assert_same(subject.future(resumed), subject.future(unbroken))
+
+    def test_a_bad_delay_is_refused(self, subject):
+        model, arrays = subject.trained(), subject.data(5, 1)
+        for delay in (-1, 0.5, "2"):
+            refused(model, "delay", lambda d=delay: subject.run(model, *arrays, delay=d))
 
 
 class Battery(OneLoop, OddInput, Dates, Concurrency, SavedFiles):

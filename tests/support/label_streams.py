@@ -28,6 +28,17 @@ def weather(rows, seed):
     return np.array(labels), x
 
 
+def tickets(rows, seed):
+    """Labels, and a table of a category, a few words and a number, each of which tells of them."""
+    labels, x = weather(rows, seed)
+    draws = np.random.default_rng(seed + 1).integers(4, size=(rows, 2))
+    towns = np.array(["Oslo", "Rome", "Lima", "Cork"])[np.where(labels == "sun", 1, draws[:, 0])]
+    notes = [
+        f"Some {y if n else 'fog'} at gate{n}" for y, n in zip(labels, draws[:, 1], strict=True)
+    ]
+    return labels, np.array([*zip(towns.tolist(), notes, x[:, 0].tolist(), strict=True)], object)
+
+
 def words(rows, seed):
     """Labels alone."""
     return (np.array(list("abcd"))[markov(rows, seed, random_table(4, 2))[0]],)

@@ -34,7 +34,8 @@ void Backoff::predict(const Stream& stream, const ClassCounts& counts, std::span
   double reach = 1;
   for (Index depth = std::ssize(path) - 1; depth >= 0; --depth) {
     const ClassCounts::Totals& totals = counts.totals(path[depth]);
-    const Index start = depth == 0 ? 0 : 1 + stream.label(stream.now() - depth) % (kStarts - 1);
+    const Index start =
+        depth == 0 ? 0 : 1 + stream.seen(stream.present().row - depth) % (kStarts - 1);
     const Index by_start = start * kKinds + kind_of(totals);
     const Index by_length = (kStarts + depth) * kKinds + kind_of(totals);
     const double classes = totals.classes;

@@ -37,7 +37,7 @@ Stream stream_for(const ClassifierSettings& settings, Index first_row) {
     check_grid(grid, settings.inputs);
     if (grid.family > classify::Family::partition) reach = std::max(reach, grid.windows.back());
   }
-  return {settings.inputs, reach, settings.max_history, first_row};
+  return {settings.inputs, reach, settings.max_history, first_row, settings.sparse};
 }
 
 // A class takes a number for each expert and about a dozen for each input: 400 MB in all.
@@ -49,26 +49,22 @@ Index room_for_classes(Index experts, Index inputs) {
 
 class Classifier::Run {
  public:
-  Run(Classifier& model, Values labels, Table inputs, const Results& results)
-      : model_(model),
-        labels_(labels),
-        inputs_(inputs),
-        results_(results),
-        known_(model.classes()) {}
+  Run(Classifier& model, const Batch& batch, const Results& results)
+      : model_(model), batch_(batch), results_(results), known_(model.classes_given()) {}
 
-  Index rows() const { return inputs_.rows; }
+  Index rows() const { return batch_.inputs.rows; }
 
   void check(Index row) {
-    model_.check_inputs(inputs_.row(row));
-    model_.check_label(labels_[row], known_);
-    if (labels_[row] == known_) ++known_;
+    model_.check_inputs(batch_.inputs.row(row), bag(row));
+    model_.check_label(batch_.labels[row], known_);
+    if (batch_.labels[row] == known_) ++known_;
     require(results_.chances.rows == 0 || known_ <= std::ssize(results_.columns),
             "the table of probabilities has too few columns");
   }
 
   void predict(Index row) {
     if (results_.predictions.empty()) return;
-    model_.look(inputs_.row(row));
+    model_.look(batch_.inputs.row(row), bag(row));
     results_.predictions[row] = model_.classes() > 0 ? model_.prediction_ : kMissing;
     if (results_.chances.rows == 0) return;
     const Values chances = model_.chances();
@@ -76,12 +72,17 @@ class Classifier::Run {
     for (std::size_t c = 0; c < chances.size(); ++c) out[results_.columns[c]] = chances[c];
   }
 
-  void update(Index row) { model_.learn(labels_[row], inputs_.row(row)); }
+  void update(Index row) {
+    const double label = batch_.labels[row];
+    if (batch_.delay > 0) model_.hold(model_.rows(), label, batch_.delay);
+    model_.learn(batch_.delay > 0 ? kMissing : label, batch_.inputs.row(row), bag(row));
+  }
 
  private:
+  Bag bag(Index row) const { return batch_.bags.empty() ? Bag{} : batch_.bags[row]; }
+
   Classifier& model_;
-  Values labels_;
-  Table inputs_;
+  const Batch& batch_;
   const Results& results_;
   Index known_;  // the classes after the rows checked
 };
@@ -92,10 +93,11 @@ Classifier::Classifier(const ClassifierSettings& settings, Index first_row)
       ensemble_(stream_, settings.grids, settings.rule),
       most_classes_(room_for_classes(ensemble_.size(), settings.inputs)) {
   if (settings.classes > 0) check_label(settings.classes - 1, settings.classes);
-  while (classes() < settings.classes) add_class();
+  know_classes(settings.classes);
 }
 
-void Classifier::check_inputs(Values inputs) const {
+void Classifier::check_inputs(Values inputs, Bag bag) const {
+  require(settings_.sparse || bag.empty(), "this model takes no sparse inputs");
   require(std::ssize(inputs) == stream_.inputs(), "x has ", inputs.size(), " columns; give ",
           stream_.inputs());
   for (const double value : inputs) {
@@ -113,34 +115,42 @@ void Classifier::check_label(double label, Index known) const {
           label, "; give a class number from 0 to ", known);
 }
 
-void Classifier::add_class() {
-  stream_.add_class();
-  ensemble_.add_class(stream_);
-  current_ = false;
+void Classifier::check_delay(Index delay) const {
+  require(delay >= 0 && delay <= stream_.longest_wait(), "delay is ", delay, "; give at most ",
+          stream_.longest_wait(), " rows",
+          settings_.max_history > 0 ? ", which is half of max_history" : "");
 }
 
-void Classifier::look(Values inputs) {
+void Classifier::know_classes(Index count) {
+  while (classes() < count) {
+    stream_.add_class();
+    ensemble_.add_class(stream_);
+    current_ = false;
+  }
+}
+
+void Classifier::look(Values inputs, Bag bag) {
   const double* shown = stream_.present_inputs().data();
-  if (current_ && (inputs.empty() || std::memcmp(inputs.data(), shown, inputs.size_bytes()) == 0)) {
+  if (current_ && (inputs.empty() || std::memcmp(inputs.data(), shown, inputs.size_bytes()) == 0) &&
+      std::ranges::equal(bag, stream_.present_bag())) {
     return;
   }
-  stream_.show(inputs);
+  stream_.show(inputs, bag);
   if (classes() > 0) prediction_ = ensemble_.predict(stream_);
   current_ = true;
 }
 
 // A new class is first given its share of the smoothing, so that every expert has a finite loss.
-void Classifier::learn(double label, Values inputs) {
+void Classifier::learn(double label, Values inputs, Bag bag) {
   Values guess;
-  if (std::isnan(label) && std::ranges::all_of(inputs, [](double x) { return std::isnan(x); })) {
-    stream_.show(inputs);
-  } else if (std::isnan(label)) {
-    look(inputs);
-    guess = chances();
-  } else {
-    if (label == classes()) add_class();
-    look(inputs);
+  if (!std::isnan(label)) {
+    know_classes(static_cast<Index>(label) + 1);
+    look(inputs, bag);
     ensemble_.learn(stream_, static_cast<Index>(label));
+  } else {
+    look(inputs, bag);
+    if (!inputs.empty() && !stream_.inputs_missing()) guess = chances();
+    if (issued_.has_room()) issued_.add(rows(), ensemble_.issued(stream_));
   }
   current_ = false;
   stream_.append(label, guess);
@@ -149,12 +159,50 @@ void Classifier::learn(double label, Values inputs) {
     if (timeline_.end() == rows() && timeline_.calendar().dates()) stream_.follow(timeline_);
   }
   ensemble_.advance(stream_);
-  stream_.forget();
+  release();
 }
 
-Index Classifier::predict(Values inputs) {
-  check_inputs(inputs);
-  look(inputs);
+void Classifier::hold(Index row, double label, Index delay) {
+  if (std::isnan(label)) return;
+  arrivals_.hold({row, static_cast<Index>(label), std::max(row + 1 + delay, rows())});
+  classes_held_ = std::max(classes_held_, static_cast<Index>(label) + 1);
+}
+
+// Without a record of what was issued, the experts still learn, but the weights do not.
+void Classifier::learn_late(Index row, Index label) {
+  know_classes(label + 1);
+  if (row < history().first()) return;
+  const std::optional<classify::Issued> issued = issued_.take(row);
+  current_ = false;
+  stream_.revisit(row, issued ? Values(issued->features) : Values{});
+  ensemble_.learn_late(stream_, label, issued ? &*issued : nullptr);
+  if (stream_.enter(row, label)) arrivals_.entered(row);
+  ensemble_.catch_up(stream_, row);
+}
+
+void Classifier::release() {
+  while (const auto arrival = arrivals_.release(rows())) learn_late(arrival->row, arrival->label);
+  stream_.forget();
+  arrivals_.forget_before(history().first());
+  issued_.forget_before(stream_.oldest_awaited());
+}
+
+double Classifier::label(Index row) const {
+  return stream_.labelled(row) ? static_cast<double>(stream_.label(row)) : arrivals_.label(row);
+}
+
+void Classifier::settle(Index row, double label, Index delay) {
+  check_delay(delay);
+  check_label(label, classes_given());
+  require(row >= history().first() && row < rows() && std::isnan(this->label(row)), "row ", row,
+          " awaits no label");
+  hold(row, label, delay);
+  release();
+}
+
+Index Classifier::predict(Values inputs, Bag bag) {
+  check_inputs(inputs, bag);
+  look(inputs, bag);
   return prediction_;
 }
 
@@ -163,55 +211,87 @@ Values Classifier::chances() const {
   return {ensemble_.chances(), static_cast<std::size_t>(classes())};
 }
 
-classify::Explanation Classifier::explain(Values inputs) {
-  return predict(inputs) == kNoClass ? classify::Explanation{} : ensemble_.explain(stream_);
+// The rows alike in the inputs that matter are shown, unless the leading matcher's bear out the
+// probabilities clearly better.
+classify::Explanation Classifier::explain(Values inputs, Bag bag) {
+  constexpr double kClearly = 0.1;
+  const Index predicted = predict(inputs, bag);
+  if (predicted == kNoClass) return {};
+  classify::Drivers drivers = find_drivers(stream_, inputs, bag, [&](Values others, Bag tokens) {
+    look(others, tokens);
+    return chances()[predicted];
+  });
+  look(inputs, bag);
+  classify::Explanation why = ensemble_.explain(stream_);
+  if (disagreement(stream_, drivers.rows, chances()) >=
+      disagreement(stream_, why.precedents.rows, chances()) + kClearly) {
+    drivers.rows.clear();
+  }
+  why.drivers = std::move(drivers);
+  return why;
 }
 
 void Classifier::skip(Index absent) {
   const std::vector<double> nothing(stream_.inputs(), kMissing);
-  for (Index row = 0; row < absent; ++row) learn(kMissing, nothing);
+  for (Index row = 0; row < absent; ++row) learn(kMissing, nothing, {});
 }
 
-void Classifier::update(double label, Values inputs, Index absent) {
+void Classifier::update(double label, Values inputs, Index absent, Bag bag, Index delay) {
   if (absent > 0) {
-    check_inputs(inputs);
-    check_label(label, classes());
+    check_delay(delay);
+    check_inputs(inputs, bag);
+    check_label(label, classes_given());
     skip(absent);
   }
-  run({&label, 1}, {inputs.data(), 1, std::ssize(inputs)}, {});
+  run({{&label, 1}, {inputs.data(), 1, std::ssize(inputs)}, {&bag, 1}, delay}, {});
 }
 
-void Classifier::run(Values labels, Table inputs, const Results& results, const Watcher& watcher) {
-  require(std::ssize(labels) == inputs.rows, "y has ", labels.size(), " rows and X has ",
-          inputs.rows, "; give the same number");
-  Run run(*this, labels, inputs, results);
+void Classifier::run(const Batch& batch, const Results& results, const Watcher& watcher) {
+  require(std::ssize(batch.labels) == batch.inputs.rows &&
+              (batch.bags.empty() || batch.bags.size() == batch.labels.size()),
+          "y has ", batch.labels.size(), " rows and X has ", batch.inputs.rows,
+          "; give the same number");
+  check_delay(batch.delay);
+  Run run(*this, batch, results);
   drive(run, watcher);
 }
 
-void Classifier::relearn() {
-  Classifier fresh(settings_, history().first());
+Classifier Classifier::relearnt(const ClassifierSettings& settings, Regrouping regrouping) const {
+  Classifier fresh(settings, history().first());
   fresh.timeline_ = timeline_.rewound();
+  fresh.arrivals_ = arrivals_.rewound(history().first());
+  fresh.classes_held_ = classes_held_;
   // The rows that brought a class may have been dropped.
-  while (fresh.rows() > 0 && fresh.classes() < classes()) fresh.add_class();
+  if (fresh.rows() > 0) fresh.know_classes(classes());
   std::vector<double> values(history().columns());
   for (Index row = fresh.rows(); row < rows(); ++row) {
     history().copy_row(row, values);
-    fresh.update(values[Stream::kLabel], Values(values).subspan(Stream::input(0)));
+    regrouping.apply(Values(values).subspan(Stream::input(0)), bag(row));
+    fresh.check_inputs(regrouping.columns(), regrouping.bag());
+    const bool late = !std::isnan(fresh.arrivals_.label(row));
+    fresh.learn(late ? kMissing : values[Stream::kLabel], regrouping.columns(), regrouping.bag());
   }
-  fresh.timeline_ = std::move(timeline_);
-  *this = std::move(fresh);
+  fresh.timeline_ = timeline_;
+  return fresh;
 }
+
+void Classifier::relearn() { *this = relearnt(settings_, {{}, {}}); }
 
 void Classifier::serialize(const Archive& archive) {
   const Archive record = archive.scope("record");
   Index known = classes();
   record.value("classes", known, classes(), most_classes_);
-  while (classes() < known) add_class();
-  stream_.serialize(record.scope("history"));
+  know_classes(known);
+  stream_.serialize(record);
+  arrivals_.serialize(record.scope("late"), history(), Stream::kLabel, known);
+  classes_held_ = arrivals_.classes_held();
+  record.check(classes_held_ <= most_classes_, "late.labels");
   timeline_.serialize(archive.scope("time"), kept());
   const Archive cache = archive.scope("cache");
   if (!cache.vacant()) {
-    stream_.serialize_calendar(cache.scope("almanac"));
+    stream_.serialize_learnt(cache);
+    issued_.serialize(cache.scope("issued"), stream_.features().size(), ensemble_.opinions_issued(),
+                      known);
     return ensemble_.serialize(cache, stream_);
   }
   relearn();

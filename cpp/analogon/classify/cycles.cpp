@@ -111,9 +111,9 @@ void CycleExpert::add_class() {
   for (Cycle& cycle : cycles_) cycle.counts.resize(cycle.counts.size() + cycle.phases);
 }
 
-void CycleExpert::set_phases(const Stream& stream) {
-  position_ = stream.position(stream.now());
-  for (Cycle& cycle : cycles_) cycle.phase = cycle.phase_at(stream, stream.now());
+void CycleExpert::set_phases(const Stream& stream, Index row) {
+  position_ = stream.position(row);
+  for (Cycle& cycle : cycles_) cycle.phase = cycle.phase_at(stream, row);
 }
 
 void CycleExpert::predict(const Stream& stream, Opinions out) const {
@@ -138,7 +138,10 @@ void CycleExpert::count(std::span<Cycle> cycles, const Stream& stream, Index lab
 }
 
 void CycleExpert::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+  const bool late = stream.present().row < stream.now();
+  if (late) set_phases(stream, stream.present().row);
   count(cycles_, stream, label);
+  if (late) set_phases(stream);
 }
 
 // A cycle is counted once it can have repeated. Dates say more than a year's count of rows does.
@@ -175,7 +178,7 @@ void CycleExpert::search(const Stream& stream) {
 }
 
 // New cycles count the latest rows, beside a fresh one of period 1 to be scored against.
-void CycleExpert::catch_up(const Stream& stream, Index first_new) {
+void CycleExpert::count_past(const Stream& stream, Index first_new) {
   if (first_new == std::ssize(cycles_)) return;
   std::vector<Cycle> fresh{{Kind::rows, 1, Source::guess, stream.classes()}};
   const Index first = std::max<Index>(first_new, 1);
@@ -214,7 +217,7 @@ void CycleExpert::advance(const Stream& stream) {
   const Index first_new = changed ? 0 : std::ssize(cycles_);
   if (stream.almanac().regular()) consult_calendar(stream);
   if (search_is_due(rows)) search(stream);
-  catch_up(stream, first_new);
+  count_past(stream, first_new);
 }
 
 std::vector<double> CycleExpert::seasons() const {

@@ -61,8 +61,9 @@ class CycleExpert : public Group {
   void adopt(const Stream& stream, Kind kind, double period, Source source);
   void consult_calendar(const Stream& stream);
   void search(const Stream& stream);
-  void catch_up(const Stream& stream, Index first_new);
-  void set_phases(const Stream& stream);
+  void count_past(const Stream& stream, Index first_new);
+  void set_phases(const Stream& stream) { set_phases(stream, stream.now()); }
+  void set_phases(const Stream& stream, Index row);
 
   std::vector<double> given_;
   std::vector<Cycle> cycles_;  // the first has the period 1

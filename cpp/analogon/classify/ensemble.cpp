@@ -51,6 +51,10 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
                    const std::optional<MixSettings>& rule)
     : voting_(rule && rule->rule == RuleKind::randomized) {
   for (const Grid& grid : grids) enlist(stream, grid);
+  if (stream.sparse()) {
+    members_.push_back({size(), TokenExperts()});
+    std::ranges::copy(TokenExperts::experts(), std::back_inserter(experts_));
+  }
   require(size() > 0, "experts holds none that suits this data; give another grid");
 
   // Each team has an equal share of the prior.
@@ -65,7 +69,7 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
   }
   if (rule) teams_.push_back({0, {*rule, prior}});
   awake_.resize(size());
-  teams_awake_.assign(teams() + 1, 1);
+  teams_awake_.assign(teams() + 2, 1);
   if (teams() == 1) return;
   pool_.emplace(teams());
   prior.assign(teams(), 1);
@@ -86,19 +90,31 @@ void Ensemble::add_class(const Stream& stream) {
   table_ = summaries_ = frequencies_ = {};  // predict makes them, once many classes have come
 }
 
-Index Ensemble::predict(const Stream& stream) {
-  const Index classes = stream.classes();
+void Ensemble::make_tables(const Stream& stream) {
   if (table_.rows() == 0) {
-    table_ = Rows(size(), classes);
-    summaries_ = Rows(pool_ ? teams() + 2 : 1, classes);
-    frequencies_ = Rows(1, classes);
+    table_ = Rows(size(), stream.classes());
+    summaries_ = Rows(pool_ ? teams() + 2 : 1, stream.classes());
+    frequencies_ = Rows(2, stream.classes());
   }
   std::ranges::fill(awake_, kMissing);
+  stream.frequencies(frequencies_[0]);
+}
+
+// For the teams that sleep, the pool hears the first that is awake.
+const double* Ensemble::stand_in() {
+  for (Index t = 0; t < teams(); ++t) {
+    if (!summaries().sleeps(t)) return summaries_[t];
+  }
+  return frequencies_[0];
+}
+
+Index Ensemble::predict(const Stream& stream) {
+  const Index classes = stream.classes();
+  make_tables(stream);
   for (Member& member : members_) {
     std::visit([&](auto& group) { group.predict(stream, opinions(member.first)); }, member.group);
   }
-  double* usual = frequencies_[0];
-  stream.frequencies(usual);
+  const double* usual = frequencies_[0];
   double* mixed = summaries_[summaries_.rows() - 1];
   if (voting_) {
     teams_[0].mixture.vote(opinions(0), classes, likeliest(usual, classes), mixed);
@@ -106,16 +122,14 @@ Index Ensemble::predict(const Stream& stream) {
     return teams_[0].mixture.drawn(stream.now());
   }
 
-  const double* stand_in = usual;
-  for (Index t = teams() - 1; t >= 0; --t) {
+  for (Index t = 0; t < teams(); ++t) {
     const bool awake = teams_[t].mixture.predict(opinions(teams_[t].first), classes, summaries_[t]);
     teams_awake_[t] = awake ? 1 : kMissing;
-    if (awake) stand_in = summaries_[t];
   }
   if (pool_) {
-    pool_->predict(summaries(), stand_in, classes, summaries_[teams()]);
+    pool_->predict(summaries(), stand_in(), classes, summaries_[teams()]);
     last_->predict(summaries(), classes, mixed);
-  } else if (stand_in == usual) {
+  } else if (summaries().sleeps(0)) {
     std::copy_n(usual, classes, mixed);
   }
   normalize(mixed, classes);
@@ -132,8 +146,79 @@ void Ensemble::learn(const Stream& stream, Index label) {
     teams_[t].mixture.learn(opinions(teams_[t].first), label, summaries_[t][label]);
   }
   if (!pool_) return;
-  pool_->learn(summaries_[teams()], stream.classes(), label);
+  pool_->learn(summaries_[teams()], stream.classes(), label, 1);
   last_->learn(summaries(), label, chances()[label]);
+}
+
+// The experts come first, and then the summaries, of which the last is the prediction.
+std::pair<Opinions, Index> Ensemble::issued_at(Index place) {
+  return place < size() ? std::pair(opinions(0), place) : std::pair(summaries(), place - size());
+}
+
+Issued Ensemble::issued(const Stream& stream) {
+  const Index classes = stream.classes();
+  const Features& features = stream.features();
+  Issued made{classes, {features.row(), features.row() + features.size()}, {}};
+  made.opinions.resize(opinions_issued() * classes);
+  for (Index i = 0; i < opinions_issued() && classes > 0; ++i) {
+    const auto [part, j] = issued_at(i);
+    if (!part.sleeps(j)) std::copy_n(part[j], classes, &made.opinions[i * classes]);
+  }
+  return made;
+}
+
+// Each stage mixes what was issued to it by its present weights. Steps that were all taken from
+// the weights of their day would overshoot, by as many times as the label is rows late.
+void Ensemble::learn_weights(const Stream& stream, Index label, const Issued& issued) {
+  const Index classes = issued.classes;
+  make_tables(stream);
+  if (pool_) std::fill_n(teams_awake_.begin(), teams(), kMissing);
+  for (Index i = 0; i < opinions_issued(); ++i) {
+    const auto [part, j] = issued_at(i);
+    const Values chances = Values(issued.opinions).subspan(i * classes, classes);
+    if (std::ranges::max(chances) == 0) continue;
+    double* row = part.take(j);
+    std::fill(std::ranges::copy(chances, row).out, row + part.stride, 0);
+  }
+  double* mixed = frequencies_[1];
+  for (Team& team : teams_) {
+    if (voting_) {
+      team.mixture.vote(opinions(0), classes, likeliest(frequencies_[0], classes), mixed);
+    } else if (!team.mixture.predict(opinions(team.first), classes, mixed)) {
+      continue;
+    }
+    team.mixture.learn(opinions(team.first), label, mixed[label]);
+  }
+  if (!pool_) return;
+  pool_->predict(summaries(), stand_in(), classes, mixed);
+  pool_->learn(mixed, classes, label, weight_);
+  last_->predict(summaries(), classes, mixed);
+  last_->learn(summaries(), label, mixed[label]);
+}
+
+// The experts predict the row again, since their own steps start from their present parameters.
+void Ensemble::learn_late(const Stream& stream, Index label, const Issued* issued) {
+  const bool scored = issued != nullptr && label < issued->classes;
+  if (scored) persistence_.learn(Values(issued->opinions).last(issued->classes), label);
+  weight_ = persistence_.weight(stream.now() - 1 - stream.present().row);
+  make_tables(stream);
+  for (Member& member : members_) {
+    if (std::holds_alternative<ScannedExperts>(member.group)) continue;  // they learn nothing
+    std::visit(
+        [&](auto& group) {
+          group.predict(stream, opinions(member.first));
+          group.learn(stream, opinions(member.first), label);
+        },
+        member.group);
+  }
+  if (scored) learn_weights(stream, label, *issued);
+  weight_ = 1;
+}
+
+void Ensemble::catch_up(const Stream& stream, Index row) {
+  for (Member& member : members_) {
+    std::visit([&](auto& group) { group.catch_up(stream, row); }, member.group);
+  }
 }
 
 void Ensemble::advance(const Stream& stream) {
@@ -191,6 +276,7 @@ void Ensemble::serialize(const Archive& archive, const Stream& stream) {
   for (Index t = 0; t < teams(); ++t) {
     teams_[t].mixture.serialize(archive.scope("team", t));
   }
+  persistence_.serialize(archive.scope("persistence"));
   if (!pool_) return;
   pool_->serialize(archive.scope("pool"));
   last_->serialize(archive.scope("last"));

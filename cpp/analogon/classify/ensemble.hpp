@@ -10,12 +10,16 @@
 #include <variant>
 
 #include "analogon/classify/cycles.hpp"
+#include "analogon/classify/drivers.hpp"
+#include "analogon/classify/issued.hpp"
 #include "analogon/classify/logistic.hpp"
 #include "analogon/classify/mixture.hpp"
 #include "analogon/classify/neighbors.hpp"
 #include "analogon/classify/partition.hpp"
+#include "analogon/classify/persistence.hpp"
 #include "analogon/classify/pool.hpp"
 #include "analogon/classify/scanned.hpp"
+#include "analogon/classify/tokens.hpp"
 
 namespace analogon::classify {
 
@@ -27,6 +31,7 @@ struct Explanation {
   std::vector<double> exponents;  // of the teams in the pool
   Index matcher = -1;             // the expert that counts most among those with precedents
   Precedents precedents;
+  Drivers drivers;  // its rows, if it has any, are to be shown in place of those
 };
 
 class Ensemble {
@@ -44,16 +49,22 @@ class Ensemble {
   Index predict(const Stream& stream);
   const double* chances() const { return summaries_[summaries_.rows() - 1]; }
 
-  // These two follow predict.
+  // These three follow predict.
   void learn(const Stream& stream, Index label);
   Explanation explain(const Stream& stream);
+  Issued issued(const Stream& stream);
+  Index opinions_issued() const { return size() + (pool_ ? teams() + 2 : 1); }
+
+  // For the stream's present row, which is an earlier one. `issued` may be null.
+  void learn_late(const Stream& stream, Index label, const Issued* issued);
 
   void advance(const Stream& stream);
+  void catch_up(const Stream& stream, Index row);
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
-  using AnyGroup =
-      std::variant<PartitionExperts, ScannedExperts, CycleExpert, LogisticExperts, NeighborExperts>;
+  using AnyGroup = std::variant<PartitionExperts, ScannedExperts, CycleExpert, LogisticExperts,
+                                NeighborExperts, TokenExperts>;
   struct Member {
     Index first;  // among all experts
     AnyGroup group;
@@ -64,9 +75,17 @@ class Ensemble {
   };
 
   void enlist(const Stream& stream, Grid grid);
+  void make_tables(const Stream& stream);
+  void learn_weights(const Stream& stream, Index label, const Issued& issued);
+  const double* stand_in();
+  std::pair<Opinions, Index> issued_at(Index place);
   Index teams() const { return std::ssize(teams_); }
-  Opinions opinions(Index first) { return {table_[first], &awake_[first], table_.stride()}; }
-  Opinions summaries() { return {summaries_[0], teams_awake_.data(), summaries_.stride()}; }
+  Opinions opinions(Index first) {
+    return {table_[first], &awake_[first], table_.stride(), weight_};
+  }
+  Opinions summaries() {
+    return {summaries_[0], teams_awake_.data(), summaries_.stride(), weight_};
+  }
   Precedents precedents(const Stream& stream, Index expert);
 
   bool voting_;
@@ -75,12 +94,14 @@ class Ensemble {
   std::vector<Team> teams_;
   std::optional<Pool> pool_;  // both, if there are several teams
   std::optional<Mixture> last_;
+  Persistence persistence_;
 
-  Rows table_;  // experts by classes
+  double weight_ = 1;  // of the label that is being learnt
+  Rows table_;         // experts by classes
   std::vector<double> awake_;
   Rows summaries_;  // the teams, the pool and the last mixture by classes, or else the one team
   std::vector<double> teams_awake_;
-  Rows frequencies_;
+  Rows frequencies_;  // and a row of workspace
 };
 
 }  // namespace analogon::classify

@@ -1,5 +1,6 @@
 #include "analogon/classify/features.hpp"
 
+#include "analogon/classify/stream.hpp"
 #include "analogon/match/quantizer.hpp"
 #include "analogon/support/saved.hpp"
 
@@ -20,7 +21,7 @@ double usual_part(double value) { return std::min(std::max(value, -kUsual), kUsu
 
 }  // namespace
 
-Features::Features(Index inputs) : inputs_(inputs) {}
+Features::Features(Index inputs) : inputs_(inputs), row_(1, size()) {}
 
 double Features::Input::held(double value) const {
   return std::min(std::max(value, centre - kWidestLevel * spread), centre + kWidestLevel * spread);
@@ -75,7 +76,8 @@ void Features::Input::add(double value, Index age) {
   }
 }
 
-void Features::read(const Stream& stream, double* out) const {
+void Features::read(const Stream& stream) {
+  double* out = row_[0];
   out[0] = 1;
   double* gaps = out + levels_width();
   for (Index j = 0; j < std::ssize(inputs_); ++j, gaps += kRates) {
@@ -105,14 +107,20 @@ void Features::advance(const Stream& stream) {
     const double value = stream.history().at(Stream::input(j), row);
     if (!std::isnan(value)) input.add(input.held(value), stream.now() - input.start);
   }
-  const double per_row = 1.0 / stream.now();
-  for (Index c = 1; c <= kTracked; ++c) {
-    const double share = stream.last_share(c);
-    for (Index r = 0; r < kRates; ++r) {
-      double& average = labels_[(c - 1) * kRates + r];
-      average += std::max(kAverageRates[r], per_row) * (share - average);
-      if (average < 1e-100) average = 0;  // before it is subnormal, and slow
-    }
+  if (!stream.labelled(row) && stream.labels_come_late()) return;
+  for (Index c = 1; c <= kTracked; ++c) add_share(c, stream.last_share(c), stream.now());
+}
+
+void Features::add_label(const Stream& stream, Index label) {
+  for (Index c = 1; c <= kTracked; ++c) add_share(c, c == label ? 1 : 0, stream.now());
+}
+
+void Features::add_share(Index tracked, double share, Index rows) {
+  const double per_row = 1.0 / rows;
+  for (Index r = 0; r < kRates; ++r) {
+    double& average = labels_[(tracked - 1) * kRates + r];
+    average += std::max(kAverageRates[r], per_row) * (share - average);
+    if (average < 1e-100) average = 0;  // before it is subnormal, and slow
   }
 }
 

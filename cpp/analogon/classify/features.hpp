@@ -2,14 +2,18 @@
 //
 // In order: 1; each input's level; each input's distance from its last value and from three
 // exponential averages; and the same four averages of whether the label was class 1, 2 or 3.
-// A missing input counts as its own recent average, and a missing label as its chances.
+// A missing input counts as its own recent average, and a missing label as its chances. Where
+// labels come late, their averages are of those that have come.
 #pragma once
 
 #include <array>
 
-#include "analogon/classify/group.hpp"
+#include "analogon/classify/rows.hpp"
+#include "analogon/match/history.hpp"
 
 namespace analogon::classify {
+
+class Stream;
 
 class Features {
  public:
@@ -25,8 +29,15 @@ class Features {
   // Where the change in input j is, or past the inputs, whether the last label was a tracked class.
   Index latest(Index j) const { return levels_width() + kRates * j; }
 
-  void read(const Stream& stream, double* out) const;
+  double usual(Index j) const { return inputs_[j].averages.back(); }
+  double spread(Index j) const { return inputs_[j].spread; }
+
+  const double* row() const { return row_[0]; }  // padded
+  void read(const Stream& stream);
+  void recall(Values row) { std::ranges::copy(row, row_[0]); }
+
   void advance(const Stream& stream);
+  void add_label(const Stream& stream, Index label);  // a late one
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
@@ -54,7 +65,10 @@ class Features {
     void add(double value, Index age);
   };
 
+  void add_share(Index tracked, double share, Index rows);
+
   std::vector<Input> inputs_;
+  Rows row_;
   std::array<double, kTracked * kRates> labels_{};
 };
 

@@ -5,8 +5,9 @@
 //   std::vector<Expert> experts() const
 //   void add_class()
 //   void predict(stream, Opinions)         changes nothing that a later call could notice
-//   void learn(stream, Opinions, label)    after predict, before the row joins the stream
+//   void learn(stream, Opinions, label)    after predict, before the label joins the stream
 //   void advance(stream)                   after each row has joined, labelled or not
+//   void catch_up(stream, row)             after that row's late label has joined
 //   Precedents precedents(stream, expert)  after predict
 //   void serialize(archive, stream)        after the stream's own
 #pragma once
@@ -55,6 +56,7 @@ struct Opinions {
   double* chances;
   double* awake;  // NaN for an expert that sleeps
   Index stride;
+  double weight = 1;  // of the label that is being learnt; see persistence.hpp
 
   const double* operator[](Index expert) const { return chances + expert * stride; }
   bool sleeps(Index expert) const { return std::isnan(awake[expert]); }
@@ -75,6 +77,7 @@ struct Group {
   static void add_class() {}
   static void learn(const Stream& /*stream*/, Opinions /*opinions*/, Index /*label*/) {}
   static void advance(const Stream& /*stream*/) {}
+  static void catch_up(const Stream& /*stream*/, Index /*row*/) {}
   static Precedents precedents(const Stream& /*stream*/, Index /*expert*/) { return {}; }
   static void serialize(const Archive& /*archive*/, const Stream& /*stream*/) {}
 };

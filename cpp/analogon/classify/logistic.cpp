@@ -20,7 +20,8 @@ void Regression::predict(const double* x, Index width, double* chances) const {
   softmax(chances, weights_.rows());
 }
 
-void Regression::learn(const double* x, Index width, const double* chances, Index label) {
+void Regression::learn(const double* x, Index width, const double* chances, Index label,
+                       double weight) {
   constexpr double kKeep = 1 - 1.0 / 4096;
   constexpr double kFirstCurvature = 0.5;  // so that a class's share is 1/2 at first
   constexpr double kNegligible = 1e-4;
@@ -36,10 +37,10 @@ void Regression::learn(const double* x, Index width, const double* chances, Inde
   const double per_total =
       1 / std::reduce(curvatures_.begin(), curvatures_.end(), 2 * kFirstCurvature);
   const double coupling = classes / (classes - 1.0);  // scores move against each other
-  const auto step = [&, spread = coupling * variance](Index c, double error) {
+  const auto step = [&, spread = weight * coupling * variance](Index c, double error) {
     // Where a confident score was wrong the loss is flat, and Newton's step would be far too long.
     const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) / 4);
-    return error / ((kFirstCurvature + curvatures_[c]) * per_total + own * spread);
+    return weight * error / ((kFirstCurvature + curvatures_[c]) * per_total + own * spread);
   };
   // The loops have no branch, so that they are vectorised.
   for (Index c = 0; c < classes; ++c) steps[c] = step(c, -chances[c]);
@@ -47,8 +48,8 @@ void Regression::learn(const double* x, Index width, const double* chances, Inde
   steps[label] = 1 - chances[label] > kNegligible ? step(label, 1 - chances[label]) : 0;
   loops().add_outer(weights_[0], weights_.shape(classes, width), steps_.data(),
                     covariance_.direction());
-  covariance_.absorb(coupling * curvature,
-                     2.0 / classes);  // a class's variance is P over its share
+  // A class's variance is P over its share.
+  covariance_.absorb(weight * coupling * curvature, weight * 2 / classes);
 }
 
 void Regression::serialize(const Archive& archive) {
@@ -57,9 +58,8 @@ void Regression::serialize(const Archive& archive) {
   finite_numbers(archive, "curvatures", curvatures_, 0, 1e100);
 }
 
-LogisticExperts::LogisticExperts(const Stream& stream)
-    : features_(stream.inputs()), rows_(2, features_.size()) {
-  const Index all = features_.size();
+LogisticExperts::LogisticExperts(const Stream& stream) : levels_(1, 1 + 2 * stream.inputs()) {
+  const Index all = stream.features().size();
   members_.push_back({"logistic", false, {all, 0.05, 1e-7}});
 
   members_.push_back({"logistic, drifting", false, {all, 1, 3e-4}});
@@ -82,26 +82,26 @@ void LogisticExperts::predict(const Stream& stream, Opinions out) {
   constexpr double kMeanSize = 0.8;  // of a level
   constexpr double kBend = 0.5;
   if (stream.inputs_missing()) return;
-  features_.read(stream, rows_[0]);
-  std::copy_n(rows_[0], features_.levels_width(), rows_[1]);
+  double* levels = levels_[0];
+  std::copy_n(stream.features().row(), stream.features().levels_width(), levels);
   for (Index j = 1; j <= stream.inputs(); ++j) {
-    rows_[1][stream.inputs() + j] = kBend * (std::abs(rows_[0][j]) - kMeanSize);
+    levels[stream.inputs() + j] = kBend * (std::abs(levels[j]) - kMeanSize);
   }
   for (Index i = 0; i < std::ssize(members_); ++i) {
     const Member& member = members_[i];
-    member.regression.predict(row(member), width(member, stream), out.take(i));
+    member.regression.predict(row(member, stream), width(member, stream), out.take(i));
   }
 }
 
 void LogisticExperts::learn(const Stream& stream, Opinions opinions, Index label) {
   for (Index i = 0; i < std::ssize(members_) && !opinions.sleeps(i); ++i) {
     Member& member = members_[i];
-    member.regression.learn(row(member), width(member, stream), opinions[i], label);
+    member.regression.learn(row(member, stream), width(member, stream), opinions[i], label,
+                            opinions.weight);
   }
 }
 
-void LogisticExperts::serialize(const Archive& archive, const Stream& stream) {
-  features_.serialize(archive, stream);
+void LogisticExperts::serialize(const Archive& archive, const Stream& /*stream*/) {
   for (Index i = 0; i < std::ssize(members_); ++i) {
     members_[i].regression.serialize(archive.scope("fit", i));
   }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analogon/classify/covariance.hpp"
-#include "analogon/classify/features.hpp"
+#include "analogon/classify/group.hpp"
 
 namespace analogon::classify {
 
@@ -16,7 +16,7 @@ class Regression {
 
   void add_class();
   void predict(const double* x, Index width, double* chances) const;
-  void learn(const double* x, Index width, const double* chances, Index label);
+  void learn(const double* x, Index width, const double* chances, Index label, double weight);
   void serialize(const Archive& archive);
 
  private:
@@ -34,7 +34,6 @@ class LogisticExperts : public Group {
   void add_class();
   void predict(const Stream& stream, Opinions out);
   void learn(const Stream& stream, Opinions opinions, Index label);
-  void advance(const Stream& stream) { features_.advance(stream); }
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
@@ -44,13 +43,14 @@ class LogisticExperts : public Group {
     Regression regression;
   };
 
-  const double* row(const Member& member) const { return rows_[member.levels_only ? 1 : 0]; }
-  Index width(const Member& member, const Stream& stream) const {
-    return member.levels_only ? 1 + 2 * stream.inputs() : features_.width(stream.classes());
+  const double* row(const Member& member, const Stream& stream) const {
+    return member.levels_only ? levels_[0] : stream.features().row();
+  }
+  static Index width(const Member& member, const Stream& stream) {
+    return member.levels_only ? 1 + 2 * stream.inputs() : stream.features().width(stream.classes());
   }
 
-  Features features_;
-  Rows rows_;  // the present features: all, and the levels with their absolute values
+  Rows levels_;  // the present ones, with their absolute values
   std::vector<Member> members_;
 };
 

@@ -53,10 +53,12 @@ void Mixture::learn(Opinions opinions, Index label, double chance) {
   constexpr double kSteepest = 100;  // the tangent of the log loss has no bound of its own
   if (!rule_) {
     if (size() == 1 || chance < 1e-300) return;
+    // A label of less than full weight goes that share of the way (Orseau and others' Soft-Bayes).
+    const double weight = opinions.weight;
     const double factor = keep_ / chance;
     for (Index j = 0; j < size(); ++j) {
       const double gain = opinions.sleeps(j) ? keep_ : factor * opinions[j][label];
-      posterior_[j] = gain * posterior_[j] + returned_[j];
+      posterior_[j] = weight * (gain * posterior_[j] + returned_[j]) + (1 - weight) * posterior_[j];
     }
     return;
   }

@@ -27,17 +27,19 @@ Index span_for(const Stream& stream) {
 
 Index oldest_point(Index rows, Index span) { return std::max<Index>((rows / span - 1) * span, 0); }
 
+InputRows settled_rows(const Stream& stream) {
+  return {stream.history(), stream.schedule(), Stream::kLabel, stream.settled()};
+}
+
 }  // namespace
 
 NeighborExperts::NeighborExperts(const Stream& stream)
-    : features_(stream.inputs()),
-      span_(span_for(stream)),
+    : span_(span_for(stream)),
       relevance_(2 * stream.inputs() + Features::kTracked, kFirstRelevance),
       points_(1 + dimensions(), 0),
       index_(stream.inputs()),
       means_(stream.inputs()),
       scan_(Metric::squared_distance, present_values(dimensions()), {0}, 0),
-      all_features_(features_.size()),
       point_(points_.columns()),
       scales_(points_.columns()) {
   std::fill_n(relevance_.begin(), stream.inputs(), 1);
@@ -57,11 +59,11 @@ std::vector<Expert> NeighborExperts::experts() {
 }
 
 void NeighborExperts::read_point(const Stream& stream) {
-  features_.read(stream, all_features_.data());
+  const Features& features = stream.features();
   const Index inputs = stream.inputs();
-  std::copy_n(all_features_.begin() + 1, inputs, point_.begin() + 1);
+  std::copy_n(features.row() + 1, inputs, point_.begin() + 1);
   for (Index j = 0; j < inputs + Features::kTracked; ++j) {
-    point_[1 + inputs + j] = all_features_[features_.latest(j)];
+    point_[1 + inputs + j] = features.row()[features.latest(j)];
   }
 }
 
@@ -108,12 +110,12 @@ void NeighborExperts::predict(const Stream& stream, Opinions out) {
   if (stream.inputs_missing()) return;
   read_point(stream);
   for (Index j = 0; j < dimensions(); ++j) scales_[1 + j] = std::sqrt(relevance_[j]);
-  const Index begin = std::max<Index>(stream.now() - span_, 0);
+  const Index begin = std::max<Index>(stream.labelled_end() - span_, 0);
   scan_.run(points_, {stream.now(), {point_.data(), 1, points_.columns()}}, scales_, scales_, begin,
-            stream.now());
+            stream.labelled_end());
   select(scan_.distances(0), [&](Index i) { return begin + i; }, recent_);
   vote(stream, recent_, out, 0);
-  select(index_.search(stream), [&](Index i) { return index_.row(i); }, overall_);
+  select(index_.search(stream.present_inputs()), [&](Index i) { return index_.row(i); }, overall_);
   vote(stream, overall_, out, kKernels);
   means_.predict(&point_[1], out.take(2 * kKernels));
 }
@@ -160,18 +162,26 @@ void NeighborExperts::learn_relevance(const Stream& stream, Index label) {
   for (double& relevance : relevance_) relevance = std::max(relevance / most, kLeastRelevance);
 }
 
-// A row with a label has just been predicted, so its point is at hand.
+void NeighborExperts::follow(const Stream& stream) {
+  points_.forget_before(oldest_point(stream.settled(), span_));
+  index_.follow(settled_rows(stream), Values(relevance_).first(stream.inputs()));
+}
+
+// The stream's features are still those of the row that has joined it.
 void NeighborExperts::advance(const Stream& stream) {
-  const Index row = stream.now() - 1;
-  if (!stream.labelled(row) || stream.inputs_missing()) {
+  if (stream.inputs_missing()) {
     std::ranges::fill(point_, kMissing);
   } else {
-    point_[0] = 0;
+    read_point(stream);
+    point_[0] = stream.labelled(stream.now() - 1) ? 0 : kMissing;
   }
   points_.append(point_);
-  points_.forget_before(oldest_point(stream.now(), span_));
-  features_.advance(stream);
-  index_.follow(stream, Values(relevance_).first(stream.inputs()));
+  follow(stream);
+}
+
+void NeighborExperts::catch_up(const Stream& stream, Index row) {
+  if (stream.labelled(row) && !std::isnan(points_.at(1, row))) points_.set(0, row, 0);
+  follow(stream);
 }
 
 Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) const {
@@ -186,18 +196,18 @@ Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) c
 }
 
 void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
-  features_.serialize(archive, stream);
   finite_numbers(archive, "relevance", relevance_, kLeastRelevance, 1);
   archive.value("lessons", lessons_, 0, kMostSteps);
   means_.serialize(archive.scope("means"));
   points_.serialize(archive.scope("points"));
-  index_.serialize(archive.scope("index"), stream);
+  index_.serialize(archive.scope("index"), settled_rows(stream));
   if (!archive.loading()) return;
-  const Index first = oldest_point(stream.now(), span_);
+  const Index first = oldest_point(stream.settled(), span_);
   archive.check(points_.first() == first && points_.end() == stream.now(), "points.end");
-  for (Index row = std::max(first, stream.now() - span_); row < stream.now(); ++row) {
-    if (std::isnan(points_.at(0, row))) continue;
-    archive.check(stream.labelled(row) && points_.at(0, row) == 0, "points");
+  for (Index row = std::max(first, stream.settled() - span_); row < stream.now(); ++row) {
+    const double mark = points_.at(0, row);
+    if (std::isnan(mark) && std::isnan(points_.at(1, row))) continue;
+    archive.check(std::isnan(mark) || (stream.labelled(row) && mark == 0), "points");
     for (Index j = 1; j <= dimensions(); ++j)
       archive.check(std::abs(points_.at(j, row)) < 100, "points");
   }

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "analogon/classify/class_means.hpp"
-#include "analogon/classify/features.hpp"
-#include "analogon/classify/input_index.hpp"
+#include "analogon/classify/group.hpp"
+#include "analogon/match/input_index.hpp"
 #include "analogon/match/window_scan.hpp"
 
 namespace analogon::classify {
@@ -24,6 +24,7 @@ class NeighborExperts : public Group {
   void predict(const Stream& stream, Opinions out);
   void learn(const Stream& stream, Opinions opinions, Index label);
   void advance(const Stream& stream);
+  void catch_up(const Stream& stream, Index row);
   Precedents precedents(const Stream& stream, Index expert) const;
   void serialize(const Archive& archive, const Stream& stream);
 
@@ -37,13 +38,13 @@ class NeighborExperts : public Group {
   };
 
   Index dimensions() const { return std::ssize(relevance_); }
+  void follow(const Stream& stream);
   void read_point(const Stream& stream);
   template <class RowOf>
   void select(Values distances, const RowOf& row_of, Found& found);
   void learn_relevance(const Stream& stream, Index label);
   static void vote(const Stream& stream, Found& found, Opinions out, Index first);
 
-  Features features_;
   Index span_;                     // rows scanned
   std::vector<double> relevance_;  // by dimension: the weight of its squared difference, at most 1
   Index lessons_ = 0;
@@ -53,7 +54,6 @@ class NeighborExperts : public Group {
 
   WindowScan scan_;
   NearestFew nearest_;
-  std::vector<double> all_features_;
   std::vector<double> point_;  // the present one, laid out as a row of points_
   std::vector<double> scales_;
   std::vector<double> pulls_;

@@ -16,7 +16,7 @@ PartitionExperts::PartitionExperts(const Stream& stream, const Grid& grid, bool 
       levels_(with_inputs_ ? std::vector<Index>(grid.levels.begin(), grid.levels.end())
                            : std::vector<Index>{1}),
       index_({windows_.back(), levels_.back(), grid.growing}, stream.first_lags(true, with_inputs_),
-             {true}, stream.schedule(), {}) {
+             {true, true}, stream.schedule(), {}) {
   if (grid.family == Family::contexts) backoff_.emplace(windows_.back() + 1);
 }
 
@@ -73,6 +73,10 @@ void PartitionExperts::learn(const Stream& stream, Opinions opinions, Index labe
   });
 }
 
+void PartitionExperts::advance(const Stream& stream) {
+  if (stream.settled() > 0) index_.follow(stream.history(), stream.settled());
+}
+
 Precedents PartitionExperts::precedents(const Stream& stream, Index expert) const {
   const auto [place, listed] = std::div(expert, std::ssize(windows_));
   const Index window = expert < size() ? windows_[listed] : backoff_->leading_depth();
@@ -84,7 +88,7 @@ Precedents PartitionExperts::precedents(const Stream& stream, Index expert) cons
 
 void PartitionExperts::serialize(const Archive& archive, const Stream& stream) {
   if (backoff_) backoff_->serialize(archive);
-  if (archive.loading() && stream.now() > 0) advance(stream);
+  if (archive.loading()) advance(stream);
 }
 
 }  // namespace analogon::classify

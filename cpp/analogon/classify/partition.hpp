@@ -25,7 +25,8 @@ class PartitionExperts : public Group {
   std::vector<Expert> experts() const;
   void predict(const Stream& stream, Opinions out);
   void learn(const Stream& stream, Opinions opinions, Index label);
-  void advance(const Stream& stream) { index_.follow(stream.history()); }
+  void advance(const Stream& stream);
+  void catch_up(const Stream& stream, Index /*row*/) { advance(stream); }
   Precedents precedents(const Stream& stream, Index expert) const;
   void serialize(const Archive& archive, const Stream& stream);
 

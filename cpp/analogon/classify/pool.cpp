@@ -25,13 +25,13 @@ void Pool::predict(Opinions opinions, const double* stand_in, Index classes, dou
 
 // The slope of ln P(label) in w_j is ln P_j(label) less its mean under P. Its outer product stands
 // for the Hessian, which is its mean.
-void Pool::learn(const double* chances, Index classes, Index label) {
+void Pool::learn(const double* chances, Index classes, Index label, double weight) {
   double* slopes = slopes_[0];
   loops().dots(logs_[0], logs_.shape(members_, classes), chances, slopes);
   for (Index j = 0; j < members_; ++j) slopes[j] = logs_[j][label] - slopes[j];
-  const double step = 1 / (1 + covariance_.aim(slopes, members_));
+  const double step = weight / (1 + weight * covariance_.aim(slopes, members_));
   loops().add_outer(exponents_[0], exponents_.shape(1, members_), &step, covariance_.direction());
-  covariance_.absorb(1);
+  covariance_.absorb(weight, weight);
 }
 
 void Pool::serialize(const Archive& archive) {

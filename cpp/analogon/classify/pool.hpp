@@ -16,7 +16,7 @@ class Pool {
 
   // `stand_in` speaks for a member that sleeps.
   void predict(Opinions opinions, const double* stand_in, Index classes, double* out);
-  void learn(const double* chances, Index classes, Index label);
+  void learn(const double* chances, Index classes, Index label, double weight);
   void serialize(const Archive& archive);
 
  private:

@@ -85,7 +85,8 @@ void ScannedExperts::match(const Stream& stream, const Visit& visit) {
   for (Index i = 0, lag = 1; i < std::ssize(grid_.windows); ++i) {
     const Index window = grid_.windows[i];
     for (; lag <= window; ++lag) {
-      loops().count_mismatches(labels - lag, history.at(Stream::kLabel, stream.now() - lag),
+      loops().count_mismatches(history.from(Stream::kSeen, first - lag),
+                               history.at(Stream::kSeen, stream.now() - lag),
                                std::ssize(mismatches_), mismatches_.data());
     }
     measure(stream, i);

@@ -6,17 +6,20 @@
 
 namespace analogon {
 
-void ForecastLog::append(double prediction, double outcome, Values forecasts, bool dated) {
+void ForecastLog::write(Record record, Values mixed, double outcome, Values forecasts) {
+  const auto place = std::ranges::copy(mixed, record.begin()).out;
+  *place = outcome;
+  std::ranges::copy(forecasts, place + 1);
+}
+
+void ForecastLog::append(Values mixed, double outcome, Values forecasts, bool dated) {
   if (dated || !records_.empty()) {
     if (limit_ > 0 && held() >= 2 * limit_) {
       records_.drop_front((held() - limit_) * width_);
       std::erase_if(strays_, [&](const auto& stray) { return stray.second.arrival < first(); });
     }
     records_.resize(records_.size() + width_);
-    double* record = records_.end() - width_;
-    record[kPrediction] = prediction;
-    record[kOutcome] = outcome;
-    std::ranges::copy(forecasts, record + kForecasts);
+    write({records_.end() - width_, records_.end()}, mixed, outcome, forecasts);
   }
   ++end_;
 }
@@ -30,9 +33,9 @@ ForecastLog::Record ForecastLog::find(Index row, Index instant) {
   return stray->second.record;
 }
 
-ForecastLog::Record ForecastLog::add_stray(Index instant, double prediction, Values forecasts) {
-  std::vector<double> record = {prediction, kMissing};
-  record.insert(record.end(), forecasts.begin(), forecasts.end());
+ForecastLog::Record ForecastLog::add_stray(Index instant, Values mixed, Values forecasts) {
+  std::vector<double> record(width_);
+  write(record, mixed, kMissing, forecasts);
   return (strays_[instant] = {end_, std::move(record)}).record;
 }
 

@@ -13,24 +13,25 @@ namespace analogon {
 
 class ForecastLog {
  public:
-  // A record is the prediction issued, the outcome (NaN while awaited) and the forecasts.
+  // A record is the mix that was issued, a number for each part; the outcome, NaN while it is
+  // awaited; and the forecasts.
   using Record = std::span<double>;
-  static constexpr Index kPrediction = 0, kOutcome = 1, kForecasts = 2;
+  static void write(Record record, Values mixed, double outcome, Values forecasts);
 
   // A `max_history` of 0 keeps every row.
-  ForecastLog(Index experts, Index max_history)
-      : width_(kForecasts + experts), limit_(max_history) {}
+  ForecastLog(Index parts, Index forecasts, Index max_history)
+      : width_(parts + 1 + forecasts), limit_(max_history) {}
 
   Index end() const { return end_; }
   Index first() const { return end_ - (limit_ > 0 ? std::min(limit_, held()) : held()); }
 
-  void append(double prediction, double outcome, Values forecasts, bool dated);
+  void append(Values mixed, double outcome, Values forecasts, bool dated);
 
   // The record of a row, or for a negative row the stray with that instant. Empty if there is none.
   Record find(Index row, Index instant);
 
   // A stray is a period that first arrived after later ones, and so has no row.
-  Record add_stray(Index instant, double prediction, Values forecasts);
+  Record add_stray(Index instant, Values mixed, Values forecasts);
 
   void serialize(const Archive& archive);
 

@@ -1,10 +1,11 @@
 """Predicts the next label of a stream."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from math import isnan
+from math import isinf, isnan
+from operator import index
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from analogon._classifier.classes import Classes, declared_classes
 from analogon._classifier.explanation import ClassifierExplanation, explained
 from analogon._classifier.grids import label_grids, plain_periods, read_seasons
 from analogon._classifier.result import ClassifierResult
+from analogon._classifier.text import Inputs, TextColumns, as_bag_column
 from analogon._data.batch import Plan, gather
 from analogon._data.inputs import (
     Columns,
@@ -26,6 +28,8 @@ from analogon._data.inputs import (
     read_table,
     row_values,
 )
+from analogon._data.stamps import Stamps
+from analogon._data.timeline import with_undated
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
@@ -55,8 +59,9 @@ class Classifier(SequentialModel):
             those in use. 1 says that there are none.
         max_history: the most rows to keep, at least 16, which bounds memory. None keeps all.
 
-    None or NaN as a label means that it is missing: time advances and nothing is learnt. NaN in
-    the side information is a missing value. Until one class is known the prediction is None.
+    None or NaN as a label means that it is missing: time advances, and the label may still come
+    later. A column of the side information holds numbers, with NaN for a missing one; categories;
+    text; or dicts or sets of sparse features. Until one class is known the prediction is None.
 
     >>> classifier = Classifier().fit(["dry", "dry", "wet"] * 20)
     >>> classifier.predict()
@@ -77,6 +82,8 @@ class Classifier(SequentialModel):
         super().__init__()
         self._declared = () if classes is None else declared_classes(classes)
         self._classes = Classes(self._declared, len(self._declared))
+        self._text = TextColumns()
+        self._late: list[tuple[int, float]] = []  # rows sent again with the labels that they lacked
         self._given_seasons = given = read_seasons(season)
         self.season = given[0] if len(given) == 1 else given or None
         self._grids = label_grids(experts, given)
@@ -115,7 +122,12 @@ class Classifier(SequentialModel):
         """
         with self._lock:
             code = None
-            if time is None and self._core is not None and type(x) in _PLAIN:
+            if (
+                time is None
+                and self._core is not None
+                and type(x) in _PLAIN
+                and not self._text.places
+            ):
                 try:  # noqa: SIM105 (suppress would take as long as the call)
                     code = self._core.predict(x, self._columns.names)
                 except ValueError:
@@ -137,68 +149,116 @@ class Classifier(SequentialModel):
             if isinstance(x, Mapping):
                 return dict(zip(self._classes.listed(), chances.tolist(), strict=True))
             if hasattr(x, "iloc"):
-                pandas = self._row(x).library
+                pandas = self._row(x).data.library
                 return pandas.Series(chances, pandas.Index(self.classes, tupleize_cols=False))
             return chances
 
     def explain(self, x: Any = None, *, time: Any = None) -> ClassifierExplanation:
-        """Why this prediction: the moments that match the present, what followed them, and each
-        expert's weight and opinion. Changes nothing.
+        """Why this prediction: the inputs that drove it, the moments that match the present,
+        what followed them, and each expert's weight and opinion. Changes nothing.
         """
         with self._lock:
             core, row = self._predicted(x, time)[0], self._row(x)
-            return explained(core, row.values, self._classes, self._timeline)
+            names = (self._columns and self._columns.names) or row.data.names
+            return explained(core, row, names, self._classes, self._timeline)
 
-    def update(self, y: Any, x: Any = None, *, time: Any = None) -> None:
-        """Learns one label `y`, which came with the side information `x`."""
+    def update(
+        self, y: Any, x: Any = None, *, time: Any = None, delay: int = 0, row: int | None = None
+    ) -> None:
+        """Learns one label `y`, which came with the side information `x`.
+
+        A label may come late, in any order. `update(None, x, time=t)` records the row, and
+        `update(y, time=t)` gives its label. Without times, `row=` is the `n_rows` from before it
+        was recorded. With `delay=d` the label is held back until d more rows have come.
+        """
         with self._lock:
             core = self._core
-            if core is not None and type(x) in _PLAIN and not self._in_run:
+            plain = type(x) in _PLAIN and not self._text.places and delay == 0 and row is None
+            if plain and core is not None and not self._in_run:
                 try:
                     code, names = self._classes.numbers[y], self._columns.names
                     if time is None and core.update(code, x, names, 0):
                         return
-                    if time is not None and (names or type(x) is not dict):
+                    whole = self._columns.count == 0 if x is None else names or type(x) is not dict
+                    if time is not None and whole:
                         values = _NO_INPUTS if x is None else row_values(x, "x", self._columns)
-                        self._step(time, (code, values), partial(core.update, code, values, None))
-                        return
+                        learn = partial(core.update, code, values, None)
+                        if self._step(time, (code, values), learn):
+                            return
                 except (KeyError, TypeError, ValueError):
-                    pass  # the long way takes a new or missing label, or names the fault
+                    pass  # the long way takes a new, missing or late label, or names the fault
             self._check_idle()
-            row = self._row(x)
-            with self._admitting(row):
-                known = len(self._classes.known)
-                code = self._classes.code(y)
-                if self._classes.first_infinite(known) is not None:
-                    raise ValueError(f"y is {y!r}; {_LABEL_ADVICE}")
-                learn = partial(self._core.update, code, row.values, None)
-                self._step(self._time_of(time, row), (code, row.values), learn)
+            delay = read_count(delay, "delay", 0)
+            if row is not None:
+                if x is not None or time is not None:
+                    raise ValueError("row names a row that the model has; leave out x and time")
+                self._label_row(y, read_count(row, "row", 0), delay)
+                return
+            inputs = self._awaiting(time) if x is None else None
+            inputs = inputs or self._row(x)
+            with self._admitting(inputs):
+                self._core.check_delay(delay)
+                code = self._code(y)
+                learn = partial(self._core.update_sparse, code, inputs.numbers, inputs.bags, delay)
+                self._step(self._time_of(time, inputs.data), (code, inputs.data.values), learn)
+                for earlier, _ in self._late:
+                    self._core.settle(earlier, code, delay)
+
+    def _code(self, y: Any) -> float:
+        """The label's number. If it is new, the core must learn it, or else it is to be dropped."""
+        if isinstance(y, float | np.floating) and isinf(y):
+            raise ValueError(f"y is {y!r}; {_LABEL_ADVICE}")
+        return self._classes.code(y)
+
+    def _label_row(self, y: Any, row: int, delay: int) -> None:
+        if row >= self.n_rows:
+            raise ValueError(
+                f"row is {row}, but there are {self.n_rows:,} rows; record it first with "
+                "update(None, x)"
+            )
+        try:
+            code, kept = self._code(y), self._core.recall([row])[0, 0]
+            if row < self._core.first_row or isnan(code) or code == kept:
+                return
+            if not isnan(kept):
+                raise ValueError(
+                    f"row {row} has the label {self._shown(kept, 0)}, not {y!r}; a model cannot "
+                    f"unlearn, so {self._REMEDY}"
+                )
+            self._core.settle(row, code, delay)
+        finally:
+            self._classes.keep_first(self._core.classes)
 
     def run(
-        self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None
+        self, y: Any, X: Any = None, *, time: Any = None, delay: int = 0, progress: Progress = None
     ) -> ClassifierResult:
         """Predicts and then learns each label of `y`, going on from the current state.
 
-        `X` has a row of side information for each label. `progress` is True for a bar, or a
-        function(done, total).
+        `X` has a row of side information for each label. With `delay=d` each label arrives d rows
+        late; the last d are held back until as many more rows have come, in whichever call.
+        `progress` is True for a bar, or a function(done, total).
         """
-        result = self._run(y, X, time, progress, record=True)
+        result = self._run(y, X, time, delay, progress, record=True)
         assert result is not None
         return result
 
-    def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
+    def fit(
+        self, y: Any, X: Any = None, *, time: Any = None, delay: int = 0, progress: Progress = None
+    ) -> Self:
         """Forgets everything, learns the rows as `run` does, and returns the model."""
-        return self._refit(lambda fresh: fresh._run(y, X, time, progress, record=False))
+        return self._refit(lambda fresh: fresh._run(y, X, time, delay, progress, record=False))
 
     def _run(
-        self, y: Any, X: Any, time: Any, progress: Progress, record: bool
+        self, y: Any, X: Any, time: Any, delay: int, progress: Progress, record: bool
     ) -> ClassifierResult | None:
         with self._lock:
             self._check_idle()
+            delay = read_count(delay, "delay", 0)
             labels = read_series(y, "y", labels=True)
-            table = self._table(X, len(labels.values))
-            batch = gather(labels, table, time=time)
-            with self._admitting(table):
+            inputs = self._table(X, len(labels.values))
+            batch = gather(labels, inputs.data, time=time)
+            with self._admitting(inputs):
+                self._core.check_delay(delay)
                 known = len(self._classes.known)
                 outcomes = self._classes.codes(batch.arrays[0])
                 if self._classes.first_infinite(known) is not None:
@@ -207,30 +267,34 @@ class Classifier(SequentialModel):
                 with self._running(batch, progress) as plan:
                     sent = self._classes.copy()
                     self._classes.keep_first(known)
+                    # With too many classes the core refuses the run.
+                    record = record and len(sent.known) <= self._core.most_classes
+                    _check_size(len(plan.arrays[0]) if record else 0, len(sent.known))
+                    for row, code in self._late:
+                        self._core.settle(row, self._classes.code(sent.known[int(code)]), delay)
                     codes, final = plan.arrays[0], sent
                     if plan.repeated and len(sent.known) > known:
                         # A row that is too old to compare is ignored, and brings no class.
                         final = self._classes.copy()
                         codes = final.codes(sent.decode(codes))
                         outcomes = plan.pick(codes)
-                    issued, chances = self._drive(codes, plan, final, record)
+                    issued, chances = self._drive(codes, inputs, delay, plan, final, record)
         if not record:
             return None
         return ClassifierResult(
-            final, outcomes, plan.pick(issued), plan.pick(chances), batch.layout, plan.repeated
+            final,
+            outcomes,
+            plan.pick(issued),
+            plan.pick(chances),
+            batch.layout,
+            plan.repeated,
+            delay,
         )
 
     def _drive(
-        self, codes: Floats, plan: Plan, final: Classes, record: bool
+        self, codes: Floats, inputs: Inputs, delay: int, plan: Plan, final: Classes, record: bool
     ) -> tuple[Floats, Floats]:
         """Runs the core. The model knows a class only once the core has come to it."""
-        count = len(final.known)
-        record = record and count <= self._core.most_classes  # or else the core refuses the run
-        if record and len(codes) * count > MAX_RESULT_CELLS:
-            raise ValueError(
-                f"{len(codes):,} rows of {count:,} classes are more than {MAX_RESULT_CELLS:,} "
-                "probabilities; run fewer rows at a time, or use fit, which keeps none"
-            )
 
         def catch_up(done: int | None = None) -> None:
             for label in final.known[len(self._classes.known) : self._core.classes]:
@@ -239,8 +303,9 @@ class Classifier(SequentialModel):
                 plan.watcher(done)
 
         columns = np.argsort(final.order()).tolist() if record else None
+        rows = self._text.numeric(plan.arrays[1]), *inputs.bags_of(plan.arrays[1])
         try:
-            return self._core.run(codes, plan.arrays[1], columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
+            return self._core.run(codes, *rows, delay, columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
         finally:
             catch_up()
 
@@ -249,30 +314,47 @@ class Classifier(SequentialModel):
     def _predicted(self, x: Any, time: Any) -> tuple[Any, int]:
         """A core that has just predicted for this row, and its class number."""
         core = self._core
-        if core is not None and type(x) in _PLAIN and (time is None or not self._rows_until(time)):
+        plain = type(x) in _PLAIN and not self._text.places
+        if core is not None and plain and (time is None or not self._rows_until(time)):
             try:
                 if (code := core.predict(x, self._columns.names)) is not None:
                     return core, code
             except ValueError:
                 pass  # the long way names the fault
         row = self._row(x)
-        absent = self._rows_until(self._time_of(time, row))
+        absent = self._rows_until(self._time_of(time, row.data))
         if core is None:
-            core = self._new_core(Columns(len(row.values)))
+            core = self._core_for(len(row.data.values), row.text)
         elif absent:
             self._check_gaps(absent)
             core = core.after_gap(absent)
-        return core, core.predict(row.values, None)
+        return core, core.predict_sparse(row.numbers, row.bags)
 
-    def _row(self, x: Any) -> Data:
+    def _row(self, x: Any) -> Inputs:
         if x is None:
-            return self._nothing("x", ())
-        return _bounded(read_row(x, "x", self._columns))
+            return self._checked(self._nothing("x", ()))
+        if hasattr(x, "tocsr"):
+            x = as_bag_column(x)
+        elif isinstance(x, Mapping | set) and self._columns == Columns(1) and self._text.places:
+            x = [x]  # a row of a list of dicts
+        return self._checked(read_row(x, "x", self._columns, raw=True))
 
-    def _table(self, X: Any, rows: int) -> Data:
+    def _table(self, X: Any, rows: int) -> Inputs:
         if X is None:
-            return self._nothing("X", (rows,))
-        return _bounded(read_table(X, "X", self._columns))
+            return self._checked(self._nothing("X", (rows,)))
+        X = as_bag_column(X) if hasattr(X, "tocsr") else X
+        return self._checked(read_table(X, "X", self._columns, raw=True))
+
+    def _checked(self, data: Data) -> Inputs:
+        return (TextColumns.found_in(data) if self._core is None else self._text).read(data)
+
+    def _awaiting(self, time: Any) -> Inputs | None:
+        """The inputs on record for a time that is not new; NaN if there are none."""
+        if time is None or self._timeline is None:
+            return None
+        if (row := self._row_of(time)[1]) >= self._core.rows:
+            return None
+        return Inputs(Data("x", self._recall(np.array([row]))[0, 1:]), self._text, None, {})
 
     def _nothing(self, argument: str, shape: tuple[int, ...]) -> Data:
         if self._columns is not None and self._columns.count:
@@ -283,29 +365,61 @@ class Classifier(SequentialModel):
         return Data(argument, np.empty((*shape, 0)))
 
     @contextmanager
-    def _admitting(self, inputs: Data) -> Iterator[None]:
+    def _admitting(self, inputs: Inputs) -> Iterator[None]:
         """As `_taking`, and forgets the labels first seen inside unless the core learnt them."""
+        self._text, self._late = inputs.text, []
         try:
-            with self._taking(inputs):
+            with self._taking(inputs.data):
                 yield
         finally:
             self._classes.keep_first(self._core.classes if self._core else len(self._declared))
+            self._text, self._late = self._text if self._core else TextColumns(), []
 
     def _recall(self, rows: Integers) -> Floats:
-        return self._core.recall(rows)  # type: ignore[no-any-return]
+        return self._text.widened(self._core.recall(rows))
+
+    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+        """A label for a period that lacked one is no change. It is noted, to be learnt."""
+        kept = self._recall(with_undated(rows))
+        late = (rows >= 0) & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])
+        kept[late, 0] = sent[late, 0]
+        self._refuse_changes(rows, stamps, sent, kept)
+        self._late = list(zip(rows[late].tolist(), sent[late, 0].tolist(), strict=True))
+
+    def _column_name(self, place: int) -> str:
+        return "its text" if place in self._text.places else super()._column_name(place)
 
     def _shown(self, value: float, column: int) -> str:
+        if column - 1 in self._text.places:
+            return "none" if isnan(value) else f"the fingerprint {int(value):x}"
         if column > 0:
             return super()._shown(value, column)
         return repr(None if isnan(value) else self._classes.known[int(value)])
 
+    def _regroup(
+        self, before: Sequence[int], after: Sequence[int], names: tuple[Hashable, ...], sparse: bool
+    ) -> None:
+        """For undated rows of open features: learns them again with the columns of other keys.
+
+        If `sparse`, one more column holds the remaining features.
+        """
+        core = self._core or self._new_core(Columns(0))
+        self._core = core.regrouped(before, after, sparse)
+        self._columns = Columns(len(names), names or None)
+        self._text = TextColumns((len(after),) if sparse else ())
+
     # Saving.
 
     def _new_core(self, columns: Columns) -> "_core.classify.Classifier":
+        return self._core_for(columns.count, self._text)
+
+    def _core_for(self, columns: int, text: TextColumns) -> "_core.classify.Classifier":
+        places = list(text.places)
+        if places != sorted({place for place in places if 0 <= place < columns}):
+            raise ValueError("its text is not among its columns")
         rule = None if self.rule is None else self.rule.to_core("log")
-        return _core.classify.Classifier(
-            self._grids, rule, columns.count, len(self._declared), self.max_history or 0
-        )
+        sizes = columns - len(places), len(self._declared), self.max_history or 0
+        return _core.classify.Classifier(self._grids, rule, *sizes, bool(places))
 
     def _settings(self) -> dict[str, Any]:
         grids = [self.experts] if isinstance(self.experts, Grid) else self.experts
@@ -329,10 +443,17 @@ class Classifier(SequentialModel):
         )
 
     def _facts(self) -> dict[str, Any]:
-        return {"labels": self._classes.known[len(self._declared) :]}
+        return {
+            "labels": self._classes.known[len(self._declared) :],
+            "text": list(self._text.places),
+            "categorical": list(self._text.categorical),
+        }
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         self._classes = Classes([*self._declared, *facts["labels"]], len(self._declared))
+        self._text = TextColumns(
+            *(tuple(map(index, facts[key])) for key in ("text", "categorical"))
+        )
 
     def _check_restored(self) -> None:
         if len(self._classes.known) != (self._core.classes if self._core else len(self._declared)):
@@ -348,9 +469,9 @@ class Classifier(SequentialModel):
             return f"{type(self).__name__}({', '.join(parts)}){classes}{rows}"
 
 
-def _bounded(inputs: Data) -> Data:
-    table = replace(inputs, values=np.atleast_2d(inputs.values))
-    table.refuse(
-        np.abs(table.values) > _core.classify.LARGEST_INPUT, "give numbers of at most 1e100 in size"
-    )
-    return inputs
+def _check_size(rows: int, classes: int) -> None:
+    if rows * classes > MAX_RESULT_CELLS:
+        raise ValueError(
+            f"{rows:,} rows of {classes:,} classes are more than {MAX_RESULT_CELLS:,} "
+            "probabilities; run fewer rows at a time, or use fit, which keeps none"
+        )

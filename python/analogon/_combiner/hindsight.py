@@ -37,20 +37,31 @@ def _least_squares(errors: Floats, shares: Floats) -> Floats:
 
 
 def _least_pinball(errors: Floats, shares: Floats, quantile: float) -> Floats:
-    """Solves the dual program, which has one constraint per expert and not one per row."""
+    """Solves the dual program, which has one constraint per expert and not one per row.
+
+    Where a blend cancels nearly all the error, the program is at the limit of the solver's
+    tolerance. The quick interior-point method may then give up, and least squares may do better.
+    """
     rows = len(errors)
     bounds = np.vstack([np.tile((-quantile, 1 - quantile), (rows, 1)), (-np.inf, np.inf)])
-    solution = optimize.linprog(
-        np.append(np.zeros(rows), -1),
-        A_ub=np.column_stack([-errors.T, shares]),
-        b_ub=np.zeros(len(shares)),
-        bounds=bounds,
-        method="highs-ipm",
-    )
-    if not solution.success:
-        raise ArithmeticError(f"the best blend was not found: {solution.message}")
-    weights: Floats = -solution.ineqlin.marginals
-    return weights
+    candidates = [_least_squares(errors, shares)]
+    for method in ("highs-ipm", "highs-ds"):
+        solution = optimize.linprog(
+            np.append(np.zeros(rows), -1),
+            A_ub=np.column_stack([-errors.T, shares]),
+            b_ub=np.zeros(len(shares)),
+            bounds=bounds,
+            method=method,
+        )
+        if solution.success:
+            candidates.insert(0, np.maximum(-solution.ineqlin.marginals, 0))
+            break
+
+    def loss(weights: Floats) -> float:
+        blend = errors @ weights / (shares @ weights)
+        return float(np.maximum((1 - quantile) * blend, -quantile * blend).sum())
+
+    return min(candidates, key=loss)
 
 
 def _likeliest(y: Floats, forecasts: Floats) -> Floats:

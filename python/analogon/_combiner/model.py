@@ -1,7 +1,7 @@
 """Mixes forecasts that were made elsewhere."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,6 +12,8 @@ from typing import Any, Self
 import numpy as np
 
 from analogon import _core
+from analogon._combiner.part_results import QuantilesResult, probability_result
+from analogon._combiner.parts import Parts
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
 from analogon._data.batch import gather
 from analogon._data.inputs import (
@@ -42,7 +44,9 @@ class Combiner(SequentialModel):
         loss: "squared", "absolute", "percentage", "pinball", "log" (forecasts are probabilities of
             an outcome of 1) or "zero_one" (forecasts and outcomes are any hashable labels). The
             default is "squared", and "zero_one" under the `Randomized` rule.
-        quantile: the level of the pinball loss, 0.5 by default.
+        quantile: the level of the pinball loss, 0.5 by default. With several, each expert gives
+            a number for each, and the combined quantiles never cross.
+        classes: the labels, where each expert gives a probability for each. The loss is "log".
         prior: a positive starting weight for each expert, in column order or by name.
         max_history: the dated rows to keep for late outcomes and periods sent again; None keeps
             all. The weights do not depend on it.
@@ -62,25 +66,42 @@ class Combiner(SequentialModel):
         rule: Rule | None = None,
         loss: str | None = None,
         *,
-        quantile: float | None = None,
+        quantile: Any = None,
+        classes: Any = None,
         prior: Any = None,
         max_history: int | None = None,
     ) -> None:
         super().__init__()
         self.rule = checked_rule(rule, MLPoly())
-        if loss is None:
+        several = isinstance(quantile, list | tuple) or getattr(quantile, "ndim", 0) == 1
+        if loss is None and (several or classes is not None):
+            loss = "pinball" if several else "log"
+        elif loss is None:
             loss = "zero_one" if isinstance(self.rule, Randomized) else "squared"
         self.loss = str(loss).replace("-", "_")
-        if quantile is not None and (self.loss != "pinball" or not isinstance(quantile, Real)):
+        if quantile is not None and not (
+            self.loss == "pinball" and (several or isinstance(quantile, Real))
+        ):
             raise ValueError(f"quantile is {quantile!r}; give a level, with loss='pinball'")
-        level = 0.5 if quantile is None else float(quantile)
-        self.quantile = level if self.loss == "pinball" else None
+        if classes is not None and self.loss != "log":
+            raise ValueError(f"classes goes with loss='log', not {self.loss!r}; leave out one")
+        self._parts: Parts | None = Parts.of_levels(quantile) if several else None
+        level = 0.5 if quantile is None or several else float(quantile)
+        self.quantile: Any = level if self.loss == "pinball" else None
+        self.classes: tuple[Hashable, ...] | None = None
+        if self._parts is not None:
+            self.quantile = self._parts.names
+        elif classes is not None:
+            self._parts = Parts.of_classes(classes)
+            self.classes = self._parts.names
         self.max_history = (
             None if max_history is None else read_count(max_history, "max_history", 1)
         )
         self._scoring = Scoring(self.loss, level)
         self.rule.to_core(self.loss, level)  # refuses a pair that does not go together
         self._labels = Labels() if self.loss == "zero_one" else None
+        self._plain = self._labels is None and self._parts is None  # a forecast is a number
+        self._delay = 0  # of the call under way
 
         self.prior: Any = None
         self._prior: Data | None = None
@@ -90,17 +111,18 @@ class Combiner(SequentialModel):
             self._prior = replace(row, values=row.values.copy())
             weights = row.values.tolist()
             self.prior = dict(zip(row.names, weights, strict=True)) if row.names else weights
-            self._new_core(Columns(len(weights)))
+            self._new_core(self._prior_columns(row))
 
     def predict(self, forecasts: Any, *, time: Any = None) -> Any:
         """The combined forecast for one row of forecasts. Changes nothing.
 
-        If every expert is absent it warns, and gives NaN (None for labels).
+        If every expert is absent it warns, and gives NaN (None for labels). Quantiles and class
+        probabilities are an array, or a dict for a dict.
         """
         with self._lock:
             if time is not None:
                 self._check_clock(read_stamp(time)[2])
-            if self._core is not None and self._labels is None:
+            if self._core is not None and self._plain:
                 try:
                     prediction = self._core.predict(
                         row_values(forecasts, "forecasts", self._columns)
@@ -119,14 +141,17 @@ class Combiner(SequentialModel):
         with self._lock, self._coding(keep=False):
             columns = self._expected()
             if forecasts is not None:
-                row = self._read(read_row, forecasts)
+                row = self._read(forecasts, row=True)
             elif columns is not None:
-                row = Data("forecasts", np.zeros(columns.count))
+                even = 0 if self.classes is None else 1 / len(self.classes)
+                row = Data("forecasts", np.full(columns.count, even, float))
             else:
                 raise ValueError("there are no experts yet; give a row of forecasts, or run first")
             columns = Columns.after(columns, row)
             core = self._core or self._new_core(columns)
-            _check(core, Data("y", np.array(np.nan)), row)
+            check_values(core, Data("y", np.array(np.nan)), row)
+            if self._parts is not None:
+                return self._explained_parts(self._parts, core, columns, row, forecasts)
             prediction = core.predict(row.values)
             names = columns.names or range(columns.count)
             weights = dict(zip(names, core.weights().tolist(), strict=True))
@@ -134,6 +159,24 @@ class Combiner(SequentialModel):
                 return CombinerExplanation(weights)
             *given, prediction = self._decoded(np.append(row.values, prediction)).tolist()
             return CombinerExplanation(weights, dict(zip(names, given, strict=True)), prediction)
+
+    @staticmethod
+    def _explained_parts(
+        parts: Parts, core: Any, columns: Columns, row: Data, given: Any
+    ) -> CombinerExplanation:
+        """A quantile has weights of its own, under the key (expert, level)."""
+        prediction, experts = core.predict_parts(row.values), parts.experts(columns)
+        cells = row.values.reshape(len(experts), -1)
+        keys: Any = experts if parts.are_classes else [(e, p) for p in parts.names for e in experts]
+        weights = dict(zip(keys, core.weights().tolist(), strict=True))
+        if given is None:
+            return CombinerExplanation(weights)
+        if isinstance(given, Mapping):
+            prediction = dict(zip(parts.names, prediction.tolist(), strict=True))
+        shown = cells if parts.are_classes else cells.T.ravel()
+        return CombinerExplanation(
+            weights, dict(zip(keys, shown.tolist(), strict=True)), prediction
+        )
 
     def update(self, y: Any, forecasts: Any = None, *, time: Any = None) -> None:
         """Learns one outcome from the forecasts that were made for it.
@@ -146,7 +189,7 @@ class Combiner(SequentialModel):
             core, kind = self._core, type(forecasts)
             # Any other row may bring a date, or the first names.
             plain = kind is np.ndarray or kind is list or (kind is dict and self._named())
-            if plain and core is not None and isinstance(y, float) and self._labels is None:
+            if plain and core is not None and isinstance(y, float) and self._plain:
                 try:
                     row = row_values(forecasts, "forecasts", self._columns)
                     if time is None:
@@ -160,16 +203,19 @@ class Combiner(SequentialModel):
                 self._update(y, forecasts, time)
 
     def _update(self, y: Any, forecasts: Any, time: Any) -> None:
-        outcome = read_number(y, "y") if self._labels is None else self._labels.code(y)
-        row = None if forecasts is None else self._read(read_row, forecasts)
+        if self.classes is not None:
+            outcome = self._outcomes([y]).values.item()
+        else:
+            outcome = read_number(y, "y") if self._labels is None else self._labels.code(y)
+        row = None if forecasts is None else self._read(forecasts, row=True)
         time = self._time_of(time, row)
         period = self._earlier_period(time)
         if row is None:
             row = Data("forecasts", self._awaiting(period, time), self._columns.names)
         with self._taking(row):
-            _check(self._core, Data("y", np.array(outcome)), row)
+            check_values(self._core, Data("y", np.array(outcome)), row)
             if period is not None and self._is_stray(*period):
-                self._core.settle(*period, outcome, row.values)
+                self._core.settle(*period, outcome, row.values, 0)
             elif time is None:
                 self._core.update(outcome, row.values, 0, False)
             else:
@@ -181,32 +227,47 @@ class Combiner(SequentialModel):
 
     def run(
         self, y: Any, forecasts: Any, *, time: Any = None, delay: int = 0, progress: Progress = None
-    ) -> CombinerResult:
+    ) -> Any:
         """Predicts and then learns each row, going on from the current state.
 
         `forecasts` has a column per expert. With `delay=d` each outcome arrives d rows late, as for
-        forecasts made d + 1 steps ahead; the last d are learnt when the run ends.
+        forecasts made d + 1 steps ahead; a later run with a delay goes on as if the two were one.
+        Any call without a delay uses all the outcomes given so far.
+
+        Returns a `CombinerResult`, or a `QuantilesResult` for several levels.
         """
         delay = read_count(delay, "delay", 0)
         with self._lock, self._coding(keep=True):
-            outcomes = self._coded(read_series(y, "y", labels=self._labels is not None))
-            table = self._read(read_table, forecasts)
+            outcomes = self._outcomes(y)
+            table = self._read(forecasts)
+            _refuse_panel(outcomes, table, time)
             batch = gather(outcomes, table, time=time)
             dated = batch.stamps is not None
-            with self._taking(table):
-                _check(self._core, outcomes, table)
-                names = self._columns.names
+            with self._taking(table), self._delaying(delay):
+                check_values(self._core, outcomes, table)
+                columns = self._columns
                 with self._running(batch, progress) as plan:
                     start = self._core.without_log()
                     issued = plan.pick(self._core.run(*plan.arrays, delay, dated, plan.watcher))
-            predictions = self._decoded(issued)
-        if empty := np.count_nonzero(np.isnan(issued[plan.repeated :])):
+            predictions = self._decoded(issued[:, 0])
+        if empty := np.count_nonzero(np.isnan(issued[plan.repeated :]).all(axis=1)):
             where = "1 row, which gets" if empty == 1 else f"{empty} rows, which get"
             warnings.warn(f"every forecast is absent in {where} none", stacklevel=2)
         y, forecasts = (array.copy() for array in batch.arrays)
-        replay = Replay(start, plan.repeated, plan.places, delay)
+        replay = Replay(start, plan.repeated, plan.places, delay, (y, forecasts))
+        if (parts := self._parts) is not None:
+            result = probability_result if parts.are_classes else QuantilesResult
+            return result(
+                parts, parts.experts(columns), batch.layout, (y, forecasts, issued), replay
+            )
         return CombinerResult(
-            predictions, names, batch.layout, self._scoring, (y, forecasts, issued), replay
+            batch.layout.series(predictions, "prediction"),
+            columns.names or tuple(range(columns.count)),
+            batch.layout,
+            self._scoring,
+            (y, forecasts, issued[:, 0]),
+            replay.weights,
+            plan.repeated,
         )
 
     def fit(
@@ -225,11 +286,30 @@ class Combiner(SequentialModel):
     def _expected(self) -> Columns | None:
         """The columns that the data so far, or else the prior, have fixed."""
         columns: Columns | None = self._columns
-        return columns if self._prior is None else Columns.after(columns, self._prior)
+        if self._prior is None or (columns is not None and columns.names):
+            return columns
+        return self._prior_columns(self._prior) if self._prior.names or not columns else columns
 
-    def _read(self, reader: Any, forecasts: Any) -> Data:
-        columns = self._expected()
-        data = self._coded(reader(forecasts, "forecasts", columns, labels=self._labels is not None))
+    def _prior_columns(self, prior: Data) -> Columns:
+        return self._parts.columns_of(prior) if self._parts else Columns.after(None, prior)
+
+    def _outcomes(self, y: Any) -> Data:
+        if self.classes is None:
+            return self._coded(read_series(y, "y", labels=self._labels is not None))
+        given = read_series(y, "y", labels=True)
+        codes = Labels(self.classes).codes(given.values)
+        given.refuse(
+            codes >= len(self.classes), "give one of the classes, or None if it is missing"
+        )
+        return replace(given, values=codes)
+
+    def _read(self, forecasts: Any, *, row: bool = False) -> Data:
+        columns, labels = self._expected(), self._labels is not None
+        if self._parts is not None:
+            data = self._parts.read(forecasts, columns, row=row)
+        else:
+            reader = read_row if row else read_table
+            data = self._coded(reader(forecasts, "forecasts", columns, labels=labels))
         return replace(data, names=columns.names) if columns and not data.names else data
 
     def _coded(self, data: Data) -> Data:
@@ -254,6 +334,14 @@ class Combiner(SequentialModel):
                 self._labels.keep_first(known)
 
     # Late outcomes.
+
+    @contextmanager
+    def _delaying(self, delay: int) -> Iterator[None]:
+        self._delay = delay
+        try:
+            yield
+        finally:
+            self._delay = 0
 
     def _earlier_period(self, time: Any) -> tuple[int, int] | None:
         """The row, negative if there is none, and the instant of a time that is not new."""
@@ -290,9 +378,11 @@ class Combiner(SequentialModel):
         kept[late, 0] = sent[late, 0]
         self._refuse_changes(np.where(logged, 0, rows), stamps, sent, kept)
         for at in np.flatnonzero(late):
-            self._core.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:])
+            self._core.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:], self._delay)
 
     def _shown(self, value: float, column: int) -> str:
+        if self.classes is not None and column == 0 and 0 <= value < len(self.classes):
+            return repr(self.classes[int(value)])
         if self._labels is None or isnan(value) or not 0 <= value < len(self._labels.known):
             return super()._shown(value, column)
         return repr(self._labels.known[int(value)])
@@ -300,30 +390,37 @@ class Combiner(SequentialModel):
     # Saving.
 
     def _new_core(self, columns: Columns) -> "_core.mix.Combiner":
-        prior = np.ones(columns.count) if self._prior is None else self._prior.values
-        if len(prior) != columns.count:
-            raise ValueError(f"prior has {len(prior)} weights for {columns.count} experts")
+        parts: tuple[Any, ...] = () if self._parts is None else self._parts.names
+        experts, spare = divmod(columns.count, len(parts) or 1)
+        prior = np.ones(experts) if self._prior is None else self._prior.values
+        if len(prior) != experts or spare:
+            raise ValueError(f"prior has {len(prior)} weights for {experts} experts")
         settings = self.rule.to_core(self.loss, self._scoring.quantile)
-        return _core.mix.Combiner(settings, prior, self.max_history or 0)
+        levels, classes = ((), len(parts)) if self.classes else (parts, 0)
+        return _core.mix.Combiner(settings, prior, self.max_history or 0, levels, classes)
 
     def _settings(self) -> dict[str, Any]:
+        """The "labels" are as many classes as "classes" says, and then the prior's names."""
+        labels = [*(self.classes or ()), *((self._prior and self._prior.names) or ())]
         return {
             "rule": self.rule.settings(),
             "loss": self.loss,
-            "quantile": self.quantile,
+            "quantile": list(self.quantile) if isinstance(self.quantile, tuple) else self.quantile,
+            "classes": len(self.classes or ()),
             "prior": self._prior and self._prior.values.tolist(),
-            "labels": list(self._prior.names) if self._prior and self._prior.names else None,
+            "labels": labels or None,
             "max_history": self.max_history,
         }
 
     @classmethod
     def _from_settings(cls, settings: Mapping[str, Any]) -> Self:
-        prior, names = settings["prior"], settings["labels"]
+        prior, labels, count = settings["prior"], settings["labels"] or [], settings["classes"]
         return cls(
             Rule.from_settings(settings["rule"]),
             settings["loss"],
             quantile=settings["quantile"],
-            prior=dict(zip(names, prior, strict=True)) if names else prior,
+            classes=labels[:count] or None,
+            prior=dict(zip(labels[count:], prior, strict=True)) if labels[count:] else prior,
             max_history=settings["max_history"],
         )
 
@@ -335,7 +432,20 @@ class Combiner(SequentialModel):
             self._labels = Labels(facts["labels"])
 
 
-def _check(core: Any, outcomes: Data, forecasts: Data) -> None:
+def _refuse_panel(outcomes: Data, forecasts: Data, time: Any) -> None:
+    """Run as one sequence, the later series of a panel would use the future of the earlier ones."""
+    for data in (outcomes, forecasts):
+        index = data.index
+        if time is not None or index is None or index.nlevels < 2 or data.times is index:
+            continue
+        if not (index.droplevel(0) if data.times is None else data.times).is_unique:
+            raise ValueError(
+                f"{data.argument} has a MultiIndex in which times repeat, as for several series; "
+                "give one frame with the outcomes and the forecasts to analogon.combine_panel"
+            )
+
+
+def check_values(core: Any, outcomes: Data, forecasts: Data) -> None:
     """Names the first value that the rule or the loss cannot take."""
     table = np.atleast_2d(forecasts.values)
     if fault := core.first_fault(np.atleast_1d(outcomes.values), table):

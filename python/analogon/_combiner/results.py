@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from math import nan, sqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._data.batch import plan_for
@@ -47,11 +46,16 @@ class Replay:
     repeated: int
     places: Integers | None
     delay: int
+    rows: tuple[Floats, Floats]  # outcomes and forecasts
 
-    def weights(self, y: Floats, forecasts: Floats) -> Floats:
-        """The weights of each row."""
-        plan = plan_for((y, forecasts), self.repeated, self.places)
+    @cached_property
+    def _all(self) -> Floats:
+        plan = plan_for(self.rows, self.repeated, self.places)
         return plan.pick(self.start.run_weights(plan.arrays[0], plan.arrays[1], self.delay))
+
+    def weights(self, columns: slice = slice(None)) -> Floats:
+        """The weights of each row."""
+        return self._all[:, columns]
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ class CombinerResult:
 
     Attributes:
         predictions: (n,), NaN where every expert was absent or the period had been sent before.
+            For class probabilities it is (n, classes).
         names: the experts' column names, or their numbers.
         times: the rows' times, or None.
         repeated: how many of the first rows the model had seen before.
@@ -79,22 +84,21 @@ class CombinerResult:
 
     def __init__(
         self,
-        predictions: NDArray[Any],
-        names: tuple[Hashable, ...] | None,
+        predictions: Any,
+        names: tuple[Hashable, ...],
         layout: Layout,
         scoring: Scoring,
         rows: tuple[Floats, Floats, Floats],  # outcomes, forecasts and predictions
-        replay: Replay,
+        weigh: Callable[[], Floats],
+        repeated: int = 0,
     ) -> None:
-        self.names: tuple[Hashable, ...] = names or tuple(range(rows[1].shape[1]))
-        self.predictions: Any = layout.series(predictions, "prediction")
-        self.times = layout.times
-        self.repeated = replay.repeated
-        self._layout, self._scoring, self._rows, self._replay = layout, scoring, rows, replay
+        self.names, self.predictions = names, predictions
+        self.times, self.repeated = layout.times, repeated
+        self._layout, self._scoring, self._rows, self._weigh = layout, scoring, rows, weigh
 
     @cached_property
     def _weights(self) -> Floats:
-        return self._replay.weights(*self._rows[:2])
+        return self._weigh()
 
     @cached_property
     def weights(self) -> Any:
@@ -105,7 +109,7 @@ class CombinerResult:
         return self._layout.table(self._weights, self.names)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_weights": self._weights, "_replay": None}
+        return {**vars(self), "_weights": self._weights, "_weigh": None}
 
     @cached_property
     def _scored(self) -> tuple[Floats, Floats, Floats]:

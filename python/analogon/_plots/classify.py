@@ -34,14 +34,35 @@ def errors_over_time(
         return ax
     x = positions(rows, times)
     ends = np.unique(np.linspace(span, len(rows), _POINTS).astype(int))
-    for (name, wrong), colour in zip(mistakes.items(), ("C0", "0.6"), strict=True):
+    for (name, wrong), colour in zip(mistakes.items(), ("C0", "0.6", "C1"), strict=True):
         sums = np.concatenate([[0], np.cumsum(wrong)])
         rates = (sums[ends] - sums[ends - span]) / span
-        label = f"{name}: {wrong.mean():.1%} in all"
+        label = f"{name}: {wrong.mean():.1%}"
         ax.plot(x[ends - 1], rates, color=colour, label=label, zorder=3 if colour == "C0" else 2)
     ax.set_ylim(bottom=0)
     ax.margins(x=0)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+    ax.legend(
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=3,
+        frameon=False,
+        columnspacing=1,
+        handlelength=1,
+    )
+    return ax
+
+
+def driver_bars(why: ClassifierExplanation, ax: Axes | None) -> Axes:
+    """What each input adds to the prediction, the largest on top, and how the like rows ended."""
+    ax = axes(ax)
+    names, effects = zip(*why.strong_drivers()[:_STRETCHES][::-1], strict=True)
+    ax.barh(range(len(names)), effects, 0.6, color=["C0" if e > 0 else "C1" for e in effects])
+    ax.set_yticks(range(len(names)), list(map(literal, names)))
+    ax.axvline(0, color="black", linewidth=1)
+    label, chance = literal(why.prediction), why.probabilities[why.prediction]
+    ax.set_xlabel(f"added to the log odds of {label}")
+    same, rows = why.followed.get(why.prediction, 0), sum(why.followed.values())
+    ax.set_title(f"Prediction {label} ({chance:.0%}), as in {same} of {rows} like rows", loc="left")
     return ax
 
 

@@ -15,6 +15,7 @@ from analogon._cli.job import Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
+from analogon._cli.values import numbers_in
 
 _RULES = {
     "ml-poly": "MLPoly",
@@ -49,7 +50,15 @@ def combine(
         ),
     ] = None,
     quantile: Annotated[
-        float | None, Option(metavar="LEVEL", help="Of the pinball loss; 0.5 by default.")
+        str | None,
+        Option(
+            metavar="LEVELS",
+            help="Of the pinball loss; 0.5 by default. Several take columns such as 'ets q0.9'.",
+        ),
+    ] = None,
+    classes: Annotated[
+        str | None,
+        Option(metavar="LABELS", help="For probabilities, in columns such as 'radar rain'."),
     ] = None,
     delay: Annotated[
         int | None,
@@ -61,12 +70,18 @@ def combine(
     target = kept_option(job, "target", target)
     job.kept["delay"] = late = kept_option(job, "delay", delay) or 0
     chosen = rule and getattr(an.rules, _RULES[rule])()
-    model = model_for(job, saved, an.Combiner, rule=chosen, loss=loss, quantile=quantile)
-    labelled = model.loss == "zero_one"
-    kinds = (Kind.WORD, Kind.NUMBER) if labelled else (Kind.NUMBER,)
+    levels = numbers_in(quantile, "--quantile", "0.9 or 0.1,0.5,0.9", float)
+    parts = {
+        "quantile": levels[0] if levels and len(levels) == 1 else levels,
+        "classes": classes and [label.strip() for label in classes.split(",")],
+    }
+    model = model_for(job, saved, an.Combiner, rule=chosen, loss=loss, **parts)
+    labelled, titles = model.loss == "zero_one", model._parts and model._parts.titles
+    kinds = (Kind.WORD, Kind.NUMBER) if labelled or model.classes else (Kind.NUMBER,)
     series, table = Series(job, saved, time, target, forecasts), job.table
     target = series.target(target, *kinds)
     like = table.kind(target) if table.kind(target) in kinds else kinds[0]
+    like = like if labelled else Kind.NUMBER
     names = series.columns("forecasts", forecasts, series.remaining(like))
     if not names:
         raise ValueError(
@@ -76,8 +91,9 @@ def combine(
         refuse_calendar_columns(series, names, "forecast")
 
     def read(name: str) -> pl.Series:
-        if labelled:
-            return read_labels(table.column(name), job.notes)
+        if labelled or (model.classes and name == target):
+            marks = "NA" in (model.classes or ())
+            return read_labels(table.column(name), job.notes, keep_marks=marks)
         return pl.Series(table.numbers(name), nan_to_null=True)
 
     outcomes, columns = read(target), {series.as_saved(n): read(n).to_numpy() for n in names}
@@ -88,25 +104,33 @@ def combine(
             given = outcomes[rows].to_numpy(), rows_of(columns, rows)
             return learner.run(*given, time=series.time_of(rows), delay=late, progress=job.progress)
 
-    def issued(run: Any) -> pl.Series:
+    def issued(run: Any) -> pl.DataFrame:
         if labelled:
-            return pl.Series(run.predictions.tolist(), dtype=pl.String)
-        return pl.Series(run.predictions, nan_to_null=True)
+            return pl.DataFrame(
+                {"prediction": pl.Series(run.predictions.tolist(), dtype=pl.String)}
+            )
+        heads = [f"probability {t}" if model.classes else t for t in titles or ["prediction"]]
+        cells = run.predictions.reshape(len(run.predictions), len(heads)).T
+        return pl.DataFrame(dict(zip(heads, cells, strict=True)), nan_to_null=True)
 
     run, waiting = run_on(model, slice(end)), slice(end, None)
     series.learnt(new := end - run.repeated)
     # Rows that await their outcome go to a copy, so that their forecasts may still change.
     runs = [run, run_on(copy(model), waiting)] if end < len(outcomes) else [run]
-    predictions, weights = pl.concat(list(map(issued, runs))), model.explain().weights
+    predictions = pl.concat(list(map(issued, runs)))
+    weights = {
+        f"{name[0]} q{name[1]:g}" if isinstance(name, tuple) else name: weight
+        for name, weight in model.explain().weights.items()
+    }
 
     def history() -> pl.DataFrame:
         fresh = slice(run.repeated, None)
-        shares = np.vstack([each.weights for each in runs])[fresh].T
+        shares = np.vstack(list(map(_weights, runs)))[fresh].T
         return series.frame(
             fresh,
             {
                 "outcome": outcomes[fresh],
-                "prediction": predictions[fresh],
+                **predictions[fresh].to_dict(),
                 **{f"weight {name}": share for name, share in zip(weights, shares, strict=True)},
             },
         )
@@ -114,7 +138,7 @@ def combine(
     def text() -> str:
         ranked = sorted(weights, key=lambda name: -abs(weights[name]))[:_LISTED]
         shares = {"expert": list(map(str, ranked)), "weight now": [weights[n] for n in ranked]}
-        coming = series.frame(waiting, {"prediction": predictions[waiting]})
+        coming = series.frame(waiting, predictions[waiting].to_dict())
         return paragraphs(
             run.summary() if new else None,
             tabulated(pl.DataFrame(shares)),
@@ -125,7 +149,9 @@ def combine(
         text=text,
         data=lambda: {
             "time": series.times.column()[waiting].to_list(),
-            "predictions": predictions[waiting].to_list(),
+            "predictions": predictions[waiting].to_dicts()
+            if titles
+            else predictions[waiting].to_series().to_list(),
             "weights": weights,
             "scores": _scores(run, model.loss),
         },
@@ -136,10 +162,19 @@ def combine(
     )
 
 
+def _weights(run: Any) -> Any:
+    """Each quantile has weights of its own."""
+    levels = run.levels.values() if hasattr(run, "levels") else [run]
+    return np.hstack([level.weights for level in levels])
+
+
 def _scores(run: Any, loss: str) -> dict[str, Any] | None:
     """Mean losses."""
     if np.isnan(run.loss):
         return None
+    if hasattr(run, "levels"):
+        levels = {level: _scores(each, loss) for level, each in run.levels.items()}
+        return {"loss": loss, "combiner": run.loss, "experts": run.expert_losses, "levels": levels}
     return {
         "loss": loss,
         "combiner": run.loss,

@@ -1,4 +1,4 @@
-"""river's features come and go, while a model's columns are fixed.
+"""river's features come and go, while a Forecaster's columns are fixed.
 
 For more columns, a new model learns the old one's rows. Where new features keep coming, they wait
 with their values until the history has grown by a quarter, so all replays cost five times the last.
@@ -61,9 +61,9 @@ class Features:
             model.update(y, self.row(x) or None)
         return model
 
-    def replay(self, model: Any, relearn: Relearn) -> Any:
+    def replay(self, model: Any, relearn: Relearn, without: Iterable[Hashable] = ()) -> Any:
         """A new model for another reason. It may number its rows anew, so no feature waits on."""
-        names = _in_order({*self.names, *self._waiting})
+        names = _in_order({*self.names, *self._waiting}.difference(without))
         model = self._relearnt(model, names, relearn)
         self._settle(names, 0)
         return model

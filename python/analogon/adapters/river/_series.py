@@ -1,6 +1,6 @@
 """A Forecaster under river's conventions: features come and go, and so does the horizon."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 from functools import partial
 from math import nan
 from typing import Any
@@ -31,11 +31,22 @@ class OpenSeries:
         columns: dict[Hashable, Any] = dict(table)
         for place, category in old._categories.items():
             name = old._columns.names[place]
-            columns[name] = labels_of(category, table[name])
+            if name in table:
+                columns[name] = labels_of(category, table[name])
         return model.fit(y, columns or None) if len(y) else model
 
     def learn(self, y: Any, x: Row | None) -> None:
         self.model = self._features.learn(self.model, y, _floats(x), self._relearn)
+
+    def drop(self, names: Set[Hashable]) -> None:
+        """Learns the history again without these features."""
+        if names:
+            self.model = self._features.replay(self.model, self._relearn, names)
+
+    def reach(self, horizon: int) -> None:
+        """Learns the history again, if that is needed to forecast so far."""
+        if horizon > self.model.horizon:
+            self.model = self._features.replay(self.model, partial(self._relearn, horizon=horizon))
 
     def predict(self, x: Row | None) -> float:
         if not self.model.n_rows:
@@ -47,8 +58,7 @@ class OpenSeries:
             raise ValueError(f"xs has {len(xs)} rows for a horizon of {horizon}; give one for each")
         if horizon == 1:  # several times as quick
             return [self.predict(None if xs is None else xs[0])]
-        if horizon > self.model.horizon:
-            self.model = self._features.replay(self.model, partial(self._relearn, horizon=horizon))
+        self.reach(horizon)
         rows = [{}] * horizon if xs is None else xs
         names = self._features.names if self.model.n_rows else ()
         table = {name: [(x or {}).get(name, nan) for x in rows] for name in names}

@@ -1,22 +1,27 @@
 """`analogon.Classifier` as a river classifier."""
 
-from collections.abc import Hashable
+from math import nan
 from typing import Any
 
+from analogon._classifier.explanation import ClassifierExplanation
 from analogon._classifier.model import Classifier as Model
-from analogon._data.inputs import Floats
+from analogon._classifier.text import Tokens
 from analogon._extras import require
-from analogon.adapters.river._features import Features, Row
+from analogon.adapters.river._columns import OpenColumns, keys_of
+from analogon.adapters.river._features import Row
+from analogon.adapters.river._questions import Questions
+from analogon.adapters.river._size import core_bytes
 
 _Base: Any = require("river.base", "river").Classifier
+_BAG = "other features"  # its column in the model
 
 
 class Classifier(_Base):  # type: ignore[misc]
     """Predicts the next label of a stream from its features and from the labels before it.
 
-    The arguments are those of `analogon.Classifier`. An absent feature is unknown, and one that
-    holds dates is passed over. A new feature makes the model learn its history again. Where new
-    ones keep coming, they wait with their values until the history has grown by a quarter.
+    The arguments are those of `analogon.Classifier`. An absent feature is 0 and None is unknown.
+    Text is a category or a bag of words, and a date is passed over. Labels may come late and in any
+    order: each is paired by its features with the row that was asked about.
     """
 
     def __init__(
@@ -31,37 +36,98 @@ class Classifier(_Base):  # type: ignore[misc]
         self.rule = rule
         self.max_history = max_history
         self._model = Model(classes, experts=experts, rule=rule, max_history=max_history)
-        self._features = Features()
+        self._model._regroup([], [], (), sparse=False)
+        self._columns = OpenColumns()
+        self._questions = Questions()
 
     @property
     def model(self) -> Model:
-        """The model inside, for `explain` and `save`."""
+        """The model inside, for `save`. Features that are no columns are in "other features"."""
         return self._model
 
     @property
     def _multiclass(self) -> bool:
         return True
 
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + core_bytes(self._model._core)
+
     def learn_one(self, x: Row, y: Any) -> None:
-        """Learns the next row."""
-        self._model = self._features.learn(self._model, y, x, self._relearn)
+        """Learns the label of a row that was asked about, or else of the next row."""
+        model, questions, row = self._model, self._questions, self._columns.plain(x)
+        question = questions.find(row)
+        try:
+            code = model._code(y)
+            if not questions.late and questions.is_early(question):
+                for waiting in questions:
+                    waiting.place = self._append(waiting.row, waiting.row, nan)
+            if question is None or question.place is None:
+                self._append(x, row, code)
+            elif question.place >= model._core.first_row and code == code:
+                model._core.settle(question.place, code, 0)
+        except (ValueError, TypeError):
+            model._classes.keep_first(model._core.classes)
+            self._columns.plain(x, check=True)  # names the feature, if one is at fault
+            raise
+        questions.close(question, row)
 
     def predict_one(self, x: Row, **kwargs: Any) -> Any:
-        """The label of the next row, if it has these features. It is None before any is known."""
-        return self._model.predict(self._features.row(x))
+        """The label of a row with these features. It is None before any is known."""
+        code = self._asked(x, "label")[0]
+        return None if code < 0 else self._model._classes.known[code]
 
     def predict_proba_one(self, x: Row, **kwargs: Any) -> dict[Any, float]:
         """The probability of each class known."""
-        return self._model.predict_proba(self._features.row(x))  # type: ignore[no-any-return]
+        chances, classes = self._asked(x, "probabilities")[1], self._model._classes
+        chances = self._model._core.chances() if chances is None else chances
+        return dict(zip(classes.listed(), chances[classes.order()].tolist(), strict=True))
 
-    def _relearn(self, labels: Floats, table: dict[Hashable, Floats]) -> Model:
-        old = self._model
-        if not len(labels):
-            return old._fresh()
-        # Once rows are dropped, some classes may be in none of those kept.
-        fresh = (
-            old._from_settings({**old._settings(), "labels": old.classes})
-            if old._core.first_row
-            else old._fresh()
-        )
-        return fresh.fit(old._classes.decode(labels), table)
+    def explain_one(self, x: Row) -> ClassifierExplanation:
+        """The rows and features that would drive the prediction for the next row."""
+        rest = self._columns.plain(x, check=True)
+        row: dict[Any, Any] = {name: rest.pop(name, 0.0) for name in self._columns.names}
+        return self._model.explain((row | {_BAG: rest} if self._sparse else row) or None)
+
+    @property
+    def _sparse(self) -> bool:
+        return bool(self._model._text.places)
+
+    def _asked(self, x: Row, method: str) -> tuple[int, Any]:
+        """The class number, and the probabilities unless the core still has them."""
+        row = self._columns.plain(x)
+        question = self._questions.ask(x, row, method)
+        if question.answer is not None:
+            return question.answer  # type: ignore[no-any-return]
+        try:
+            values, bags = self._columns.split(row)
+            code = self._model._core.predict_sparse(values, bags if bags and self._sparse else None)
+        except (ValueError, TypeError):
+            self._questions.withdraw(question)
+            self._columns.plain(x, check=True)
+            raise
+        if not self._questions.late:
+            return code, None
+        question.answer = code, self._model._core.chances()
+        question.place = self._append(x, row, nan)
+        return question.answer  # type: ignore[no-any-return]
+
+    def _append(self, x: Row, row: Tokens, code: float) -> int:
+        """Gives the model its next row, and returns that row's number."""
+        columns = self._columns
+        if columns.due:
+            self._regroup(columns.chosen(x))
+        values, bags = columns.split(row)
+        if bags is not None and not self._sparse:
+            self._regroup(columns.names, sparse=True)
+        core = self._model._core
+        core.update_sparse(code, values, bags, 0, 0)
+        columns.count(x, row)
+        return core.rows - 1  # type: ignore[no-any-return]
+
+    def _regroup(self, names: tuple[Any, ...], sparse: bool = False) -> None:
+        model, before = self._model, self._columns.names
+        sparse = sparse or self._sparse or not set(before) <= set(names)
+        if names != before or sparse != self._sparse:
+            titles = (*names, _BAG) if sparse else names
+            model._regroup(keys_of(before), keys_of(names), titles, sparse=sparse)
+        self._columns.adopt(names, model.n_rows, model.n_rows - model._core.first_row)

@@ -7,6 +7,7 @@ from analogon._extras import require
 from analogon._forecaster.model import Forecaster as Model
 from analogon.adapters.river._features import Row
 from analogon.adapters.river._series import OpenSeries
+from analogon.adapters.river._size import core_bytes
 
 _Base: Any = require("river.time_series.base", "river").Forecaster
 
@@ -41,6 +42,9 @@ class Forecaster(_Base):  # type: ignore[misc]
     def model(self) -> Model:
         """The model inside, for `explain` and `save`."""
         return self._series.model
+
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + core_bytes(self.model._core)
 
     def learn_one(self, y: float, x: Row | None = None) -> None:
         """Learns the next outcome. None or NaN lets a period pass."""

@@ -1,26 +1,37 @@
-// Every labelled row kept, searchable by its most relevant inputs at a bounded cost.
+// Every row kept that has an outcome, searchable by its most relevant inputs at a bounded cost.
 //
 // The tree comes in generations, as the suffix index does. Each fixes its inputs and their weights
 // when work on it starts. Only those are saved: the tree is built again on loading.
 #pragma once
 
-#include "analogon/classify/stream.hpp"
+#include "analogon/match/history.hpp"
+#include "analogon/match/schedule.hpp"
 #include "analogon/match/window_tree.hpp"
 
-namespace analogon::classify {
+namespace analogon {
+
+// The rows before `end` of a history whose inputs follow the column of the outcome.
+struct InputRows {
+  const History& history;
+  const Schedule& schedule;
+  Index outcome;
+  Index end;
+
+  Index column(Index input) const { return outcome + 1 + input; }
+};
 
 class InputIndex {
  public:
   explicit InputIndex(Index inputs);
 
   // Call after each row. `relevance` weighs each input's squared difference, in spreads.
-  void follow(const Stream& stream, Values relevance);
+  void follow(const InputRows& rows, Values relevance);
 
-  // The squared distances of some rows near the present one, with NaN between them.
-  Values search(const Stream& stream);
+  // The squared distances of some rows near these inputs, with NaN between them.
+  Values search(Values inputs);
   Index row(Index position) const { return live_.origin + live_.tree.item(position); }
 
-  void serialize(const Archive& archive, const Stream& stream);
+  void serialize(const Archive& archive, const InputRows& rows);
 
  private:
   struct Axis {
@@ -37,8 +48,8 @@ class InputIndex {
     Index origin = 0;
     Index end = 0;
 
-    void begin(const Stream& stream, Index at);
-    void extend(const Stream& stream, Index until);
+    void begin(const InputRows& rows, Index at);
+    void extend(const InputRows& rows, Index until);
     template <class ValueOf>
     WindowTree::Point point(const ValueOf& value_of) const;
   };
@@ -47,4 +58,4 @@ class InputIndex {
   Generation next_;
 };
 
-}  // namespace analogon::classify
+}  // namespace analogon
