@@ -73,8 +73,8 @@ py::tuple run_panel(const Combiner& model, const Array& outcomes, const Array& f
   const auto span_of = [](const Integers& column) {
     return std::span(column.data(), static_cast<std::size_t>(column.size()));
   };
-  const PanelForecasts panel{values_of(outcomes), rows_of(outcomes, forecasts), span_of(series),
-                             span_of(issued), span_of(known)};
+  const OutsideForecasts panel{values_of(outcomes), rows_of(outcomes, forecasts), span_of(series),
+                               span_of(issued), span_of(known)};
   Array predictions({panel.forecasts.rows, model.aggregator().parts()});
   Array weights({panel.forecasts.rows, model.aggregator().weights()});
   const TableView<double> predicted = view_of(predictions), weighed = view_of(weights);

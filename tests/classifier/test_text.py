@@ -100,9 +100,8 @@ def defaults(rows=6000):
 
 
 def test_explain_shows_the_inputs_and_rows_that_drove_a_rare_prediction():
-    why = (
-        an.Classifier().fit(*defaults()).explain({"income": 4e4, "balance": 2300, "student": "No"})
-    )
+    model = an.Classifier().fit(*defaults())
+    why = model.explain({"income": 4e4, "balance": 2300, "student": "No"})
     first, second, *_ = why.drivers.items()
     assert why.prediction is True
     assert first[0] == "balance"
@@ -110,6 +109,8 @@ def test_explain_shows_the_inputs_and_rows_that_drove_a_rare_prediction():
     assert why.followed[True] > why.followed.get(False, 0)
     assert min(moment.inputs[1] for moment in why.moments) > 1800
     assert "balance = 2300" in repr(why)
+    why = model.explain({"income": 4e4, "balance": 300, "student": "No"})
+    assert abs(why.drivers["student", "No"]) < 0.5 < why.drivers["balance"]
 
 
 def test_explain_names_the_word_and_draws_it_as_text():

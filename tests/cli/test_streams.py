@@ -89,3 +89,22 @@ def test_combine_takes_class_probabilities(cli):
     (found,) = cli.json("combine in.csv --classes up,down -o out.csv")["predictions"]
     assert found == pytest.approx({"probability up": 0.7, "probability down": 0.3})
     assert read("out.csv")["weight a"].iloc[-1] == 1
+
+
+def test_combine_takes_a_long_file_of_many_series(cli):
+    sheet = sheets.forecasts()
+    frame = pd.concat([sheet.assign(shop="NA"), sheet[30:].assign(shop="EU")], ignore_index=True)
+    frame.loc[89, "actual"] = np.nan
+    run = an.combine_panel(frame, id="shop", time="date", target="actual", pooled=True, delay=2)
+    found = cli.json(f"combine {write(frame)} --id shop --pooled --delay 2 -o out.csv --plot w.png")
+    assert read("out.csv").prediction.tolist() == run.predictions.tolist()
+    assert [(row["shop"], row["prediction"]) for row in found["predictions"]] == [
+        ("EU", run.predictions[89])
+    ]
+    write(frame.assign(cutoff=frame.date - pd.Timedelta(days=3)))
+    assert "2 series, 2 experts" in cli.text("combine in.csv --id shop --pooled -o cut.csv")
+    assert read("cut.csv").prediction.tolist() == run.predictions.tolist()
+    assert "row 2 and row 92" in cli.error(
+        f"combine {write(frame.iloc[[*range(90), 0]])} --id shop"
+    )
+    assert "--id" in cli.error("combine in.csv --pooled")

@@ -99,7 +99,7 @@ def test_bad_panels_are_named():
     frame = panel().reset_index(drop=True)
     for match, (given, options) in {
         "no column 'sales'": (frame, {"target": "sales"}),
-        "twice, in rows 3 and 180": (pd.concat([frame, frame[3:4]]), {}),
+        "twice, in row 3 and row 180": (pd.concat([frame, frame[3:4]]), {}),
         "row 0, has no 'unique_id'": (frame.assign(unique_id=frame.unique_id.shift()), {}),
         "not before its time": (frame.assign(cutoff=frame.ds), {}),
         "give only one": (frame.assign(cutoff=frame.ds), {"delay": 1}),

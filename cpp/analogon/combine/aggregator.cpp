@@ -26,7 +26,7 @@ double total_of(Values probabilities) {
 
 }  // namespace
 
-Aggregator::Aggregator(const MixSettings& settings, Values prior, const ForecastParts& parts)
+Aggregator::Aggregator(const MixSettings& settings, Values prior, const CombinedParts& parts)
     : classes_(parts.classes) {
   for (const double level : parts.levels) {
     MixSettings own = settings;

@@ -16,7 +16,7 @@
 namespace analogon {
 
 // With neither, a forecast is one number.
-struct ForecastParts {
+struct CombinedParts {
   std::vector<double> levels = {};  // ascending
   Index classes = 0;                // the outcome is then a class number
 };
@@ -29,7 +29,7 @@ struct ForecastFault {
 
 class Aggregator {
  public:
-  Aggregator(const MixSettings& settings, Values prior, const ForecastParts& parts);
+  Aggregator(const MixSettings& settings, Values prior, const CombinedParts& parts);
 
   const MixSettings& settings() const { return mixers_[0].settings(); }
   Index experts() const { return mixers_[0].size(); }

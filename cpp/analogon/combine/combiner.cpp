@@ -50,7 +50,7 @@ class Combiner::Run {
 };
 
 Combiner::Combiner(const MixSettings& settings, Values prior, Index max_history,
-                   const ForecastParts& parts)
+                   const CombinedParts& parts)
     : Combiner(Aggregator(settings, prior, parts), max_history) {}
 
 Combiner::Combiner(Aggregator aggregator, Index max_history)

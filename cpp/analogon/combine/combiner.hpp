@@ -28,7 +28,7 @@ class Combiner {
   };
 
   Combiner(const MixSettings& settings, Values prior, Index max_history = 0,
-           const ForecastParts& parts = {});
+           const CombinedParts& parts = {});
 
   const Aggregator& aggregator() const { return aggregator_; }
   Index rows() const { return log_.end(); }

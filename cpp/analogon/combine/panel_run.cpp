@@ -18,7 +18,7 @@ bool has_units(const MixSettings& settings) {
 // Takes the rows in the order of their issue, one series after another unless they are pooled.
 class PanelRun {
  public:
-  PanelRun(const Aggregator& start, const PanelForecasts& panel, bool pooled,
+  PanelRun(const Aggregator& start, const OutsideForecasts& panel, bool pooled,
            TableView<double> mixed, TableView<double> weights)
       : start_(start),
         panel_(panel),
@@ -107,7 +107,7 @@ class PanelRun {
   }
 
   const Aggregator& start_;
-  const PanelForecasts& panel_;
+  const OutsideForecasts& panel_;
   bool pooled_;
   TableView<double> mixed_;
   TableView<double> weights_;
@@ -123,7 +123,7 @@ class PanelRun {
 
 }  // namespace
 
-void combine_panel(const Aggregator& start, const PanelForecasts& panel, bool pooled,
+void combine_panel(const Aggregator& start, const OutsideForecasts& panel, bool pooled,
                    TableView<double> predictions, TableView<double> weights,
                    const Watcher& watcher) {
   const Index rows = panel.forecasts.rows;

@@ -12,7 +12,7 @@
 
 namespace analogon {
 
-struct PanelForecasts {
+struct OutsideForecasts {
   Values outcomes;
   Table forecasts;
   std::span<const Index> series;  // numbered from 0, ascending
@@ -21,7 +21,7 @@ struct PanelForecasts {
 };
 
 // Each set of weights starts as `start`. Both tables have a row for each row.
-void combine_panel(const Aggregator& start, const PanelForecasts& panel, bool pooled,
+void combine_panel(const Aggregator& start, const OutsideForecasts& panel, bool pooled,
                    TableView<double> predictions, TableView<double> weights,
                    const Watcher& watcher = {});
 

@@ -119,10 +119,8 @@ class TextColumns:
             elif isinstance(cell, str):
                 tokens |= text_tokens(place, cell)
             else:
-                raise ValueError(
-                    f"{table.place(row, place)} is {cell!r}; give text, a set or a dict, as in the "
-                    "column's first rows"
-                )
+                advice = "give text, a set or a dict, as in the column's first rows"
+                raise table.error(f"is {cell!r}; {advice}", row, place)
         return tokens
 
     def read(self, data: Data) -> "Inputs":

@@ -16,6 +16,7 @@ from analogon._combiner.part_results import QuantilesResult, probability_result
 from analogon._combiner.parts import Parts
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
 from analogon._data.batch import gather
+from analogon._data.errors import InputError
 from analogon._data.inputs import (
     Columns,
     Data,
@@ -448,10 +449,10 @@ def _refuse_panel(outcomes: Data, forecasts: Data, time: Any) -> None:
 def check_values(core: Any, outcomes: Data, forecasts: Data) -> None:
     """Names the first value that the rule or the loss cannot take."""
     table = np.atleast_2d(forecasts.values)
-    if fault := core.first_fault(np.atleast_1d(outcomes.values), table):
-        row, expert, advice = fault
-        if expert < 0:
-            place = outcomes.place(row) if outcomes.values.ndim else "y"
-            raise ValueError(f"{place} is {outcomes.values.item(row)!r}; {advice}")
-        place = replace(forecasts, values=table).place(row, expert)
-        raise ValueError(f"{place} is {table.item(row, expert)!r}; {advice}")
+    if found := core.first_fault(np.atleast_1d(outcomes.values), table):
+        row, expert, advice = found
+        if expert >= 0:
+            cells = replace(forecasts, values=table)
+            raise cells.error(f"is {table.item(row, expert)!r}; {advice}", row, expert)
+        fault = f"is {outcomes.values.item(row)!r}; {advice}"
+        raise outcomes.error(fault, row) if outcomes.values.ndim else InputError("y", fault)

@@ -209,7 +209,7 @@ def _refuse_repeats(
         first, second = order[same.argmax() :][:2]
         raise ValueError(
             f"series {keys[series[first]]!r} has {stamps.clock.text(stamps.instants[first])} "
-            f"twice, in rows {first} and {second}; give each time once, or once for each cutoff"
+            f"twice, in row {first} and row {second}; give each time once, or once for each cutoff"
         )
 
 

@@ -12,10 +12,12 @@ from analogon._cli.calendar_columns import refuse_calendar_columns
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Job, Target, Time
+from analogon._cli.long_forecasts import combined_panel, mean_losses
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
+from analogon._data.errors import InputError
 
 _RULES = {
     "ml-poly": "MLPoly",
@@ -64,18 +66,34 @@ def combine(
         int | None,
         Option(min=0, metavar="ROWS", help="How late outcomes are: h - 1 for h steps ahead."),
     ] = None,
+    id: Annotated[
+        list[str] | None, Option(metavar="COLUMNS", help="What names each series of a long file.")
+    ] = None,
+    pooled: Annotated[
+        bool, Option("--pooled", help="With --id, all series share one set of weights.")
+    ] = False,
 ) -> Report:
     """Combine forecasts made elsewhere, a column each, with weights learnt from the outcomes."""
+    chosen = rule and getattr(an.rules, _RULES[rule])()
+    levels = numbers_in(quantile, "--quantile", "0.9 or 0.1,0.5,0.9", float)
+    settings = {
+        "rule": chosen,
+        "loss": loss,
+        "quantile": levels[0] if levels and len(levels) == 1 else levels,
+    }
+    if id and classes:
+        raise InputError("--classes", "does not go with --id; give one series at a time")
+    if id:
+        return combined_panel(
+            job, id, time, target, forecasts, delay=delay or 0, pooled=pooled, **settings
+        )
+    if pooled:
+        raise InputError("--pooled", "is for many series; name them with --id")
     saved = saved_model(job, an.Combiner)
     target = kept_option(job, "target", target)
     job.kept["delay"] = late = kept_option(job, "delay", delay) or 0
-    chosen = rule and getattr(an.rules, _RULES[rule])()
-    levels = numbers_in(quantile, "--quantile", "0.9 or 0.1,0.5,0.9", float)
-    parts = {
-        "quantile": levels[0] if levels and len(levels) == 1 else levels,
-        "classes": classes and [label.strip() for label in classes.split(",")],
-    }
-    model = model_for(job, saved, an.Combiner, rule=chosen, loss=loss, **parts)
+    labels = classes and [label.strip() for label in classes.split(",")]
+    model = model_for(job, saved, an.Combiner, classes=labels, **settings)
     labelled, titles = model.loss == "zero_one", model._parts and model._parts.titles
     kinds = (Kind.WORD, Kind.NUMBER) if labelled or model.classes else (Kind.NUMBER,)
     series, table = Series(job, saved, time, target, forecasts), job.table
@@ -153,7 +171,7 @@ def combine(
             if titles
             else predictions[waiting].to_series().to_list(),
             "weights": weights,
-            "scores": _scores(run, model.loss),
+            "scores": mean_losses(run),
         },
         table=history,
         plot=run.plot,
@@ -166,19 +184,3 @@ def _weights(run: Any) -> Any:
     """Each quantile has weights of its own."""
     levels = run.levels.values() if hasattr(run, "levels") else [run]
     return np.hstack([level.weights for level in levels])
-
-
-def _scores(run: Any, loss: str) -> dict[str, Any] | None:
-    """Mean losses."""
-    if np.isnan(run.loss):
-        return None
-    if hasattr(run, "levels"):
-        levels = {level: _scores(each, loss) for level, each in run.levels.items()}
-        return {"loss": loss, "combiner": run.loss, "experts": run.expert_losses, "levels": levels}
-    return {
-        "loss": loss,
-        "combiner": run.loss,
-        "best_convex": run.best_convex.loss,
-        "equal_weights": run.equal_weights.loss,
-        "experts": run.expert_losses,
-    }
