@@ -42,10 +42,10 @@ def river_error(model: Any, rows: list[Any], labels: list[Any]) -> float:
 
 
 def errors(data: Path) -> Iterator[Row]:
-    for name, target, inputs, most in [
-        ("elec2", "class", True, 0.105),
-        ("nebraska_rain", "target", True, 0.22),
-        ("england_rain", "wet", False, 0.268),
+    for name, target, inputs in [
+        ("elec2", "class", True),
+        ("nebraska_rain", "target", True),
+        ("england_rain", "wet", False),
     ]:
         frame = pd.read_csv(data / f"{name}.csv")
         y, X = frame[target], frame.drop(columns=target) if inputs else None
@@ -53,18 +53,18 @@ def errors(data: Path) -> Iterator[Row]:
         best, peer = min((river_error(make(), given, labels), n) for n, make in PEERS.items())
         for experts in PRESETS:
             error = an.Classifier(experts=experts).run(y, X).error_rate
-            yield Row(f"{name}, {experts}, error rate", error, f"river {peer}", best, f"{most}", "")
+            yield Row(f"{name}, {experts}, error rate", error, f"river {peer}", best, unit="")
 
 
 def code_lengths(data: Path) -> Iterator[Row]:
-    for name, most in [("alice_letters", 1.93), ("dna_ebv", 1.96)]:
+    for name in ("alice_letters", "dna_ebv"):
         y = pd.read_csv(data / f"{name}.csv").iloc[:, 0]
         text = "".join(y).encode()
         size, order = min((len(pyppmd.compress(text, max_order=k)), k) for k in range(2, 17))
         for experts in PRESETS:
             bits = an.Classifier(set(y), experts=experts).run(y).log_loss / np.log(2)
             peer = f"PPMd, order {order}"
-            yield Row(f"{name}, {experts}", bits, peer, 8 * size / len(y), f"{most}", "bits")
+            yield Row(f"{name}, {experts}", bits, peer, 8 * size / len(y), unit="bits")
 
 
 def steps(data: Path) -> Iterator[Row]:
@@ -86,8 +86,8 @@ def steps(data: Path) -> Iterator[Row]:
 
     job, peer = "Classifier, fast, predict and update", "river scaler and logistic regression"
     theirs, fast = rivers(scaled_logistic, lagged), ours("fast", dicts)
-    yield Row(f"{job}, dicts", fast, peer, theirs, "2x")
-    yield Row(f"{job}, arrays", ours("fast", list(X.to_numpy().copy())), peer, theirs, "2x")
+    yield Row(f"{job}, dicts", fast, peer, theirs)
+    yield Row(f"{job}, arrays", ours("fast", list(X.to_numpy().copy())), peer, theirs)
     adapted = rivers(lambda: RiverClassifier(experts="fast"), dicts)
     yield Row(f"{job}, river adapter", adapted, peer, theirs)
     bare = rivers(linear_model.LogisticRegression, lagged)

@@ -25,9 +25,9 @@ class OpenColumns:
         self._known: set[Hashable] = set()
         self._texts: set[Hashable] = set()  # features that have held words
         self._counts: Counter[Hashable] = Counter()
-        self._full = 0  # rows that had the columns and no more, which are not in the counts
-        self._rows = 0
+        self.rows_to_review = 0
         self._wait = 0  # rows between reviews
+        self._counted = 0  # the other rows had just the columns, and are not in the counts
 
     def plain(self, x: Row, *, check: bool = False) -> Tokens:
         """The row as numbers. Without `check`, an infinity is left for the core to refuse."""
@@ -48,30 +48,28 @@ class OpenColumns:
             bags.append(plain_features(rest, "x"))
         return values, bags if rest else None
 
-    @property
-    def due(self) -> bool:
-        """Whether the next row brings a review."""
-        return self._rows >= self._wait
-
     def chosen(self, x: Row) -> tuple[Hashable, ...]:
         """The columns after a review at this row."""
-        counts, rows = self._counts + Counter(self._numbers_in(x)), self._rows + 1
-        stay = [name for name in self.names if 2 * (counts[name] + self._full) > rows]
+        counts, rows = self._counts + Counter(self._numbers_in(x)), self._counted + 1
+        full = self._wait - self.rows_to_review - self._counted
+        rows += full
+        stay = [name for name in self.names if 2 * (counts[name] + full) > rows]
         join = [n for n, count in counts.items() if count >= _JOINS * rows and n not in self._known]
         return tuple(sorted((stay + sorted(join, key=repr))[:_MOST_COLUMNS], key=repr))
 
     def adopt(self, names: tuple[Hashable, ...], rows: int, kept: int) -> None:
         """Ends a review, for a model that has learnt and kept so many rows."""
         self.names, self._known = names, set(names)
-        self._counts, self._full, self._rows = Counter(), 0, 0
-        self._wait = max(min(rows, _SHORT_HISTORY), kept) // 4
+        self._counts, self._counted = Counter(), 0
+        self._wait = self.rows_to_review = max(min(rows, _SHORT_HISTORY), kept) // 4
 
     def count(self, x: Row, row: Tokens) -> None:
         """Notes a row that has been learnt, as given and as numbers."""
-        self._rows += 1
+        self.rows_to_review -= 1
         if row.keys() == self._known:
-            self._full += 1
-        elif row is x:
+            return
+        self._counted += 1
+        if row is x:
             self._counts.update(row.keys())
         else:
             self._counts.update(self._numbers_in(x))

@@ -69,6 +69,15 @@ class Questions:
         self._fresh += 1
         return self._latest
 
+    def is_prompt(self, row: Tokens) -> bool:
+        """Whether no other row awaits its label. If so, `close_prompt` will do for `close`."""
+        latest = self._latest
+        return not (self.late or self._earlier) and (latest is None or latest.row == row)
+
+    def close_prompt(self) -> None:
+        """Notes such a label."""
+        self._latest, self._answered, self._fresh = None, self._asked - 1, 0
+
     def find(self, row: Tokens) -> Question | None:
         """The question that a label with these features answers."""
         latest = self._latest

@@ -54,7 +54,16 @@ class Classifier(_Base):  # type: ignore[misc]
 
     def learn_one(self, x: Row, y: Any) -> None:
         """Learns the label of a row that was asked about, or else of the next row."""
-        model, questions, row = self._model, self._questions, self._columns.plain(x)
+        model, questions, columns = self._model, self._questions, self._columns
+        if columns.rows_to_review > 0 and type(x) is dict and questions.is_prompt(x):
+            try:  # the hot path: a known label, and a number for each column and no more
+                if model._core.update(model._classes.numbers[y], x, columns.names, 0):
+                    columns.rows_to_review -= 1
+                    questions.close_prompt()
+                    return
+            except (KeyError, TypeError, ValueError):
+                pass  # the long way takes a new label, or names the fault
+        row = columns.plain(x)
         question = questions.find(row)
         try:
             code = model._code(y)
@@ -94,6 +103,13 @@ class Classifier(_Base):  # type: ignore[misc]
 
     def _asked(self, x: Row, method: str) -> tuple[int, Any]:
         """The class number, and the probabilities unless the core still has them."""
+        if not self._questions.late and type(x) is dict:
+            try:
+                if (code := self._model._core.predict(x, self._columns.names)) is not None:
+                    self._questions.ask(x, x, method)
+                    return code, None
+            except ValueError:
+                pass  # the long way names the fault
         row = self._columns.plain(x)
         question = self._questions.ask(x, row, method)
         if question.answer is not None:
@@ -114,7 +130,7 @@ class Classifier(_Base):  # type: ignore[misc]
     def _append(self, x: Row, row: Tokens, code: float) -> int:
         """Gives the model its next row, and returns that row's number."""
         columns = self._columns
-        if columns.due:
+        if columns.rows_to_review <= 0:
             self._regroup(columns.chosen(x))
         values, bags = columns.split(row)
         if bags is not None and not self._sparse:

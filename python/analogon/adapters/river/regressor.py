@@ -75,9 +75,10 @@ class Regressor(_Base):  # type: ignore[misc]
         self._rows.check(y, columns.split(row)[0])
         question = self._questions.find(row)
         issued = self._forecasts(x, row, []) if question is None else question.answer[1]
-        names = columns.chosen(x) if columns.due else columns.names
+        due = columns.rows_to_review <= 0
+        names = columns.chosen(x) if due else columns.names
         self._series.learn(y, self._for_forecaster(x, names))
-        if columns.due:
+        if due:
             if names != columns.names:
                 self._series.drop(set(columns.names).difference(names))
                 self._rows = self._rows.regrouped(keys_of(columns.names), keys_of(names))
