@@ -46,8 +46,8 @@ def accuracy(data: Path) -> Iterator[Row]:
     result = an.Combiner().run(table["Load"], table.drop(columns="Load"))
     for name, figure in OPERA.items():
         ours = getattr(result, name).loss ** 0.5
-        yield Row(f"Electric load, `{name}`", ours, "reference", figure, "within 0.1", "RMSE")
-    yield Row("Electric load, MLPoly", result.loss**0.5, "reference", 1457.5, "within 0.5%", "RMSE")
+        yield Row(f"Electric load, `{name}`", ours, "reference", figure, unit="RMSE")
+    yield Row("Electric load, MLPoly", result.loss**0.5, "reference", 1457.5, unit="RMSE")
 
 
 def batches(data: Path) -> Iterator[Row]:
@@ -55,8 +55,7 @@ def batches(data: Path) -> Iterator[Row]:
         y, forecasts = made_up(n, experts)
         ours = seconds(lambda y=y, f=forecasts: an.Combiner().run(y, f))
         peer = seconds(lambda y=y, f=forecasts: numpy_ml_poly(y, f), repeats=2)
-        target = "10x, aim 30x" if experts == 100 else ""
-        yield Row(f"Combiner.run, {n:,} x {experts:,}", ours, "NumPy loop", peer, target)
+        yield Row(f"Combiner.run, {n:,} x {experts:,}", ours, "NumPy loop", peer)
 
     y, forecasts = made_up(10_000, 100)
     index = pd.date_range("2020-01-01", periods=len(y), freq="h", tz="Europe/Paris")
@@ -125,9 +124,9 @@ def long_life(data: Path) -> Iterator[Row]:
         losses.append(model.run(y, forecasts, time=start + np.arange(n)).loss)
         times.append(time.perf_counter() - began)
         sizes.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
-    yield Row("Time", min(times[90:]) / min(times[10:20]), target="1", unit="")
-    yield Row("Peak memory", sizes[-1] / sizes[19], target="1", unit="")
-    yield Row("Loss", losses[-1] / losses[19], target="1", unit="")
+    yield Row("Time", min(times[90:]) / min(times[10:20]), unit="")
+    yield Row("Peak memory", sizes[-1] / sizes[19], unit="")
+    yield Row("Loss", losses[-1] / losses[19], unit="")
 
 
 def rows(data: Path) -> Iterator[Row]:

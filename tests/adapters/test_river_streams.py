@@ -1,6 +1,7 @@
 """Late outcomes, sparse features and interactions, through the river adapters."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -152,3 +153,15 @@ def test_river_sees_the_size_of_the_core(model):
         model.learn_one(x=dict(enumerate(x)), y=float(x[0] > 0))
     assert model._raw_memory_usage > 80_000
     assert 0.5 < model._raw_memory_usage / len(pickle.dumps(model)) < 2
+
+
+def test_adapters_pickled_in_format_2_go_on():
+    """Two of each, of which the second has learnt 80 rows of weather(100, 0) with max_history=64."""
+    saved = pickle.loads(Path(__file__).with_name("river_format_2.pickle").read_bytes())
+    y, X = weather(100, 0)
+    labels, sums = table(X, 1 * (y == "rain"))[80:], table(X, X.sum(axis=1))[80:]
+    assert [model.model.n_rows for model in saved] == [0, 80, 0, 80]
+    errors = list(map(late_errors, saved, (labels, labels, sums, sums)))
+    assert errors[1] < 0.25
+    assert errors[3] < 0.01
+    assert [model.model.n_rows for model in saved] == [20, 100, 20, 100]

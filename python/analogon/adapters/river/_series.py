@@ -25,6 +25,11 @@ class OpenSeries:
         self.model = model
         self._features = Features(model.past_only or ())
 
+    @property
+    def names(self) -> tuple[Hashable, ...]:
+        """The model's columns."""
+        return self._features.names
+
     def _relearn(self, y: Floats, table: dict[Hashable, Floats], horizon: int = 0) -> Forecaster:
         old = self.model
         model = old._from_settings({**old._settings(), "horizon": max(horizon, old.horizon)})

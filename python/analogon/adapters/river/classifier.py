@@ -52,6 +52,14 @@ class Classifier(_Base):  # type: ignore[misc]
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + core_bytes(self._model._core)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ |= state
+        if (features := self.__dict__.pop("_features", None)) is not None:  # before format 3
+            self._columns, self._questions = OpenColumns(), Questions()
+            self._columns.adopt(features.names, self._model.n_rows, 0)
+            if not self._model.n_rows:
+                self._model._regroup([], [], (), sparse=False)
+
     def learn_one(self, x: Row, y: Any) -> None:
         """Learns the label of a row that was asked about, or else of the next row."""
         model, questions, columns = self._model, self._questions, self._columns

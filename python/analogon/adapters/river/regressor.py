@@ -42,9 +42,13 @@ class Regressor(_Base):  # type: ignore[misc]
         self.season = season
         self.max_history = max_history
         self._series = OpenSeries(Forecaster(experts, rule, season=season, max_history=max_history))
-        self._rows = _core.classify.RowRegressor(0, max_history or 0)
+        self._open(())
+
+    def _open(self, names: tuple[Any, ...]) -> None:
+        self._rows = _core.classify.RowRegressor(len(names), self.max_history or 0)
         self._combiner = Combiner(prior=dict.fromkeys(_EXPERTS, 1))
         self._columns = OpenColumns()
+        self._columns.adopt(names, self.model.n_rows, 0)
         self._questions = Questions()
 
     @property
@@ -65,8 +69,20 @@ class Regressor(_Base):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ |= state
+        if "_rows" not in state:
+            self._relearn_rows()
+            return
         self._rows = _core.classify.RowRegressor(len(self._columns.names), self.max_history or 0)
         self._rows.restore(state["_rows"])
+
+    def _relearn_rows(self) -> None:
+        """Before format 3 there was only the forecaster, whose kept rows teach the others."""
+        model, names = self.model, self._series.names
+        numeric = [place for place in range(len(names)) if place not in model._categories]
+        self._open(tuple(names[place] for place in numeric))
+        if model.n_rows:
+            for record in model._recall(np.arange(model._core.first_row, model.n_rows)):
+                self._rows.update(record[0], record[1:][numeric].tolist(), None)
 
     def learn_one(self, x: Row | None, y: float) -> None:
         """Learns the target of a row that was asked about, or else of the next row."""
