@@ -75,7 +75,7 @@ def test_months_across_are_one_series(cli):
 
 
 def test_a_column_of_remarks_is_no_target(cli):
-    write(sheets.weather().assign(remarks=["checked", None, None] * 20))
+    write(sheets.weather().assign(remarks=["checked", None, None] * 20, source="station"))
     assert cli.json("classify in.csv")["read"]["target"] == "sky"
 
 

@@ -79,7 +79,7 @@ class Series:
             found = [name for name in choices if key(name) in TARGET_NAMES] or next(
                 filter(None, (table.candidates([kind], used) for kind in kinds)), []
             )
-        if len(found) > 1:  # a column of remarks is mostly empty, or seldom says a thing twice
+        if len(found) > 1:
             found = [name for name in found if not _holds_remarks(table, name)] or found
         if not found:
             raise InputError(
@@ -146,10 +146,11 @@ class Series:
 
 
 def _holds_remarks(table: Table, name: str) -> bool:
+    """Whether its words are mostly absent, all alike, or seldom the same twice."""
+    if table.kind(name) != Kind.WORD:
+        return False
     cells = table.column(name).cells
-    return table.kind(name) == Kind.WORD and 2 * max(cells.null_count(), cells.n_unique()) > len(
-        cells
-    )
+    return cells.n_unique() == 1 or 2 * max(cells.null_count(), cells.n_unique()) > len(cells)
 
 
 def _keep_closes(table: Table) -> None:
