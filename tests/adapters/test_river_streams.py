@@ -156,7 +156,7 @@ def test_river_sees_the_size_of_the_core(model):
 
 
 def test_adapters_pickled_in_format_2_go_on():
-    """Two of each, of which the second has learnt 80 rows of weather(100, 0) with max_history=64."""
+    """Two of each. The second has learnt 80 rows of weather(100, 0) with max_history=64."""
     saved = pickle.loads(Path(__file__).with_name("river_format_2.pickle").read_bytes())
     y, X = weather(100, 0)
     labels, sums = table(X, 1 * (y == "rain"))[80:], table(X, X.sum(axis=1))[80:]
