@@ -165,7 +165,7 @@ def scores(chosen: Iterable[Task], method: Method) -> Scores:
 # Methods.
 
 
-def _season(task: Task, rows: pd.DataFrame) -> int | None:
+def season_told(task: Task, rows: pd.DataFrame) -> int | None:
     """It is told only where there are no dates to suggest it."""
     return task.season if rows["ds"].dtype.kind == "i" and task.season > 1 else None
 
@@ -192,7 +192,7 @@ class EachSeries:
         if key in self._models:
             self._models[key].run(y, self._inputs(rows), time=times)
             return self._models[key]
-        season = _season(task, rows)
+        season = season_told(task, rows)
         model = an.Forecaster(self._experts, horizon=task.horizon, quantiles=DECILES, season=season)
         if task.windows > 1:  # or else thousands of models would fill the memory for nothing
             self._models[key] = model
@@ -212,7 +212,7 @@ class WholePanel:
             horizon=task.horizon,
             quantiles=DECILES,
             inputs=task.inputs,
-            season=_season(task, unseen),
+            season=season_told(task, unseen),
         )
         result = self._panel.update(unseen).forecast(window if task.inputs else None)
         deciles = result[[f"q{level}" for level in DECILES]].to_numpy()

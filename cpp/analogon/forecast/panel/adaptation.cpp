@@ -108,7 +108,11 @@ class Adapter {
 
   Index steps() const { return steps_; }
   void learn(Span span, Index end_step, Index progress);
-  double judge();
+  struct Verdict {
+    double share;
+    double gain;  // in the held-out loss, as a part of it
+  };
+  Verdict judge();
   double input_share() const;
   Mixture calibration(const Pooled& pooled) const;
   Singles mixed(double share) const;
@@ -170,7 +174,7 @@ Singles Adapter::mixed(double share) const {
 
 // The least of a parabola through the held-out losses at the shares 0, 1/2 and 1, drawn toward the
 // usual share.
-double Adapter::judge() {
+Adapter::Verdict Adapter::judge() {
   constexpr double kUsualShare = 0.8;
   const std::array<Singles, 3> tried{mixed(0), mixed(0.5), mixed(1)};
   const Index pieces = (held_out_examples() + kPart - 1) / kPart;
@@ -196,7 +200,7 @@ double Adapter::judge() {
   const double pull = 0.02 * losses[0] + 1e-300;
   const double share =
       std::clamp((2 * pull * kUsualShare - slope) / (2 * (std::max(bend, 0.0) + pull)), 0.0, 1.0);
-  return share;
+  return {share, -(slope + bend * share) * share / (losses[0] + 1e-300)};
 }
 
 // The share with the least loss beside the trained prior, which has seen none of these outcomes.
@@ -263,14 +267,17 @@ Mixture Adapter::calibration(const Pooled& pooled) const {
 
 Pooled adapt(const Panel& panel, Job& job, Index progress) {
   constexpr Index kLeastSteps = 12;
+  constexpr double kWorthwhile = 0.01;
   Adapter adapter(panel, job);
   Pooled pooled;
   if (adapter.steps() < kLeastSteps) return pooled;
   adapter.learn(Span::earlier, adapter.steps() * 2 / 5, progress);
-  pooled.share = adapter.judge();
+  const auto [share, gain] = adapter.judge();
+  pooled.share = share;
   pooled.input_share = adapter.input_share();
   pooled.weights = adapter.mixed(pooled.share);
   pooled.mixture = adapter.calibration(pooled);
+  if (gain < kWorthwhile) return pooled;
   adapter.learn(Span::all, adapter.steps(), progress);
   pooled.weights = adapter.mixed(pooled.share);
   return pooled;

@@ -2,7 +2,7 @@
 // origins.
 //
 // At first the last rows of every series are held out. Forecasts of those then set the adapted
-// weights' share beside the trained ones, and the calibration. The last steps learn from all rows.
+// weights' share beside the trained ones, and the calibration. If adapting has paid, further steps learn from all rows.
 // The share of the inputs' precedents is judged on the whole past. The steps grow with the root of
 // the rows, and a small panel takes none.
 #pragma once
