@@ -128,7 +128,7 @@ def boosted_trees(task: suite.Task, intervals: bool) -> suite.WindowForecaster:
         date_features=["week"] if weekly else ["day_of_week", "day", "month"],
         target_transforms=[LocalStandardScaler()],
     )
-    
+
     def forecast(unseen: pd.DataFrame, window: pd.DataFrame) -> dict[object, np.ndarray]:
         # It takes no gaps.
         unseen = unseen.assign(y=unseen.groupby("unique_id")["y"].ffill().fillna(0))
@@ -178,7 +178,7 @@ def young_errors(data: Path) -> dict[str, float]:
         }
         unit = np.abs(past[12:] - past[:-12]).mean()
         errors.append({name: np.abs(own - outcomes).mean() / unit for name, own in made.items()})
-    return pd.DataFrame(errors).mean().to_dict()
+    return dict(pd.DataFrame(errors).mean())
 
 
 def young(data: Path) -> Iterator[Row]:

@@ -20,10 +20,15 @@ TEST_CASE("a panel is the same on any threads, and after it is saved") {
       values.insert(values.end(), {10 + 3 * static_cast<double>(t % 4) + 5 * input, input});
     }
   }
-  const panel::Delivery delivery{series, times, times, {values.data(), std::ssize(series), 2},
-                                 {traits.data(), kSeries, 1}, {}, {}};
-  const panel::Panel empty({.grids = {{"Prior"}}, .seasons = {4}, .horizon = kHorizon,
-                            .quantiles = {0.9}, .past_only = {false}, .calendar_seasons = false},
+  const panel::Delivery delivery{
+      series, times, times, {values.data(), std::ssize(series), 2}, {traits.data(), kSeries, 1},
+      {},     {}};
+  const panel::Panel empty({.grids = {{"Prior"}},
+                            .seasons = {4},
+                            .horizon = kHorizon,
+                            .quantiles = {0.9},
+                            .past_only = {false},
+                            .calendar_seasons = false},
                            false, false, 1);
   const auto total_of = [&](const panel::Panel& model, Job& job) {
     std::vector<prior::Distribution> steps(kSeries * kHorizon);
@@ -41,7 +46,8 @@ TEST_CASE("a panel is the same on any threads, and after it is saved") {
 
   Job one(1), three(3);
   std::vector<panel::Fault> faults;
-  panel::Panel first = empty.with(delivery, faults, one), second = empty.with(delivery, faults, three);
+  panel::Panel first = empty.with(delivery, faults, one),
+               second = empty.with(delivery, faults, three);
   first.learn(one);
   second.learn(three);
   State state;
@@ -56,7 +62,8 @@ TEST_CASE("a panel is the same on any threads, and after it is saved") {
 
 TEST_CASE("Adam's step follows its formula") {
   constexpr Index kSize = 32;
-  std::vector<float> first(kSize), second(kSize, 1), means(kSize, 2), squares(kSize, 9), weights(kSize);
+  std::vector<float> first(kSize), second(kSize, 1), means(kSize, 2), squares(kSize, 9),
+      weights(kSize);
   for (Index i = 0; i < kSize; ++i) first[i] = static_cast<float>(i);
   const std::array gradients{first.data(), second.data()};
   simd::loops<simd::NetworkLoops>().adam({0.1F, 0.25F, 0.5F}, gradients.data(), 2, 0, kSize,

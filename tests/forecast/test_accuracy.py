@@ -86,7 +86,7 @@ def benchmarks(data_folder):
         pytest.skip("the real series are not redistributable, and ../shared lacks them")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(Path(__file__).resolve().parents[2] / "benchmarks")
-        yield import_module("planning"), import_module("suite")
+        yield import_module("planning"), import_module("suite"), import_module("panel")
 
 
 def test_births_a_year_ahead_beat_last_year(benchmarks, data_folder):
@@ -125,3 +125,27 @@ def test_the_public_suite_is_forecast_as_well_as_by_tirex(benchmarks, data_folde
 @pytest.mark.xfail(strict=True, raises=AssertionError, reason="the central 80% holds 82.8%")
 def test_the_public_suite_is_covered_as_often_as_stated(suite_scores):
     assert 0.78 <= np.mean([own.coverage for own in suite_scores.values()]) <= 0.82
+
+
+@pytest.fixture(scope="module")
+def panel_scores(benchmarks, data_folder):
+    suite = benchmarks[1]
+    return suite.scores(suite.tasks(data_folder), suite.WholePanel)
+
+
+def test_a_panel_forecasts_the_public_suite_better_still(benchmarks, data_folder, panel_scores):
+    def ratios(peer):
+        rows = benchmarks[1].published_rows(data_folder, panel_scores, peer)
+        return {row.job: row.ours / row.theirs for row in rows}
+
+    tirex = ratios("TiRex")
+    assert tirex["All 24, geometric mean of WQL"] <= 0.96
+    assert tirex["All 24, geometric mean of MASE"] <= 0.95
+    assert max(ratio for job, ratio in tirex.items() if job.endswith(", WQL")) <= 1.2
+    assert ratios("Chronos-2")["All 19, geometric mean of WQL"] <= 1.02
+    assert 0.78 <= np.mean([own.coverage for own in panel_scores.values()]) <= 0.82
+
+
+def test_young_series_beat_a_lone_forecaster_and_the_naive_rules(benchmarks, data_folder):
+    errors = benchmarks[2].young_errors(data_folder)
+    assert min(errors, key=errors.get) == "Panel"

@@ -114,7 +114,7 @@ def saved_model():
     return model.fit(y, pd.DataFrame(X, columns=["price", "visits"]), time=days(60))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_saved_model_of_each_format_opens_with_its_whole_record(version):
     loaded = an.load(Path(__file__).with_name(f"forecaster_format_{version}.npz"))
     assert np.isfinite(np.asarray(loaded.forecast(np.zeros((2, 2))).mean)).all()

@@ -2,9 +2,9 @@
 // origins.
 //
 // At first the last rows of every series are held out. Forecasts of those then set the adapted
-// weights' share beside the trained ones, and the calibration. If adapting has paid, further steps learn from all rows.
-// The share of the inputs' precedents is judged on the whole past. The steps grow with the root of
-// the rows, and a small panel takes none.
+// weights' share beside the trained ones, and the calibration. If adapting has paid, further steps
+// learn from all rows. The share of the inputs' precedents is judged on the whole past. The steps
+// grow with the root of the rows, and a small panel takes none.
 #pragma once
 
 #include "analogon/forecast/panel/panel.hpp"

@@ -71,6 +71,11 @@ CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
     for (const Index away : weeks) {
       if (series.known(row + away * week_)) around[count++] = series[row + away * week_];
     }
+    const auto [a, b, c, d] = around;
+    if (count == 4) {  // the middle two, without a sort
+      return (std::max(std::min(a, b), std::min(c, d)) + std::min(std::max(a, b), std::max(c, d))) /
+             2;
+    }
     return count > 0 ? median_of(std::span(around).first(count)) : kMissing;
   };
   std::array<double, kMostDates> anomalies{};
