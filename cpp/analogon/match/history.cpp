@@ -49,14 +49,6 @@ void History::forget_before(Index row) {
   first_ = row;
 }
 
-void History::forget_from(Index row) {
-  for (Buffer<double>& column : columns_) {
-    column.resize(row - first_ + lead_);
-    column.resize(column.size() + kTrail, kMissing);
-  }
-  end_ = row;
-}
-
 void History::serialize(const Archive& archive) {
   archive.value("first", first_, 0, kMostRows);
   archive.value("end", end_, first_, kMostRows);

@@ -44,7 +44,6 @@ class History {
   History since(Index row) const;        // a copy without the earlier rows
   void follow(const History& original);  // appends its newest row
   void forget_before(Index row);
-  void forget_from(Index row);
   void serialize(const Archive& archive);
 
  private:
