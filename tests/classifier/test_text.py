@@ -28,12 +28,13 @@ def late_errors(y, X):
     [
         BAGS,
         [set(bag) for bag in BAGS],
+        pl.DataFrame({"words": list(map(list, BAGS))}),
         [" ".join(bag).title() + "!" for bag in BAGS],
         pl.DataFrame({"text": [" ".join(bag) for bag in BAGS], "noise": RANDOM.random(400)}),
         pd.DataFrame({"code": pd.Categorical(SPAM * 7 + np.arange(400) % 3)}),
         sparse.csr_array((np.ones(400), (np.arange(400), SPAM * 10**8)), (400, 10**9)),
     ],
-    ids=["dicts", "sets", "text", "polars", "categorical", "scipy"],
+    ids=["dicts", "sets", "lists", "text", "polars", "categorical", "scipy"],
 )
 def test_one_telling_word_is_learnt(X):
     assert late_errors(SPAM, X) == 0
@@ -48,6 +49,16 @@ def test_rows_of_sparse_inputs_equal_their_table():
             found = model.predict_proba(rows[t])
             assert_array_equal([*found.values()] if type(found) is dict else found, expected[t])
             model.update(SPAM[t], rows[t])
+
+
+def test_a_column_that_starts_empty_may_turn_out_to_be_text():
+    (y, X), times = tickets(40, 0), days(40)
+    X[:10, 0] = None
+    expected = an.Classifier().run(y, X).probabilities
+    model = an.Classifier().fit(y[:10], X[:10], time=times[:10])
+    assert_array_equal(model.predict_proba(X[10]), expected[10])
+    refused(model, "hashable", lambda: model.update([], X[10], time=times[10]))
+    assert_array_equal(model.run(y, X, time=times).probabilities[10:], expected[10:])
 
 
 def test_categories_interact_with_each_other_and_with_numbers():

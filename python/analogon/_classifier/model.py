@@ -17,6 +17,7 @@ from analogon._classifier.grids import label_grids, plain_periods, read_seasons
 from analogon._classifier.result import ClassifierResult
 from analogon._classifier.text import Inputs, TextColumns, as_bag_column
 from analogon._data.batch import Plan, gather
+from analogon._data.errors import InputError
 from analogon._data.inputs import (
     Columns,
     Data,
@@ -29,7 +30,7 @@ from analogon._data.inputs import (
     row_values,
 )
 from analogon._data.stamps import Stamps
-from analogon._data.timeline import with_undated
+from analogon._data.timeline import Timeline, with_undated
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon.experts import Grid
@@ -325,7 +326,9 @@ class Classifier(SequentialModel):
         absent = self._rows_until(self._time_of(time, row.data))
         if core is None:
             core = self._core_for(len(row.data.values), row.text)
-        elif absent:
+        elif row.text != self._text:
+            core = self._core_with(row.text)
+        if absent:
             self._check_gaps(absent)
             core = core.after_gap(absent)
         return core, core.predict_sparse(row.numbers, row.bags)
@@ -346,7 +349,19 @@ class Classifier(SequentialModel):
         return self._checked(read_table(X, "X", self._columns, raw=True))
 
     def _checked(self, data: Data) -> Inputs:
-        return (TextColumns.found_in(data) if self._core is None else self._text).read(data)
+        if self._core is None:
+            return TextColumns.found_in(data).read(data)
+        try:
+            return self._text.read(data)
+        except InputError:  # a column that has held nothing may still turn out to be text
+            kept = self._recall(np.arange(self._core.first_row, self._core.rows))[:, 1:]
+            text = self._text.joined(TextColumns.found_in(data), np.isnan(kept).all(axis=0))
+        return text.read(data)
+
+    def _core_with(self, text: TextColumns) -> Any:
+        """A core that has learnt the kept rows again, with these columns as text."""
+        places = np.arange(self._columns.count)
+        return self._core.regrouped(self._text.numeric(places), text.numeric(places), True)
 
     def _awaiting(self, time: Any) -> Inputs | None:
         """The inputs on record for a time that is not new; NaN if there are none."""
@@ -367,13 +382,19 @@ class Classifier(SequentialModel):
     @contextmanager
     def _admitting(self, inputs: Inputs) -> Iterator[None]:
         """As `_taking`, and forgets the labels first seen inside unless the core learnt them."""
+        before, rows = (self._core, self._timeline, self._text), self.n_rows
+        if self._core is not None and inputs.text != self._text:
+            self._core = self._core_with(inputs.text)
+            self._timeline = self._timeline and Timeline(self._timeline.clock, self._core.timeline)
         self._text, self._late = inputs.text, []
         try:
             with self._taking(inputs.data):
                 yield
         finally:
+            if self.n_rows == rows:
+                self._core, self._timeline, self._text = before
             self._classes.keep_first(self._core.classes if self._core else len(self._declared))
-            self._text, self._late = self._text if self._core else TextColumns(), []
+            self._late = []
 
     def _recall(self, rows: Integers) -> Floats:
         return self._text.widened(self._core.recall(rows))

@@ -56,6 +56,12 @@ def plain_features(features: Mapping[Any, Any], argument: str) -> Tokens:
     return tokens
 
 
+def _is_bag(cell: Any) -> bool:
+    if isinstance(cell, list | np.ndarray):
+        return np.ndim(cell) == 1 and all(isinstance(word, str) for word in cell)
+    return isinstance(cell, Mapping | Set)
+
+
 def as_bag_column(matrix: Any) -> NDArray[Any]:
     """A SciPy sparse matrix, as one column with a dict for each row."""
     rows = (matrix if matrix.ndim == 2 else matrix.reshape(1, -1)).tocsr(copy=True)
@@ -75,7 +81,7 @@ class TextColumns:
 
     @staticmethod
     def found_in(data: Data) -> "TextColumns":
-        """The columns of a categorical type, and those that hold mostly text, dicts or sets."""
+        """The columns of a categorical type, and those that hold mostly text or bags."""
         if data.values.dtype.kind not in "OUT" and not data.categorical:
             return TextColumns()
         places, categorical = [], []
@@ -85,14 +91,19 @@ class TextColumns:
             filled = (cell for cell in cells if np.ndim(cell) or not is_null(cell))
             sample = [cell for cell, _ in zip(filled, range(_SAMPLE), strict=False)]
             texts = sum(
-                isinstance(cell, Mapping | Set) or (isinstance(cell, str) and is_words(cell))
-                for cell in sample
+                _is_bag(cell) or (isinstance(cell, str) and is_words(cell)) for cell in sample
             )
             if place in categorical or 2 * texts > len(sample):
                 places.append(place)
         return TextColumns(tuple(places), tuple(categorical))
 
-    def numeric(self, table: Floats) -> Floats:
+    def joined(self, other: "TextColumns", blank: Any) -> "TextColumns":
+        """With the other's too, among the columns that have been `blank` so far."""
+        new = {place for place in other.places if blank[place]}.difference(self.places)
+        categorical = *self.categorical, *new.intersection(other.categorical)
+        return TextColumns(tuple(sorted({*self.places, *new})), tuple(sorted(categorical)))
+
+    def numeric(self, table: NDArray[Any]) -> NDArray[Any]:
         """The other columns of a row or table."""
         return np.delete(table, self.places, axis=-1) if self.places else table
 
@@ -107,7 +118,7 @@ class TextColumns:
         tokens: Tokens = {}
         for place in self.places:
             cell = table.values[row, place]
-            if isinstance(cell, Mapping | Set):
+            if _is_bag(cell):
                 named = cell if isinstance(cell, Mapping) else dict.fromkeys(cell, 1.0)
                 own = plain_features(named, table.place(row, place).removesuffix(","))
                 bare = place == table.values.shape[1] - 1

@@ -180,7 +180,8 @@ def _numbered(table: nw.DataFrame[Any], ids: list[Any]) -> tuple[Integers, list[
     """Each row's series, numbered so that the order of the rows changes nothing, and their keys."""
     columns = [table.get_column(name) for name in ids]
     for name, column in zip(ids, columns, strict=True):
-        if (nameless := column.is_null().to_numpy()).any():
+        blank = column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
+        if (nameless := blank.to_numpy()).any():
             raise ValueError(f"frame, row {nameless.argmax()}, has no {name!r}; give every row one")
     cells = [column.to_list() for column in columns]
     each = cells[0] if len(cells) == 1 else list(zip(*cells, strict=True))
