@@ -174,8 +174,8 @@ def _inputs(series: Series, option: list[str] | None, model: Any) -> dict[Any, A
 def _labels(series: Series, target: str, classes: tuple[Any, ...]) -> pl.Series:
     """A mark such as NA is a class, unless it could as well stand for a missing label.
 
-    It could not if it is known as a class, if the other labels are codes like it, or if they are
-    words and the file leaves the cell empty for a missing one.
+    It is a class if it is known as one, if the other labels are codes like it, or if they are words
+    and the file leaves the cell empty for a missing one.
     """
     column, notes = series.table.column(target), series.job.notes
     told: list[str] = []

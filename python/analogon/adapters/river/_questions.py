@@ -4,6 +4,7 @@ While each label is for the latest question, predicting changes no model. Once o
 earlier question, labels are late: from then on each question is a row of the stream.
 """
 
+from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -35,7 +36,7 @@ class Questions:
     def __init__(self) -> None:
         self.late = False
         self._latest: Question | None = None  # kept apart, so that a prompt label needs no search
-        self._earlier: dict[int, Question] = {}  # by number
+        self._earlier: OrderedDict[int, Question] = OrderedDict()  # by number
         self._alike: dict[frozenset[Any], dict[int, None]] = {}  # their numbers, by features
         self._asked = 0
         self._fresh = 0  # questions since the last label
