@@ -49,6 +49,11 @@ def test_a_blip_after_zeros_gives_a_positive_mean_and_a_wide_interval():
     assert low[0] < 0.5 < mean[0] < 5 <= high[0]
 
 
+@pytest.mark.parametrize("sales", [[4, 0], [1, 0, 0], [0, 2, 0, 0, 0], [3, 0, 0, 0, 1, 0]])
+def test_a_few_small_sales_give_a_small_mean(sales):
+    assert forecast(sales, 12)[0].max() < 1.1 * max(sales)
+
+
 def test_a_launch_has_an_interval_that_reaches_it():
     assert (forecast([0] * 30 + [3, 25], 3)[2] >= 25).all()
 

@@ -62,6 +62,13 @@ def test_without_traits_a_few_rows_tell_which_series_are_alike():
     assert_allclose(found["mean"], [50] * 5 + [82] * 2, rtol=0.2)
 
 
+def test_without_dates_the_season_that_others_show_is_lent():
+    past = shops(days=196).query("region == 'north'").assign(ds=lambda f: f.index % 196)
+    new = pd.DataFrame({"unique_id": "new", "ds": [193, 194, 195], "y": [50, 83, 80]})
+    found = an.forecast_panel(pd.concat([past, new]), horizon=7).query("unique_id == 'new'")
+    assert_allclose(found["mean"], [50] * 5 + [82] * 2, rtol=0.2)
+
+
 def test_noise_is_not_lent():
     rng = np.random.default_rng(0)
     frame = panel(40, 48).assign(y=lambda f: rng.normal(100, 20, len(f)))

@@ -51,5 +51,6 @@ def best_and_worst(best: Sequence[Drawn], worst: Sequence[Drawn]) -> Figure:
         part.suptitle(heading, fontweight="bold")
         for place, series in enumerate(column, 1):
             _draw(series, part.add_subplot(len(best), 1, place))
-    figure.axes[0].legend(frameon=False, ncols=2)
+    lines = figure.axes[0].get_legend_handles_labels()
+    figure.legend(*lines, loc="outside lower center", frameon=False, ncols=2)
     return figure

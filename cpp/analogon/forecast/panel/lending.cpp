@@ -245,7 +245,10 @@ Loan Lenders::loan_to(Index borrower) const {
   }
 
   const Eigen::ArrayXd average = shape.rowwise().mean();
-  const double reliability = shape.rowwise().prod().sum() / (average.square().sum() + 1e-300);
+  // Chance alone makes the halves agree a little, and more so over few phases.
+  const double agreement = shape.rowwise().prod().sum() / (average.square().sum() + 1e-300);
+  const double reliability =
+      agreement - 3 * (1 - agreement) / std::sqrt(static_cast<double>(cycle));
   if (!(reliability > 0)) return {};
   Loan loan{.effects = std::vector<double>(cycle),
             .multiplies = cohort_.multiplies,
@@ -267,6 +270,18 @@ Loan Lenders::loan_to(Index borrower) const {
   return loan;
 }
 
+// The season that most often shows in the rows, if a fifth of the series have it; or none.
+std::vector<double> commonest_season(const Panel& panel, std::span<const Index> series) {
+  std::map<double, Index> counts;
+  for (const Index i : series) {
+    for (const double period : panel.study(i).seasons.periods) ++counts[period];
+  }
+  const auto most =
+      std::ranges::max_element(counts, {}, [](const auto& pair) { return pair.second; });
+  if (most == counts.end() || 5 * most->second < std::ssize(series)) return {};
+  return {most->first};
+}
+
 bool has_floor(const Member& member) { return member.floor.holds(member.rows()); }
 
 }  // namespace
@@ -279,13 +294,17 @@ std::vector<Loan> lend(const Panel& panel, Job& job) {
   }
   std::ranges::sort(shuffled, {}, [](Index i) { return Random::scramble(i + 1); });
 
+  const std::vector<double> commonest = commonest_season(panel, shuffled);
   // The longest seasons come first, and a series takes one loan at most.
   std::map<std::tuple<double, Index, Index, bool>, Cohort> cohorts;
   for (const Index i : shuffled) {
     const Dates& calendar = *panel.calendar(i);
     if (!calendar.regular() || panel.ended(i)) continue;
     const Cadence& cadence = calendar.almanac.cadence();
-    for (const double period : settings.calendar_seasons ? cadence.cycles() : settings.seasons) {
+    const std::vector<double> periods = !settings.calendar_seasons             ? settings.seasons
+                                        : calendar.timeline.calendar().dates() ? cadence.cycles()
+                                                                               : commonest;
+    for (const double period : periods) {
       if (static_cast<double>(panel.member(i)->rows()) >= 2 * period - 1 || period > kLongestCycle)
         continue;
       const Index week = cadence.week_periods();

@@ -158,16 +158,21 @@ Distribution Batch::forecast(Index target) const {
     const double repeated = frame.last_cycle_share * (frame.last_cycle - median);
     const double shift = frame.supported.hold(median + repeated) - median;
     for (double& knot : distribution.knots) knot += shift;
-    // The far tails alone cannot carry the mean to the edge of what is plausible.
-    const double half = (frame.plausible.high - frame.plausible.low) / 4;
-    distribution.mean = Bounds{std::min(frame.plausible.low + half, median + shift),
-                               std::max(frame.plausible.high - half, median + shift)}
-                            .hold(frame.supported.hold(distribution.mean + shift));
-    // Only rare values that the past has held may carry the mean out of the central 80%.
+    // Only rare values that the past has held may carry the mean out of the central 80%. Where the
+    // median is on the floor, they may come a few times as often as they did.
     constexpr Index kDecile = 4;
+    constexpr double kMoreOften = 3;
+    const double rare = distribution.median() > frame.floor
+                            ? frame.long_mean
+                            : frame.floor + kMoreOften * (frame.long_mean - frame.floor);
     const Bounds central{std::min(distribution.knots[kDecile], frame.long_mean),
-                         std::max(distribution.knots[kKnots - 1 - kDecile], frame.long_mean)};
-    if (distribution.median() > frame.floor) distribution.mean = central.hold(distribution.mean);
+                         std::max(distribution.knots[kKnots - 1 - kDecile], rare)};
+    // A few rows leave a launch open, and its far tail must not carry the mean past all that was
+    // seen.
+    const double reach = (frame.seen.high - frame.seen.low) / 2;
+    const Bounds seen{std::min(frame.seen.low, distribution.median() - reach),
+                      std::max(frame.seen.high, distribution.median() + reach)};
+    distribution.mean = seen.hold(central.hold(frame.supported.hold(distribution.mean + shift)));
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);

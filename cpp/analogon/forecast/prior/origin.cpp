@@ -179,6 +179,7 @@ Frame Origin::describe(Target target, std::span<float> candidate_room, std::span
   const double centre = proposal.base.value + anomaly;
   frame.plausible = {(series_.extent().low - margin - centre) / unit,
                      (series_.extent().high + margin - centre) / unit};
+  frame.seen = {(series_.extent().low - centre) / unit, (series_.extent().high - centre) / unit};
   frame.long_mean = (series_.mean(0, series_.rows()) - centre) / unit;
   // The network has seldom met a date that stands out by many standard errors, so it may then stray
   // from the precedents by one usual error only.

@@ -21,6 +21,7 @@ struct Frame {
   Bounds supported = {};  // the same: where the calendar's precedents allow the median and mean
 
   double long_mean = 0;         // the same: the mean of the past
+  Bounds seen = {};             // the same: its range
   Law::Leeway lawful = {};      // the same
   double last_cycle = 0;        // the same: the value a season before the target,
   double last_cycle_share = 0;  // and how far the forecast moves to it
