@@ -134,4 +134,38 @@ TEST_CASE("classify: every family gives probabilities, and resumes from any row"
   }
 }
 
+TEST_CASE("classify: labels that are held, late or never given resume from any row") {
+  for (const auto& [inputs, max_history] : {std::pair(0, 0), {2, 0}, {2, 16}, {0, 40}}) {
+    const ClassifierSettings settings{every_family(), {}, inputs, 0, max_history, /*sparse=*/true};
+    std::mt19937 random(5);
+    Classifier unbroken(settings);
+    Classifier resumed(settings);
+    std::vector<double> x(inputs);
+    for (Index t = 0; t < 400; ++t) {
+      for (double& value : x) value = random() % 20 == 0 ? kMissing : random() % 7;
+      const std::vector<Token> bag{{static_cast<Index>(100 + random() % 5), 1}};
+      if (t % 11 == 3) {
+        State state;
+        resumed.serialize(Archive::writing(state));
+        resumed = Classifier(settings);
+        resumed.serialize(Archive::reading(state));
+      }
+      REQUIRE(resumed.predict(x, bag) == unbroken.predict(x, bag));
+      REQUIRE(std::ranges::equal(resumed.chances(), unbroken.chances()));
+      if (t % 50 == 20) unbroken.explain(x, bag);
+      const auto draw = [&] { return std::min<Index>(random() % 11, unbroken.classes_given()); };
+      const double label = random() % 2 == 0 || t % 100 > 70 ? kMissing : draw();
+      const Index delay = random() % 6;
+      for (Classifier* model : {&unbroken, &resumed}) model->update(label, x, 0, bag, delay);
+      const Index row = t - static_cast<Index>(random() % (t % 40 == 0 ? 200 : 12));
+      if (row < unbroken.kept().first || !std::isnan(unbroken.label(row))) continue;
+      const Index late = draw();
+      for (Classifier* model : {&unbroken, &resumed}) model->settle(row, late, t % 3);
+    }
+    resumed.relearn();
+    for (Classifier* model : {&unbroken, &resumed}) model->predict(x);
+    if (max_history == 0) CHECK(std::ranges::equal(resumed.chances(), unbroken.chances()));
+  }
+}
+
 }  // namespace analogon::classify_tests
