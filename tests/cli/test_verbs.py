@@ -205,7 +205,7 @@ SALES, PRICES, CURVES = sheets.sales(), sheets.prices(), sheets.curves()
 @pytest.mark.parametrize(
     ("line", "content", "message"),
     [
-        ("forecast", SALES, "give --target one of 'sales', 'heat'"),
+        ("forecast --past-only all", SALES, "give --target one of 'sales', 'heat'"),
         ("forecast --target sale", SALES, "no column 'sale'; it has 'date', 'sales', 'heat'"),
         ("forecast --target sales --inputs sales", SALES, "cannot also be in --inputs"),
         ("forecast --target sales --horizon 0", SALES, "--horizon is 0"),

@@ -59,6 +59,8 @@ def _run(verb: Verb, job: Job, options: dict[str, Any]) -> None:
         with saving(job, report.model):
             write_outputs(job, report)
             _print(job, report)
+    if report.partial:
+        raise typer.Exit(3)
 
 
 def _print(job: Job, report: Report) -> None:

@@ -12,7 +12,7 @@ from analogon._cli.words import key, listed
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import INTEGERS
 
-_RANGES = {
+RANGES = {
     "year": (1000, 2999),
     "quarter": (1, 4),
     "month": (0, 12),
@@ -57,7 +57,7 @@ def refuse_calendar_columns(series: Series, names: Sequence[str], role: str) -> 
 
 
 def _named_as_one(name: str, values: Floats) -> bool:
-    limits = _RANGES.get(key(name).replace(" ", ""))
+    limits = RANGES.get(key(name).replace(" ", ""))
     return limits is not None and bool(limits[0] <= values.min() and values.max() <= limits[1])
 
 

@@ -106,8 +106,14 @@ class Job:
         self.used.update(names)
         self.read[role] = columns
 
-    def reworded(self, text: str) -> str:
-        """A model's words, with options in place of its arguments."""
+    def reworded(self, text: str, rows: Integers | None = None) -> str:
+        """A model's words, with options for its arguments, and the file's `rows` for its own."""
+
+        def in_file(found: re.Match[str]) -> str:
+            known = rows is not None and int(found[1]) < len(rows)
+            return f"row {rows[int(found[1])]}" if rows is not None and known else found[0]
+
+        text = re.sub(r"(?<!')\brow ([0-9]+)", in_file, text)
         names = "|".join(self.options)
         text = text.replace("solver='inducing'", "--inducing 500").replace("math.inf", "inf")
         text = text.replace("revise=True", "--revise").replace(USE_PRIOR, "leave out --experts")
@@ -128,11 +134,6 @@ class Job:
     @contextmanager
     def asking(self, rows: Integers | None = None) -> Iterator[None]:
         """Puts a model's errors and warnings in the command's terms. `rows` are those it got."""
-
-        def in_file(found: re.Match[str]) -> str:
-            known = rows is not None and int(found[1]) < len(rows)
-            return f"row {rows[int(found[1])]}" if rows is not None and known else found[0]
-
         try:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
@@ -145,10 +146,10 @@ class Job:
             fault = error.fault + self._how_to_refit(error.fault)
             raise InputError(argument, fault, row, error.column) from None
         except ValueError as error:
-            text = re.sub(r"(?<!')\brow ([0-9]+)", in_file, self.reworded(str(error)))
+            text = self.reworded(str(error), rows)
             raise ValueError(text + self._how_to_refit(text)) from None
-        told = (self.reworded(str(warning.message)).rstrip(".") for warning in caught)
-        self.notes += [f"{text[:1].upper()}{text[1:]}." for text in told]
+        told = (self.reworded(str(w.message), rows).rstrip(".") for w in caught)
+        self.notes += [f"{text[:1].upper()}{text[1:]}.".replace("\n", " ") for text in told]
 
 
 JOB_OPTIONS = dict(inspect.signature(Job).parameters)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from analogon import _core
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.files.ordering import order_by_time
@@ -21,6 +22,7 @@ from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.stamps import read_stamps
 
+MOST_STEPS = _core.forecast.MAX_HORIZON
 _LISTED = 20  # outliers, and alerts, in the summary
 
 
@@ -46,11 +48,19 @@ def holidays_in(job: Job, given: str | None) -> Any:
     return dict(zip(times.stamps.clock.array(times.stamps.walls), labels, strict=True))
 
 
-def inputs_in(series: Series, name: str, saved: Any) -> Any:
-    """A column of numbers, or of labels if it is mostly words or the saved model has it so."""
+def note_horizon(job: Job, waiting: int) -> None:
+    """Says that the last rows, which have no value, are what is forecast."""
+    if waiting:
+        steps, rows = min(waiting, MOST_STEPS), counted(waiting, "last row")
+        job.notes.append(
+            f"The horizon is {steps:,}, from the {rows} with no value (see --horizon)."
+        )
+
+
+def inputs_in(series: Series, name: str, labelled: bool) -> Any:
+    """Numbers, or labels if the column is mostly words or a saved model has it `labelled`."""
     table, notes = series.table, series.job.notes
-    places = {column: place for place, column in enumerate(series.saved_columns)}
-    if saved is None or places.get(series.as_saved(name)) not in saved._categories:
+    if not labelled:
         try:
             return table.numbers(name)
         except InputError:

@@ -26,6 +26,7 @@ class Report:
     model: Any = None  # for --state
     # Whether the table and the picture are of the rows learnt in this run, and there were none.
     idle: bool = False
+    partial: bool = False  # whether some series failed
 
 
 def _number_format(values: Sequence[float]) -> str:
@@ -38,16 +39,22 @@ def _number_format(values: Sequence[float]) -> str:
     return f".{min(max(4 - floor(log10(largest)), 2 - floor(log10(spread)), 0), 10)}f"
 
 
-def tabulated(frame: pl.DataFrame, *alike: str) -> str:
-    """The first rows as aligned text. The columns `alike` get the same number of decimals."""
+def tabulated(frame: pl.DataFrame, *alike: str, run: int = _MOST_ROWS) -> str:
+    """The first rows, aligned. The columns `alike` share decimals in each `run` of rows."""
     shown = frame.head(_MOST_ROWS)
-    shared = _number_format([value for name in alike for value in shown[name]])
+    shared = [
+        _number_format([v for n in alike for v in part[n]]) for part in shown.iter_slices(run)
+    ]
     columns = []
     for column in shown:
-        values, form = column.to_list(), ""
-        if column.dtype.is_float():
-            form = shared if column.name in alike else _number_format(values)
-        cells = [column.name, *("" if value is None else format(value, form) for value in values)]
+        values = column.to_list()
+        forms = [_number_format(values) if column.dtype.is_float() else ""] * len(values)
+        if column.name in alike and column.dtype.is_float():
+            forms = [shared[row // run] for row in range(len(values))]
+        cells = [
+            column.name,
+            *("" if v is None else format(v, f) for v, f in zip(values, forms, strict=True)),
+        ]
         cells = list(map(printable, cells))
         width = max(map(cell_len, cells))
         pads = [" " * (width - cell_len(cell)) for cell in cells]
@@ -73,6 +80,8 @@ def _reading(read: dict[str, Any]) -> Iterator[tuple[str, str]]:
         elif role == "target":
             missing = read.get("missing")
             yield "Target", f"{value!r}, {missing:,} missing" if missing else repr(value)
+        elif role == "series":
+            yield "Series", f"{value:,}"
         elif role == "season":
             yield "Season", " and ".join(map(str, value)) or "none found"
         elif role == "state":

@@ -1,7 +1,7 @@
 """What the four sequential verbs share: rows in time order, and the choice of columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,16 +30,15 @@ class Series:
     ) -> None:
         """`columns` are the verb's options that name columns, none of which can be the time."""
         self.job, self.table = job, job.table
-        self.saved_columns: dict[Any, None] = {}  # in the saved model's order
+        self.expect(())
         if saved is not None and saved.n_rows:
             header = job.saved_header
-            self.saved_columns = dict.fromkeys(map(from_json, header["names"] or ()))
+            self.expect(map(from_json, header["names"] or ()))
             if header["clock"] is None or len(self.saved_columns) != header["columns"]:
                 raise ValueError(
                     f"the model in {job.state} learnt rows with no times or columns with no names, "
                     "so a file cannot be matched to it; give another --state"
                 )
-        self._saved_names = {key(name): name for name in self.saved_columns}
         lists = [[given] if isinstance(given, str) else given or () for given in columns]
         given = [name for names in lists for name in names if name != "all"]
         stack_times(self.table, [part for name in given for part in name.split(",")])
@@ -48,14 +47,15 @@ class Series:
         self._claimed = self._named + [
             name for name in self.table.names if self.as_saved(name) in self.saved_columns
         ]
-        names, times = order_by_time(self.table, time, self._claimed)
+        names, times = self._put_in_order(time)
         job.used.update(names)
         self._numbered = times is None and job.state is None
         self.times = times or Times.counting("row", np.arange(1, len(self.table.rows) + 1))
         job.read["rows"] = len(self.table.rows)
         job.read["time"] = " ".join(names) or None
-        if times is not None:
-            job.read["first"], job.read["last"] = times[[0, -1]].column().to_list()
+        if times is not None and names:
+            ends = [times.stamps.instants.argmin(), times.stamps.instants.argmax()]
+            job.read["first"], job.read["last"] = times[ends].column().to_list()
         elif saved is not None and len(self.table.rows) < saved.n_rows:
             raise InputError(
                 self.table.source,
@@ -64,6 +64,14 @@ class Series:
             )
         elif job.state is not None:
             job.notes.append("Without dates, --state needs the file to keep all its earlier rows.")
+
+    def _put_in_order(self, time: str | None) -> tuple[list[str], Times | None]:
+        return order_by_time(self.table, time, self._claimed)
+
+    def expect(self, names: Iterable[Any]) -> None:
+        """Takes the names of a saved model's columns, in its order."""
+        self.saved_columns: dict[Any, None] = dict.fromkeys(names)
+        self._saved_names = {key(name): name for name in self.saved_columns}
 
     def time_of(self, rows: slice) -> Any:
         """The `time=` of these rows."""

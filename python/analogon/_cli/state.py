@@ -17,12 +17,17 @@ from analogon._sequential.loading import load_with_header
 _KEPT = "command"  # their place in the header of the saved file
 
 
-def saved_model(job: Job, model_class: type) -> Any:
-    """The model in the state file, or None if there is no such file yet."""
+def holds_panel(job: Job) -> bool:
+    """Whether the state that was loaded is one. Its class is not imported to find out."""
+    return job.saved_header.get("model") == "Panel"
+
+
+def saved_model(job: Job, model_class: type, many: bool = False) -> Any:
+    """The model in the state file, or None if there is none yet. `many` admits a Panel."""
     if job.state is None or not job.state.exists():
         return None
     model, job.saved_header = load_with_header(job.state)
-    if type(model) is not model_class:
+    if type(model) is not model_class and not (many and holds_panel(job)):
         raise InputError(
             str(job.state),
             f"holds the model of another verb ({type(model).__name__}); give another --state",
@@ -62,7 +67,8 @@ def saving(job: Job, model: Any) -> AbstractContextManager[None]:
     return storage.writing(job.state, header | {_KEPT: job.kept}, arrays)
 
 
-def _changed(job: Job, name: str, own: Any, wanted: Any) -> ValueError:
+def changed(job: Job, name: str, own: Any, wanted: Any) -> ValueError:
+    """The error for an option that differs from the first run's."""
     return ValueError(
         f"{job.state} was made with {name} {own!r}, not {wanted!r}; leave out {option_for(name)}, "
         "or give another --state"
@@ -75,7 +81,7 @@ def kept_option(job: Job, name: str, given: Any) -> Any:
     if own is None or given is None:
         return own if given is None else given
     if key(own) != key(given):
-        raise _changed(job, name, own, given)
+        raise changed(job, name, own, given)
     return given
 
 
@@ -88,5 +94,5 @@ def model_for(job: Job, saved: Any, model_class: type, **settings: Any) -> Any:
         return fresh
     for name in given:
         if (own := getattr(saved, name)) != (wanted := getattr(fresh, name)):
-            raise _changed(job, name, own, wanted)
+            raise changed(job, name, own, wanted)
     return saved

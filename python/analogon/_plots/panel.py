@@ -1,4 +1,4 @@
-"""The picture of a Panel's backtest."""
+"""The pictures of a Panel's forecasts and of its backtest."""
 
 from __future__ import annotations
 
@@ -38,6 +38,20 @@ def _draw(series: Drawn, ax: Axes) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     if np.asarray(series.observed[0]).dtype.kind == "M":
         space_dates(ax)
+
+
+def side_by_side(drawn: Sequence[Drawn], title: str) -> Figure:
+    """In up to three columns."""
+    columns = 1 if len(drawn) < 4 else 2 if len(drawn) < 9 else 3
+    rows = -(-len(drawn) // columns)
+    figure: Figure = require("matplotlib.pyplot", "plot").figure(
+        figsize=(5 + 4 * columns, 0.6 + 2.3 * rows), layout="constrained"
+    )
+    figure.suptitle(title)
+    for place, series in enumerate(drawn, 1):
+        _draw(series, figure.add_subplot(rows, columns, place))
+    figure.axes[0].legend(frameon=False, ncols=2)
+    return figure
 
 
 def best_and_worst(best: Sequence[Drawn], worst: Sequence[Drawn]) -> Figure:

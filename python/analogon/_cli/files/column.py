@@ -37,7 +37,7 @@ class Column:
 
     def refuse(self, bad: pl.Series | NDArray[np.bool_], advice: str) -> None:
         """Raises an error that names the first bad cell, if there is one."""
-        flags = bad.fill_null(False).to_numpy() if isinstance(bad, pl.Series) else bad
-        if count := np.count_nonzero(flags):
-            more = f" (the first of {count:,} such cells)" if count > 1 else ""
+        if bad.any():
+            flags = bad.fill_null(False).to_numpy() if isinstance(bad, pl.Series) else bad
+            more = f" (the first of {flags.sum():,} such cells)" if flags.sum() > 1 else ""
             raise self.error(int(flags.argmax()), f"{more}; {advice}")

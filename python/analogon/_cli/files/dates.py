@@ -146,11 +146,8 @@ def _days(column: Column, cells: pl.Series, order: str | None, notes: list[str])
     # The first of each month is not the first twelve days of each January.
     monthly = [p for p in kept if (d := readings[p].dt).day().n_unique() == 1 < d.year().n_unique()]
     dates = readings[(kept := monthly or kept)[0]]
-    if (
-        shapes[0] == "b-n"
-        and not order
-        and (not ordered or dates.dt.month().n_unique() == 1 < len(days))
-    ):
+    yearless = not ordered or dates.dt.month().n_unique() == 1 < len(days)
+    if shapes[0] == "b-n" and yearless and not order:  # Mar 24 may as well be a day
         raise column.error(0, "; give the year in four digits, or --date-order mdy if that is one")
     if rivals := [pair for pair in kept if not readings[pair].equals(dates)]:
         at = int((dates != readings[rivals[-1]]).arg_max() or 0)

@@ -57,9 +57,8 @@ def _tidied(content: bytes, mark: str, source: str) -> bytes:
     ends = rf"\n\x{ord(mark):02x}"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{ends}]*)'
     standard = rf"^{cell}(?:[{ends}]{cell})*$"
-    if mark != " " and (
-        b'"' not in content or pl.Series([content.decode()]).str.contains(standard)[0]
-    ):
+    plain = b'"' not in content or pl.Series([content.decode()]).str.contains(standard)[0]
+    if plain and mark != " ":
         return content
     text, written, row = io.StringIO(content.decode()), io.StringIO(), 1
     writer = csv.writer(written, delimiter=mark, lineterminator="\n")

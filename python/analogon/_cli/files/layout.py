@@ -36,12 +36,12 @@ class _Survey:
             return flat, kinds_of(flat).reshape(grid.width, -1).T
 
         edge = int(np.clip(15_000 // grid.width, 30, 300))
-        kinds = read(np.arange(0, len(used), len(used) // edge + 1))[1]
+        kinds = read(np.arange((step := len(used) // edge + 1) // 2, len(used), step))[1]
         sample = kinds[(kinds >= Kind.NUMBER).any(axis=1)]
         if len(sample) < len(kinds) / 10 or (sample > 0).sum(axis=1).max() == 1:
             sample = kinds[len(kinds) // 2 :]  # a lone number may be a label, or a title
         columns, self.usual_fill = commonest(sample), int(np.median((sample > 0).sum(axis=1)))
-        self.in_use, self.valued = columns != Kind.EMPTY, columns >= Kind.NUMBER
+        self.in_use, self.valued = sample[len(sample) // 4 :].any(axis=0), columns >= Kind.NUMBER
         self.left, self.first_valued = int(self.in_use.argmax()), int(self.valued.argmax())
         digits = grid[:, self.first_valued].str.contains("[0-9]").fill_null(False).to_numpy()
         gaps = np.flatnonzero(np.diff(used) > 1) + 1
@@ -53,12 +53,12 @@ class _Survey:
         self.dated = ((kinds == Kind.DATE) & (columns == Kind.DATE)).any(axis=1)
         self.words = (kinds == Kind.WORD) | ((kinds > Kind.NUMBER) & (columns == Kind.NUMBER))
         self._take_numbers_for_names(kinds == Kind.NUMBER)
-        self._sort_rows(kinds)
+        self._sort_rows(kinds, columns)
 
-    def _sort_rows(self, kinds: np.ndarray) -> None:
+    def _sort_rows(self, kinds: np.ndarray, columns: np.ndarray) -> None:
         """Into data, text, and neither. A row's first cell says most about it."""
         self.misfits, several = (self.words & self.valued).sum(axis=1), self.usual_fill > 1
-        fits = ((kinds >= Kind.NUMBER) & self.valued & ~self.words).any(axis=1)
+        self.fits = fits = ((kinds >= Kind.NUMBER) & self.valued & ~self.words).any(axis=1)
         every, lead = np.arange(len(kinds)), (kinds > 0).argmax(axis=1)
         leads = self._cells[lead * len(kinds) + every]
         signs = _REMARK, _TOTAL, " ", "[0-9]", "^:?---+:?$"
@@ -68,9 +68,14 @@ class _Survey:
         caption = self.valued[lead] & (self.remark | (~digit & (several | self.after_gap)))
         alone = (self.fill == 1) & (self.remark | (several & (spaced | self.after_gap)))
         prose = ~self.recurs & (alone | (several & (total | ((self.misfits > 0) & ~fits))))
+        undated = ((kinds == Kind.NUMBER) & (columns == Kind.DATE)).any(axis=1)
+        rule = rule | (undated & (every < self.dated.argmax()))  # codes above the first date
         self.text = ~self.dated & (rule | (self.words[every, lead] & (caption | prose)))
         self.data = ~self.text & (self.misfits == 0) & (fits | ~self.valued.any())
-        self.text |= self.after_gap & ~self.dated & (self.misfits > 0)
+        self.apart = self.after_gap | (total & caption)
+        footnote = (every > np.flatnonzero(self.data).max(initial=0)) & (self.misfits > 0)
+        footnote &= ~(self.words[every, lead] & digit & fits)  # that is a row with a bad date
+        self.text |= footnote & self.after_gap & ~self.dated
 
     def cells(self, at: int) -> list[str]:
         """One row, tidied as names are."""
@@ -81,7 +86,7 @@ class _Survey:
         return len(set(np.array(self.cells(at), object)[self.words[at] & self.in_use]))
 
     def _take_numbers_for_names(self, numbers: np.ndarray) -> None:
-        """Where the first row of them counts columns or years, and has no names above it."""
+        """Where the first row of a run counts columns or times, and has no names above it."""
 
         def is_axis(at: int) -> bool:
             cells = np.array(self.cells(at))[numbers[at]]
@@ -90,12 +95,16 @@ class _Survey:
                 return False
             if line[0] <= (len(line) > 3) and (np.diff(line) == 1).all():  # 0,1 may be data
                 return len(line) > 3 or not any(map(str.isdigit, self.cells(at + 1)[1:]))
-            return len(line) > 2 and all(1800 <= int(cell[:4]) <= 2100 for cell in cells)
+            days = 30_000 < line[0] < 60_000 and set(np.diff(line)) <= {1, 7, 28, 29, 30, 31}
+            return len(line) > 2 and (days or all(1800 <= int(c[:4]) <= 2100 for c in cells))
 
-        at = int((numbers.sum(axis=1) >= max(self.valued.sum() / 2, 2)).argmax())
-        if at + 1 < len(numbers) and is_axis(at) and not is_axis(at + 1):
-            headed = any(self._distinct_words(above) >= numbers[at].sum() for above in range(at))
-            self.words[at] |= numbers[at] & (not headed)
+        full = numbers.sum(axis=1) >= max(self.valued.sum() / 2, 2)
+        words = max(map(self._distinct_words, range(full.argmax())), default=0)
+        for at in np.flatnonzero(full & (self.after_gap | ~np.r_[False, full[:-1]]))[:50].tolist():
+            headed = words >= numbers[at].sum()
+            if headed or at + 1 == len(full) or not is_axis(at) or is_axis(at + 1):
+                break
+            self.words[at] |= numbers[at]
 
     def heading(self, places: range) -> int | None:
         """The row that best names the columns: with the most words, or over the times, or last."""
@@ -105,9 +114,14 @@ class _Survey:
             units = all(cell[0] in "([" for cell in cells if cell)
             aside = units or (self.remark[at] and self.fill[at] != self.usual_fill)
             corner = bool(at == places[0] and not cells[self.left] and self.dated.any())
-            over_times = 2 * bool(_TIME_NAMES & set(key(cells[self.left]).split())) + corner
+            timed = bool(_TIME_NAMES & set(key(cells[self.left]).split()))
             words = 0 if aside else self._distinct_words(at) + corner
-            return words, over_times, not self.recurs[at], at
+            return (
+                words,
+                -1 if cells[-1][:1].isdigit() else 2 * timed + corner,
+                not self.recurs[at],
+                at,
+            )
 
         able = (self.misfits > 0) & ~self.dated & ~self.title
         return max((at for at in places if able[at]), key=merit, default=None)
@@ -131,7 +145,7 @@ class _Survey:
         rows, used = [header], np.flatnonzero(self.in_use)
         for at in sorted(set(text) - {header}, key=lambda at: abs(at - header))[:4]:
             old, new = (len({n[c] for c in used}) for n in (spread(rows), spread([*rows, at])))
-            rows += [at] * bool(self.misfits[at] and self.fill[at] > 1 and new > old)
+            rows += [at] * bool(self.fill[at] > 1 and new > old)
         names = spread(rows) if len(rows) > 1 else [(name,) for name in self.cells(header)]
         # The first column's name may have a row of its own, as pandas writes it.
         below = [self.cells(at)[0] for at in text if at > header and self.title[at]]
@@ -150,18 +164,19 @@ class _Survey:
             header, above = self.heading(range(start, end)), found[-1][0]
             if start == 0 and (given, header_row) != (None, None):
                 header = given
-            elif start and header is not None and 2 * self.misfits[header] < self.valued.sum():
-                header = None
             text, again, wider = (start + np.flatnonzero(self.text[start:end])).tolist(), 0, 0
             if header is not None:
                 again = above is not None and self.cells(header) == self.cells(above)
                 wider = self.fill[header] > self.fill[:start].max(initial=0)
+                full = not self.fits[header] and 2 * self.misfits[header] >= self.valued.sum()
                 text = sorted(text + [header] * bool(again or wider))
+                header = header if start == 0 or again or wider or full else None
             if not text or (start == 0 and header_row == 0):
                 continue
             last = start > 0 and end == len(self.data)
-            span = range(text[0] if start else 0, end if last else text[-1] + 1)
-            if start == 0 or last or again or wider or self.after_gap[span[0] : end + 1].any():
+            span = range(0 if start <= 3 * wider else text[0], end if last else text[-1] + 1)
+            headed = again or wider or (header is not None and len(text) > 1)
+            if start == 0 or last or headed or self.apart[span[0] : end + 1].any():
                 goes_on = start > 0 and (header is None or (again and len(span) == 1))
                 begins = not (last or (goes_on and self._digits(start - 1) == self._digits(end)))
                 found.append((header if begins and header is not None else above, span, begins))
@@ -178,9 +193,8 @@ def _skipped(grid: pl.DataFrame, rows: Rows, where: str) -> list[str]:
         return []
     span = f"row {rows[0] + 1}" if len(rows) == 1 else f"rows {rows[0] + 1} to {rows[-1] + 1}"
     shown = " ".join(" ".join(filter(None, grid.row(int(rows[0])))).split())[:50]
-    return [
-        f"Skipped {counted(len(rows), 'row') if 'among' in where else span} {where}: {shown!r}."
-    ]
+    span = counted(len(rows), "row") if "among" in where else span
+    return [f"Skipped {span} {where}: {shown!r}."]
 
 
 def find_table(

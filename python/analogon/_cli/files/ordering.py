@@ -120,6 +120,8 @@ def time_columns(table: Table, option: str | None, taken: Sequence[str]) -> list
         clocks = [n for c, n in free.items() if _CLOCK.fullmatch(c) or _START.fullmatch(c)]
         hours = [n for n in clocks if table.kind(n) == Kind.CLOCK or n == free.get("hour")]
         return chosen + hours[:1]
+    if "period" in free and table.kind(free["period"]) == Kind.WORD:  # M01 or Q1
+        free.setdefault("month", free["period"])
     for parts in (["year", *parts.split()] for parts in _SPLIT_DATES.split("|")):
         if all(part in free for part in parts):
             return [free[part] for part in parts]
@@ -166,25 +168,23 @@ def each_time_once(table: Table, column: Column, found: Stamps | Floats) -> Inte
     twice = np.flatnonzero((np.diff(instants[order]) == 0) & (np.diff(series[order]) == 0))
     first, again = order[twice], order[twice + 1]
     for name, cells in zip(table.names, table.cells if len(twice) else (), strict=False):
-        if (
-            name not in table.unnamed
-            and (at := cells[first].ne_missing(cells[again]).arg_true()).len()
-        ):
-            local = (
-                isinstance(found, Stamps)
-                and found.clock == DATES
-                and found.walls[first[at[0]]] % DAY
-            )
-            advice = "give each time once" + " in each series" * bool(series.any())
-            advice += ", or --time-zone if clocks went back" * bool(
-                local and len(twice) * 9 < len(order) + 9
-            )
-            fault = f", and so is row {table.rows[first[at[0]]]}; {advice}"
-            raise column.error(again[at[0]], fault)
+        if name not in table.unnamed and (differ := cells[first].ne_missing(cells[again])).any():
+            at, advice = differ.arg_true()[0], "give each time once in a series"
+            local = isinstance(found, Stamps) and found.clock == DATES and instants[first[at]] % DAY
+            advice += ", or --time-zone if clocks went back" * bool(local)
+            raise column.error(again[at], f", and so is row {table.rows[first[at]]}; {advice}")
     if len(twice):
         copies = counted(len(twice), "identical row")
         table.notes.append(f"Dropped {copies}, first row {table.rows[again.min()]}.")
     return np.delete(order, twice + 1)
+
+
+def drop_untimed(table: Table, name: str) -> None:
+    """Rows with no time and only marks such as #N/A, as a formula filled down leaves."""
+    if (blank := table.column(name).cells.is_null()).any():
+        for cells in table.cells:
+            blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
+        table.keep(np.flatnonzero(~blank | blank.all()))
 
 
 def order_by_time(
@@ -193,11 +193,7 @@ def order_by_time(
     """Sorts a table of one series, and gives the names of its time and the times."""
     if not (names := time_columns(table, option, taken)):
         return [], None
-    # A formula that was filled down leaves rows with no time, and marks such as #N/A.
-    if (blank := table.column(names[0]).cells.is_null()).any():
-        for cells in table.cells:
-            blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
-        table.keep(np.flatnonzero(~blank | blank.all()))
+    drop_untimed(table, names[0])
     found = read_time(table, column := time_column(table, names))
     instants = found.instants if isinstance(found, Stamps) else found
     if not (instants[1:] > instants[:-1]).all():

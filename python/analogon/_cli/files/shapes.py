@@ -14,7 +14,7 @@ from analogon._cli.words import key, listed
 _ACROSS = {
     "year": r"^(?:[xy]|yr)?((?:1[89]|2[01])[0-9]{2})(?: \[.*\])?$",
     "fiscal year": r"^(fy ?[0-9]{4}|[0-9]{4}/[0-9]{2})$",
-    "date": r"^((?:19|20)[0-9]{2}[01][0-9](?:[0-3][0-9])?)$",
+    "date": r"^((?:19|20)[0-9]{2}[01][0-9](?:[0-3][0-9])?|[3-5][0-9]{4})$",
     "month": rf"^({MONTHS})[a-z]*$",
     "quarter": r"^q([1-4])$",
     "period": r"^(?:(?:d|day|w|week|t|period)[ _]?)?([0-9]+)$",
@@ -44,5 +44,7 @@ def stack_times(table: Table, named: Sequence[str]) -> None:
     cells, (moments, rows) = table.cells, np.indices((len(across), len(table.rows))).reshape(2, -1)
     values = pl.concat([cells[place].to_frame("") for place in across], how="vertical_relaxed")
     columns = [*(cells[place][rows] for place in beside), times[across][moments], values[""]]
+    if not labels:
+        labels, columns = ["row"], [pl.Series(table.rows[rows]), *columns]
     table.notes.append(f"Time runs across the columns {listed(names[across].to_list(), 2)}.")
     table.hold([*labels, axis, "value"], columns, table.rows[rows])

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +43,8 @@ class Table:
         """Takes columns, and the number that each row has in the file."""
         self.names, self.rows = names, rows
         # polars would take some names for patterns.
-        self._cells = pl.DataFrame({str(place): column for place, column in enumerate(cells)})
+        self._cells = pl.DataFrame([column.alias(str(place)) for place, column in enumerate(cells)])
+        self._trimmed = cache(lambda place: trimmed(cells[place].alias("")))
         self._places: dict[str, list[int]] = {}
         for place, name in enumerate(names):
             self._places.setdefault(key(name), []).append(place)
@@ -57,7 +58,7 @@ class Table:
     @property
     def cells(self) -> list[pl.Series]:
         """Of every column."""
-        return list(map(trimmed, self._cells))
+        return list(map(self._trimmed, range(len(self.names))))
 
     # Finding columns.
 
@@ -78,8 +79,8 @@ class Table:
 
     def column(self, name: str) -> Column:
         """The column of that name; failing that, in another letter case or spacing."""
-        cells = trimmed(self._cells.to_series(place := self._place(name)))
-        return Column(self.source, self.names[place], cells.alias(""), self.rows)
+        cells = self._trimmed(place := self._place(name))
+        return Column(self.source, self.names[place], cells, self.rows)
 
     def named(self, options: Iterable[str]) -> list[str]:
         """The columns that an option lists, whether it was repeated or given commas."""
@@ -90,7 +91,7 @@ class Table:
         """What most of its cells are."""
         if name not in self._kinds:
             bare = (place := self._found(name)[0]) in self._bare
-            self._kinds[name] = Kind.NUMBER if bare else column_kind(trimmed(self._cells[:, place]))
+            self._kinds[name] = Kind.NUMBER if bare else column_kind(self._trimmed(place))
         return self._kinds[name]
 
     def candidates(self, kinds: Sequence[Kind], taken: Sequence[str]) -> list[str]:
@@ -124,11 +125,11 @@ class Table:
     def _convention(self) -> Convention:
         if self.spelling.decimal is not None:
             return Convention(self.spelling.decimal, stated=True)
-        texts = [cells for cells in self._cells if cells.dtype == pl.String]
-        dressed = (cells for cells in texts if int(cells.name) not in self._bare)
+        texts = {at: cells for at, cells in enumerate(self._cells) if cells.dtype == pl.String}
+        dressed = (cells for at, cells in texts.items() if at not in self._bare)
         if self.separator == "," and not any(cells.str.contains(",").any() for cells in dressed):
             return Convention("point")
-        some = [cells.gather_every(len(cells) * len(texts) // 5000 + 1) for cells in texts]
+        some = [cells.gather_every(len(cells) * len(texts) // 5000 + 1) for cells in texts.values()]
         shown = mark_shown_by(trimmed(pl.concat(some, rechunk=True))) if some else None
         if self.separator != ",":
             return Convention(shown, commas_likely=self.separator == ";")
@@ -170,7 +171,7 @@ def _take_grid(table: Table, grid: pl.DataFrame, lengths: Callable[[], Integers]
     whole = rows[-1] - rows[0] + 1 == len(rows)
     body = grid.slice(int(rows[0]), len(rows)) if whole else grid[rows]
     names, columns = [], []
-    for place, cells in enumerate(body):
+    for place, cells in enumerate(body.get_columns()):
         parts = tuple(filter(None, levels[place])) if levels else ()
         if len(parts) == 1 or trimmed(cells).count():
             names.append(name := " ".join(parts) or f"column {place + 1}")

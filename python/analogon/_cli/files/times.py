@@ -27,20 +27,19 @@ class Times:
 
     def column(self) -> pl.Series:
         """For a table: integers, dates, datetimes, or ISO 8601 text where there is an offset."""
-        return _spelled(self.stamps).alias(self.name)
+        local, walls = pl.Series(self.name, self.stamps.walls), self.stamps.walls
+        if self.stamps.clock.kind == INTEGERS.kind:
+            return local
+        if not (walls % DAY).any():
+            return local.cast(pl.Datetime("us")).dt.date()
+        return self.text() if self.stamps.clock.kind == ZONED else local.cast(pl.Datetime("us"))
 
-
-def _spelled(stamps: Stamps) -> pl.Series:
-    if stamps.clock.kind == INTEGERS.kind:
-        return pl.Series(stamps.walls)
-    local = pl.Series(stamps.walls).cast(pl.Datetime("us"))
-    if not (stamps.walls % DAY).any():
-        return local.dt.date()
-    if stamps.clock.kind != ZONED:
-        return local
-    minutes = pl.Series((stamps.walls - stamps.instants) // 60_000_000)
-    offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.unique()}
-    return local.dt.to_string("%Y-%m-%d %H:%M:%S%.f") + minutes.replace_strict(offsets)
+    def text(self) -> pl.Series:
+        """In ISO 8601, with the offset."""
+        local = pl.Series(self.name, self.stamps.walls).cast(pl.Datetime("us"))
+        minutes = pl.Series((self.stamps.walls - self.stamps.instants) // 60_000_000)
+        offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.unique()}
+        return local.dt.to_string("%Y-%m-%d %H:%M:%S%.f") + minutes.replace_strict(offsets)
 
 
 def times_from(name: str, instants: Integers, clock: Clock) -> Times:

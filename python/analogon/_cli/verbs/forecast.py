@@ -1,28 +1,30 @@
 """`analogon forecast`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import polars as pl
 from typer import Option
 
 import analogon as an
-from analogon import _core
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import times_from
-from analogon._cli.job import Experts, Explain, Job, Target, Time
+from analogon._cli.job import Experts, Explain, Job, Time
+from analogon._cli.many import keep_series, roles_in
 from analogon._cli.planning import (
+    MOST_STEPS,
     alert_table,
     bounds_in,
     holidays_in,
     inputs_in,
     listing,
+    note_horizon,
     outlier_table,
     records,
 )
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import Series, dated_frame, explained, rows_of
-from analogon._cli.state import kept_option, model_for, saved_model
+from analogon._cli.state import holds_panel, kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
 from analogon._data.errors import InputError
@@ -35,13 +37,28 @@ _LEAST_SCORED = 10
 _PART_CELLS = 5_000_000  # forecasts and quantiles held at a time
 _MOST_PATHS = 10_000  # each is a column
 _ALERT_LEVEL = 0.001
-_MOST_STEPS = _core.forecast.MAX_HORIZON
 
 
 def forecast(
     job: Job,
-    target: Target = None,
+    target: Annotated[
+        str | None, Option(metavar="COLUMNS", help="The column to forecast, or several, or all.")
+    ] = None,
     time: Time = None,
+    ids: Annotated[
+        list[str] | None,
+        Option("--id", metavar="COLUMNS", help="What names each series; found by default."),
+    ] = None,
+    only: Annotated[
+        str | None, Option("--series", metavar="NAME", help="Take one series of a long file.")
+    ] = None,
+    absent: Annotated[
+        Literal["gap", "zero"] | None,
+        Option(help="A period with no row; zero for transactions, which are summed."),
+    ] = None,
+    backtest: Annotated[
+        int | None, Option(min=1, metavar="N", help="Score forecasts from N earlier origins.")
+    ] = None,
     horizon: Annotated[
         int | None,
         Option(metavar="N", help="Rows ahead; by default 1, or the last rows with no target."),
@@ -89,13 +106,40 @@ def forecast(
         int | None, Option(min=1, metavar="N", help="Explain the forecast N rows ahead.")
     ] = None,
 ) -> Report:
-    """Forecast a column of numbers, with an interval."""
+    """Forecast one series or many, with an interval."""
     if sample and job.output is None:
         raise InputError("--sample", "adds its paths to the table; give --output a file for it")
     if alert_level is not None and not 0 < alert_level < 1:
         raise InputError("--alert-level", f"is {alert_level}; give a probability such as 0.01")
-    saved = saved_model(job, an.Forecaster)
-    target = kept_option(job, "target", target)
+    if backtest and job.state is not None:
+        raise InputError("--backtest", "learns the file afresh; leave out --state")
+    saved = saved_model(job, an.Forecaster, many=True)
+    levels = numbers_in(quantiles, "--quantiles", "0.05,0.95", float)
+    settings = {
+        "experts": experts,
+        "season": numbers_in(season, "--season", "12 or 24,168", float),
+        "horizon": horizon,
+        "quantiles": levels or (None if saved else (0.05, 0.95)),
+        "holidays": holidays_in(job, holidays),
+        "bounds": bounds_in(bounds),
+    }
+    only = kept_option(job, "series", only)
+    roles = roles_in(job, saved, ids, time, target, inputs, past_only)
+    if only is not None:
+        roles = keep_series(job, roles, only)
+    if roles.ids or roles.targets or backtest or absent == "zero" or holds_panel(job):
+        from analogon._cli.panel import forecast_many  # one series need not wait for its imports
+
+        asked = {"total": total, "sample": sample, "explain": explain or step}
+        for name, given in (asked | {"surprise": surprise or alert_level}).items():
+            if given:
+                choice = (
+                    "--series NAME" if roles.ids else "one --target, and no --backtest or --absent"
+                )
+                raise InputError(f"--{name}", f"is for a lone series; give {choice}")
+        return forecast_many(job, saved, roles, settings, absent, backtest, revise)
+
+    target = roles.target
     series = Series(job, saved, time, target, inputs, past_only)
     saved_past = (saved and saved.past_only) or ()
     saved_known = [name for name in series.saved_columns if name not in saved_past]
@@ -104,31 +148,19 @@ def forecast(
     past = series.columns("past_only", past_only, saved_past)
 
     y = job.table.numbers(target)
-    columns = {series.as_saved(name): inputs_in(series, name, saved) for name in known}
+    labelled = [n for at, n in enumerate(series.saved_columns) if at in saved._categories]
+    columns = {
+        series.as_saved(n): inputs_in(series, n, series.as_saved(n) in labelled) for n in known
+    }
     columns |= series.numbers(past)
     end = series.known_rows(target, np.isnan(y), saved)
     waiting = len(y) - end
-    levels = numbers_in(quantiles, "--quantiles", "0.05,0.95", float)
-    model = model_for(
-        job,
-        saved,
-        an.Forecaster,
-        experts=experts,
-        season=numbers_in(season, "--season", "12 or 24,168", float),
-        horizon=horizon
-        if saved or horizon is not None
-        else min(waiting, _MOST_STEPS) or max(total or 1, step or 1),
-        quantiles=levels or (None if saved else (0.05, 0.95)),
-        past_only=[series.as_saved(name) for name in past] or None,
-        holidays=holidays_in(job, holidays),
-        bounds=bounds_in(bounds),
-    )
+    if saved is None and horizon is None:
+        settings["horizon"] = min(waiting, MOST_STEPS) or max(total or 1, step or 1)
+        note_horizon(job, waiting)
+    past_names = [series.as_saved(name) for name in past] or None
+    model = model_for(job, saved, an.Forecaster, past_only=past_names, **settings)
     count = model.horizon
-    if waiting and horizon is None and saved is None:
-        empty = counted(waiting, "last row")
-        job.notes.append(
-            f"The horizon is {count:,}, from the {empty} with no value (see --horizon)."
-        )
     for option, steps in ("--total", total), ("--step", step):
         if steps and steps > count:
             raise InputError(option, f"is {steps}, and the horizon is {count}; give at most that")
