@@ -62,18 +62,18 @@ py::tuple run_classifier(Classifier& model, const Array& labels, const Array& in
   const Index rows = columns ? labels.size() : 0;
   const Index classes = columns ? std::ssize(*columns) : 0;
   Array predictions(rows);
-  Array chances({rows, classes});
+  Array probabilities({rows, classes});
   Classifier::Results results{{predictions.mutable_data(), static_cast<std::size_t>(rows)},
-                              {chances.mutable_data(), rows, classes}};
+                              {probabilities.mutable_data(), rows, classes}};
   if (columns) results.columns = *columns;
   require(std::ranges::all_of(results.columns, [&](Index c) { return 0 <= c && c < classes; }),
           "a column is out of range");
   {
     const py::gil_scoped_release released;
-    std::fill_n(results.chances.data, rows * classes, 0);
+    std::fill_n(results.probabilities.data, rows * classes, 0);
     model.run({values_of(labels), table_of(inputs), listed, delay}, results, watcher_for(progress));
   }
-  return py::make_tuple(predictions, chances);
+  return py::make_tuple(predictions, probabilities);
 }
 
 // The label, the inputs and the bag's fingerprint of these rows; NaN for a row not kept.
@@ -90,11 +90,11 @@ Array recall_labelled(const Classifier& model, const ArrayOf<Index>& rows) {
 }
 
 // A class that has been given but is still held back has the probability 0.
-Array chances_of(const Classifier& model) {
-  Array chances(model.classes_given());
-  double* out = chances.mutable_data();
-  std::fill(std::ranges::copy(model.chances(), out).out, out + chances.size(), 0);
-  return chances;
+Array probabilities_of(const Classifier& model) {
+  Array probabilities(model.classes_given());
+  double* out = probabilities.mutable_data();
+  std::fill(std::ranges::copy(model.probabilities(), out).out, out + probabilities.size(), 0);
+  return probabilities;
 }
 
 py::tuple explain_label(Classifier& model, const Array& inputs, const Bags* bags) {
@@ -104,7 +104,7 @@ py::tuple explain_label(Classifier& model, const Array& inputs, const Bags* bags
   for (std::size_t i = 0; i < why.drivers.tokens.size(); ++i) {
     tokens[py::int_(bag[i].key)] = why.drivers.tokens[i];
   }
-  return py::make_tuple(why.names, to_array(why.weights), to_array(why.chances), why.teams,
+  return py::make_tuple(why.names, to_array(why.weights), to_array(why.probabilities), why.teams,
                         why.exponents, why.matcher, why.precedents.window,
                         to_array(why.precedents.rows), why.drivers.inputs, tokens,
                         to_array(why.drivers.rows));
@@ -141,7 +141,7 @@ void bind_classify(py::module_ module) {
            [](Classifier& model, const std::vector<double>& inputs, const Bags* bags) {
              return model.predict(inputs, first_bag(bags));
            })
-      .def("chances", &chances_of)
+      .def("chances", &probabilities_of)
       .def("update_sparse",
            [](Classifier& model, double label, const std::vector<double>& inputs, const Bags* bags,
               Index delay,

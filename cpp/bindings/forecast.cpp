@@ -134,7 +134,7 @@ std::vector<prior::Distribution> distributions_of(Table table) {
 
 std::vector<ClockChange> changes_of(const ClockPairs& pairs) {
   std::vector<ClockChange> changes;
-  for (const auto& [wall, by] : pairs) changes.push_back({wall, by});
+  for (const auto& [local_time, by] : pairs) changes.push_back({local_time, by});
   return changes;
 }
 

@@ -32,20 +32,20 @@ Estimator create(const std::string& method, bool labelled, double size, Index co
           "the scaling needs a centre, origin and knee for each scale");
   for (const double* at = centre.data(); at < centre.data() + centre.size(); at += 3) {
     settings.centre.push_back(at[0]);
-    settings.bends.push_back({at[1], at[2]});
+    settings.transforms.push_back({at[1], at[2]});
   }
   return {std::move(settings), columns};
 }
 
-// A row for each column: its centre, and the origin and knee of its bend.
+// A row for each column: its centre, and the origin and knee of its transform.
 Array centres(const Estimator& model) {
   const local::Settings& settings = model.settings();
   Array result({std::ssize(settings.centre), Index{3}});
   auto out = result.mutable_unchecked<2>();
   for (Index j = 0; j < out.shape(0); ++j) {
     out(j, 0) = settings.centre[j];
-    out(j, 1) = settings.bends[j].origin;
-    out(j, 2) = settings.bends[j].knee;
+    out(j, 1) = settings.transforms[j].origin;
+    out(j, 2) = settings.transforms[j].knee;
   }
   return result;
 }

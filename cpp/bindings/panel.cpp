@@ -20,10 +20,10 @@ std::span<const Index> numbers_of(const Whole& array) {
   return {array.data(), static_cast<std::size_t>(array.size())};
 }
 
-panel::Times times_of(const Whole& instants, const Whole& walls) {
-  require(instants.size() == walls.size(), "instants and walls differ in length");
+panel::Times times_of(const Whole& instants, const Whole& local_times) {
+  require(instants.size() == local_times.size(), "instants and walls differ in length");
   return {{instants.data(), instants.data() + instants.size()},
-          {walls.data(), walls.data() + walls.size()}};
+          {local_times.data(), local_times.data() + local_times.size()}};
 }
 
 const panel::Member& member_of(const Panel& self, Index series) {
@@ -38,15 +38,15 @@ auto as_job(int threads, const py::object& progress, const Work& work) {
   return work(job);
 }
 
-py::tuple taking(const Panel& self, const Whole& series, const Whole& instants, const Whole& walls,
-                 const Array& values, const Whole& traits, const Whole& ended,
-                 const Whole& withheld, const std::pair<Whole, Whole>& periods,
+py::tuple taking(const Panel& self, const Whole& series, const Whole& instants,
+                 const Whole& local_times, const Array& values, const Whole& traits,
+                 const Whole& ended, const Whole& withheld, const std::pair<Whole, Whole>& periods,
                  const std::pair<Index, std::vector<double>>& holidays, const ClockPairs& changes,
                  bool revise, int threads) {
   require(traits.ndim() == 2, "traits needs a row for each series");
   const panel::Delivery delivery{numbers_of(series),
                                  numbers_of(instants),
-                                 numbers_of(walls),
+                                 numbers_of(local_times),
                                  table_of(values),
                                  {traits.data(), traits.shape(0), traits.shape(1)},
                                  numbers_of(ended),
@@ -64,10 +64,10 @@ py::tuple taking(const Panel& self, const Whole& series, const Whole& instants, 
 // The coming rows of some series: inputs by series, step and column, and local times.
 class Future {
  public:
-  Future(const Panel& self, const Whole& series, const Array& inputs, const Whole& walls)
-      : series_(numbers_of(series)), inputs_(inputs), walls_(numbers_of(walls)) {
+  Future(const Panel& self, const Whole& series, const Array& inputs, const Whole& local_times)
+      : series_(numbers_of(series)), inputs_(inputs), local_times_(numbers_of(local_times)) {
     require(inputs.ndim() == 3 && inputs.shape(0) == series.size() &&
-                walls.size() == inputs.shape(0) * inputs.shape(1),
+                local_times.size() == inputs.shape(0) * inputs.shape(1),
             "the coming rows do not fit their series");
     for (const Index i : series_) member_of(self, i);
   }
@@ -78,18 +78,20 @@ class Future {
   Table inputs(Index i) const {
     return {inputs_.data() + i * steps() * inputs_.shape(2), steps(), inputs_.shape(2)};
   }
-  std::span<const Index> walls(Index i) const { return walls_.subspan(i * steps(), steps()); }
+  std::span<const Index> local_times(Index i) const {
+    return local_times_.subspan(i * steps(), steps());
+  }
 
  private:
   std::span<const Index> series_;
   const Array& inputs_;
-  std::span<const Index> walls_;
+  std::span<const Index> local_times_;
 };
 
 // By series and step: the mean and the quantiles, or the `whole` distribution.
-Array forecast_each(const Panel& self, const Whole& series, const Array& inputs, const Whole& walls,
-                    bool whole, int threads, const py::object& progress) {
-  const Future future(self, series, inputs, walls);
+Array forecast_each(const Panel& self, const Whole& series, const Array& inputs,
+                    const Whole& local_times, bool whole, int threads, const py::object& progress) {
+  const Future future(self, series, inputs, local_times);
   const Values levels = self.settings().quantiles;
   Array values({future.size(), future.steps(),
                 whole ? kDistributionSize : 1 + static_cast<Index>(levels.size())});
@@ -98,7 +100,7 @@ Array forecast_each(const Panel& self, const Whole& series, const Array& inputs,
   as_job(threads, progress, [&](Job& job) {
     job.split(future.size(), 1, [&](Index i, Index /*end*/, int /*worker*/) {
       std::vector<prior::Distribution> steps(future.steps());
-      self.forecast(future.series(i), future.inputs(i), future.walls(i), steps);
+      self.forecast(future.series(i), future.inputs(i), future.local_times(i), steps);
       for (Index h = 0; h < future.steps(); ++h) {
         const std::span<double> row = out.row(i * future.steps() + h);
         if (whole) {
@@ -168,9 +170,9 @@ Whole survey(const Panel& self) {
 
 void bind_panel(py::module_ module) {
   module.attr("DISTRIBUTION_SIZE") = kDistributionSize;
-  module.def("periods_through", [](const Whole& instants, const Whole& walls, bool dates) {
-    const panel::Periods found = panel::periods_through(times_of(instants, walls), dates);
-    return py::make_tuple(to_array(found.times), found.on_wall);
+  module.def("periods_through", [](const Whole& instants, const Whole& local_times, bool dates) {
+    const panel::Periods found = panel::periods_through(times_of(instants, local_times), dates);
+    return py::make_tuple(to_array(found.times), found.on_local_clock);
   });
 
   py::class_<panel::Fault> fault(module, "Fault");
@@ -199,10 +201,12 @@ void bind_panel(py::module_ module) {
       .def("naive", &naive)
       .def("survey", &survey)
       .def("explain",
-           [](const Panel& self, const Whole& series, const Array& inputs, const Whole& walls) {
-             const Future future(self, series, inputs, walls);
+           [](const Panel& self, const Whole& series, const Array& inputs,
+              const Whole& local_times) {
+             const Future future(self, series, inputs, local_times);
              require(future.size() == 1 && future.steps() > 0, "one series is explained at a time");
-             return to_tuple(self.explain(future.series(0), future.inputs(0), future.walls(0)));
+             return to_tuple(
+                 self.explain(future.series(0), future.inputs(0), future.local_times(0)));
            })
       .def("lenders",
            [](const Panel& self, Index series) {
@@ -224,7 +228,7 @@ void bind_panel(py::module_ module) {
       .def("periods",
            [](const Panel& self) {
              return py::make_tuple(to_array(self.periods().instants),
-                                   to_array(self.periods().walls));
+                                   to_array(self.periods().local_times));
            })
       .def_property_readonly("adapted_share", &Panel::adapted_share)
       .def("subset",

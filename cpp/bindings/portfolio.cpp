@@ -64,7 +64,7 @@ PortfolioSettings settings_of(const py::dict& given) {
 constexpr Index kEntryWidth = 4;
 
 py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array& finals,
-                   const Array& extras, const ArrayOf<Index>& walls, double periods_per_year,
+                   const Array& extras, const ArrayOf<Index>& local_times, double periods_per_year,
                    bool with_decisions, const py::object& locate, int threads,
                    const py::object& progress) {
   const QuoteBatch batch{numbered(kind, Quote::returns),
@@ -75,7 +75,7 @@ py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array&
                            return locate(row, stock).cast<std::string>();
                          },
                          table_of(extras),
-                         {walls.data(), static_cast<std::size_t>(walls.size())},
+                         {local_times.data(), static_cast<std::size_t>(local_times.size())},
                          periods_per_year};
   const Index rows = batch.quotes.rows;
   const Index assets = model.assets();

@@ -15,14 +15,14 @@ std::span<const Index> span_of(const Integers& array) {
 
 // The instants, local readings and rows of the latest times kept, up to `count` of them.
 py::tuple latest(const Timeline& timeline, Index count) {
-  std::vector<Index> instants, walls, rows;
+  std::vector<Index> instants, local_times, rows;
   for (Index i = timeline.size() - std::clamp<Index>(count, 0, timeline.size());
        i < timeline.size(); ++i) {
-    instants.push_back(timeline.stamp(i).instant);
-    walls.push_back(timeline.stamp(i).wall);
+    instants.push_back(timeline.timestamp(i).instant);
+    local_times.push_back(timeline.timestamp(i).local_time);
     rows.push_back(timeline.row(i));
   }
-  return py::make_tuple(to_array(instants), to_array(walls), to_array(rows));
+  return py::make_tuple(to_array(instants), to_array(local_times), to_array(rows));
 }
 
 }  // namespace
@@ -36,18 +36,18 @@ void bind_timeline(py::module_ module) {
       .def(py::init<bool>())
       .def("expect", &Timeline::expect)
       .def("plan",
-           [](Timeline& self, const Integers& instants, const Integers& walls, Index first,
+           [](Timeline& self, const Integers& instants, const Integers& local_times, Index first,
               Index end) {
-             require(instants.size() == walls.size(), "instants and walls differ in length");
+             require(instants.size() == local_times.size(), "instants and walls differ in length");
              Integers rows(instants.size());
-             self.plan(span_of(instants), span_of(walls), {first, end},
+             self.plan(span_of(instants), span_of(local_times), {first, end},
                        {rows.mutable_data(), static_cast<std::size_t>(rows.size())});
              return rows;
            })
       .def("plan_one",
-           [](Timeline& self, Index instant, Index wall, Index first, Index end) {
+           [](Timeline& self, Index instant, Index local_time, Index first, Index end) {
              Index row = 0;
-             self.plan({&instant, 1}, {&wall, 1}, {first, end}, {&row, 1});
+             self.plan({&instant, 1}, {&local_time, 1}, {first, end}, {&row, 1});
              return row;
            })
       .def("close",
@@ -58,7 +58,7 @@ void bind_timeline(py::module_ module) {
            })
       .def("latest", &latest)
       .def("row_between", [](const Timeline& self, Index instant,
-                             Index wall) { return self.row_between({instant, wall}); })
+                             Index local_time) { return self.row_between({instant, local_time}); })
       .def("end", &Timeline::end)
       .def("instants_of",
            [](const Timeline& self, const Integers& rows) {
@@ -70,7 +70,7 @@ void bind_timeline(py::module_ module) {
       .def("upcoming",
            [](const Timeline& self, Index end, Index count) {
              return py::make_tuple(to_array(self.upcoming(end, count)),
-                                   self.calendar().likely().on_wall());
+                                   self.calendar().likely().on_local_clock());
            })
       .def("seasons", [](const Timeline& self) { return to_array(self.seasons()); });
 }

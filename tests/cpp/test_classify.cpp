@@ -65,19 +65,19 @@ TEST_CASE("classify: the quick form of Bayes' rule equals the fixed-share rule")
   Rows table(3, 2);
   Rows out(2, 2);
   std::vector<double> awake(3);
-  const Opinions opinions{table[0], awake.data(), table.stride()};
+  const Probabilities predictions{table[0], awake.data(), table.stride()};
   for (int step = 0; step < 300; ++step) {
     for (Index j = 0; j < 3; ++j) {
       table[j][0] = (1 + random() % 98) / 100.0;
       table[j][1] = 1 - table[j][0];
       awake[j] = j > 0 && random() % 4 == 0 ? kMissing : 1;
     }
-    REQUIRE(quick.predict(opinions, 2, out[0]));
-    REQUIRE(slow.predict(opinions, 2, out[1]));
+    REQUIRE(quick.predict(predictions, 2, out[0]));
+    REQUIRE(slow.predict(predictions, 2, out[1]));
     REQUIRE(out[0][0] == doctest::Approx(out[1][0]).epsilon(1e-10));
     const Index label = table[1][0] > 0.5 ? 0 : 1;
-    quick.learn(opinions, label, out[0][label]);
-    slow.learn(opinions, label, out[1][label]);
+    quick.learn(predictions, label, out[0][label]);
+    slow.learn(predictions, label, out[1][label]);
   }
 }
 
@@ -89,8 +89,8 @@ TEST_CASE("classify: a covariance is the inverse of the prior's precision plus t
   Rows x(41, kSize);
   for (Index row = 0; row < x.rows(); ++row) {
     std::generate_n(x[row], kSize, [&] { return normal(random); });
-    covariance.aim(x[row], kSize);
-    if (row < 40) covariance.absorb(0.25);
+    covariance.project(x[row], kSize);
+    if (row < 40) covariance.update(0.25);
   }
   const double* direction = covariance.direction();
   for (Index i = 0; i < kSize; ++i) {
@@ -118,9 +118,10 @@ TEST_CASE("classify: every family gives probabilities, and resumes from any row"
         resumed.serialize(Archive::reading(state));
       }
       REQUIRE(resumed.predict(x) == unbroken.predict(x));
-      const Values chances = unbroken.chances();
-      REQUIRE(std::ranges::equal(resumed.chances(), chances));
-      if (t > 0) REQUIRE(std::reduce(chances.begin(), chances.end()) == doctest::Approx(1));
+      const Values probabilities = unbroken.probabilities();
+      REQUIRE(std::ranges::equal(resumed.probabilities(), probabilities));
+      if (t > 0)
+        REQUIRE(std::reduce(probabilities.begin(), probabilities.end()) == doctest::Approx(1));
       if (t % 50 == 20) CHECK(unbroken.explain(x).matcher >= 0);
       const double label = std::min<Index>(random() % 12, unbroken.classes());
       for (Classifier* model : {&unbroken, &resumed}) model->update(label, x, t % 40 == 39 ? 2 : 0);
@@ -129,7 +130,8 @@ TEST_CASE("classify: every family gives probabilities, and resumes from any row"
     CHECK(resumed.rows() == unbroken.rows());
     CHECK(resumed.kept().first == unbroken.kept().first);
     for (Classifier* model : {&unbroken, &resumed}) model->predict(x);
-    if (max_history == 0) CHECK(std::ranges::equal(resumed.chances(), unbroken.chances()));
+    if (max_history == 0)
+      CHECK(std::ranges::equal(resumed.probabilities(), unbroken.probabilities()));
     CHECK_THROWS_AS(unbroken.update(unbroken.classes() + 1, x), std::invalid_argument);
   }
 }
@@ -151,7 +153,7 @@ TEST_CASE("classify: labels that are held, late or never given resume from any r
         resumed.serialize(Archive::reading(state));
       }
       REQUIRE(resumed.predict(x, bag) == unbroken.predict(x, bag));
-      REQUIRE(std::ranges::equal(resumed.chances(), unbroken.chances()));
+      REQUIRE(std::ranges::equal(resumed.probabilities(), unbroken.probabilities()));
       if (t % 50 == 20) unbroken.explain(x, bag);
       const auto draw = [&] { return std::min<Index>(random() % 11, unbroken.classes_given()); };
       const double label = random() % 2 == 0 || t % 100 > 70 ? kMissing : draw();
@@ -164,7 +166,8 @@ TEST_CASE("classify: labels that are held, late or never given resume from any r
     }
     resumed.relearn();
     for (Classifier* model : {&unbroken, &resumed}) model->predict(x);
-    if (max_history == 0) CHECK(std::ranges::equal(resumed.chances(), unbroken.chances()));
+    if (max_history == 0)
+      CHECK(std::ranges::equal(resumed.probabilities(), unbroken.probabilities()));
   }
 }
 

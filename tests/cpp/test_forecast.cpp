@@ -137,10 +137,10 @@ TEST_CASE("forecast: each nested regression is the ridge fit of its own features
   double counted = 0;
   for (Index t = 0; t < 40; ++t) {
     const Vector& row = rows.emplace_back(normals(kFeatures + 1, random));
-    const double emphasis = 1 + t % 3;
-    regression.learn(Values(row).first(kFeatures), row.back(), {1e9, 1e9 * emphasis});
+    const double importance = 1 + t % 3;
+    regression.learn(Values(row).first(kFeatures), row.back(), {1e9, 1e9 * importance});
     for (double& weight : weights) weight *= kForgetting;
-    weights.push_back(emphasis);
+    weights.push_back(importance);
     counted = kForgetting * counted + 1;
   }
   for (Index model = 0; model < regression.models(); ++model) {

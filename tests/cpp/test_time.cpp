@@ -14,19 +14,23 @@ using Times = std::vector<Index>;
 template <class Open>
 Times every(Index step, Index first_day, Index end_day, Open open) {
   Times times;
-  for (Index wall = kMonday + first_day * kDay; wall < kMonday + end_day * kDay; wall += step) {
-    if (open(wall)) times.push_back(wall);
+  for (Index local_time = kMonday + first_day * kDay; local_time < kMonday + end_day * kDay;
+       local_time += step) {
+    if (open(local_time)) times.push_back(local_time);
   }
   return times;
 }
 
-bool always(Index /*wall*/) { return true; }
-bool weekday(Index wall) { return !is_weekend(day_of(wall)); }
-bool office(Index wall) {
-  return weekday(wall) && time_of_day(wall) >= 9 * kHour && time_of_day(wall) < 17 * kHour;
+bool always(Index /*local_time*/) { return true; }
+bool weekday(Index local_time) { return !is_weekend(day_of(local_time)); }
+bool office(Index local_time) {
+  return weekday(local_time) && time_of_day(local_time) >= 9 * kHour &&
+         time_of_day(local_time) < 17 * kHour;
 }
-bool month_start(Index wall) { return day_of_month(day_of(wall)) == 1; }
-bool quarter_start(Index wall) { return month_start(wall) && month_of(day_of(wall)) % 3 == 0; }
+bool month_start(Index local_time) { return day_of_month(day_of(local_time)) == 1; }
+bool quarter_start(Index local_time) {
+  return month_start(local_time) && month_of(day_of(local_time)) % 3 == 0;
+}
 Index summer(Index time) { return day_of(time - kMonday - 2 * kHour) / 83 % 2 * kHour; }
 
 Times operator+(Times first, const Times& second) {
@@ -40,12 +44,13 @@ struct Follower {
   Almanac almanac;
   Index remade = 0;
 
-  Follower(const Times& times, Stamp (*stamp_of)(Index)) {
+  Follower(const Times& times, Timestamp (*timestamp_of)(Index)) {
     timeline.expect(true);
     for (const Index time : times) {
-      const Stamp stamp = stamp_of(time);
+      const Timestamp timestamp = timestamp_of(time);
       Index row = 0;
-      timeline.plan({&stamp.instant, 1}, {&stamp.wall, 1}, {0, timeline.end()}, {&row, 1});
+      timeline.plan({&timestamp.instant, 1}, {&timestamp.local_time, 1}, {0, timeline.end()},
+                    {&row, 1});
       timeline.commit({0, row + 1});
       if (almanac.foresaw(timeline)) continue;
       almanac = Almanac(timeline, 0);
@@ -54,28 +59,28 @@ struct Follower {
   }
 
   // The plain twin lists the present calendar, and looks up the period that each time falls in.
-  void check_against(const Times& walls, const Times& calendar) const {
-    const auto place = [&](Index wall) {
-      return std::ranges::upper_bound(calendar, wall) - calendar.begin() - 1;
+  void check_against(const Times& local_times, const Times& calendar) const {
+    const auto place = [&](Index local_time) {
+      return std::ranges::upper_bound(calendar, local_time) - calendar.begin() - 1;
     };
-    const Index lead = almanac.position(timeline.end() - 1) - place(walls.back());
+    const Index lead = almanac.position(timeline.end() - 1) - place(local_times.back());
     Times found, expected, starts, expected_starts;
     for (Index i = 0; i < timeline.size(); ++i) {
       found.push_back(almanac.position(timeline.row(i)));
-      expected.push_back(place(walls[i]) + lead);
+      expected.push_back(place(local_times[i]) + lead);
     }
     CHECK(found == expected);
     almanac.month_starts(expected.front(), expected.back(), starts);
-    const auto month = [](Index wall) { return month_of(day_of(wall)); };
-    for (Index m = month(walls.front()); m <= month(walls.back()) + 1; ++m) {
+    const auto month = [](Index local_time) { return month_of(day_of(local_time)); };
+    for (Index m = month(local_times.front()); m <= month(local_times.back()) + 1; ++m) {
       expected_starts.push_back(place(anchored_day(m, 1) * kDay - 1) + 1 + lead);
     }
     CHECK(starts == expected_starts);
   }
 };
 
-Stamp naive(Index time) { return {time, time}; }
-Stamp from_utc(Index time) { return {time, time + summer(time)}; }
+Timestamp naive(Index time) { return {time, time}; }
+Timestamp from_utc(Index time) { return {time, time + summer(time)}; }
 
 }  // namespace
 
@@ -107,17 +112,17 @@ TEST_CASE("time: jitter neither remakes an almanac nor breaks it") {
 
 TEST_CASE("time: a change of clocks breaks hours, and not longer steps") {
   const Times hours = every(kHour, 0, 200, always);
-  Times walls;
-  for (const Index time : hours) walls.push_back(from_utc(time).wall);
+  Times local_times;
+  for (const Index time : hours) local_times.push_back(from_utc(time).local_time);
   const Follower hourly(hours, from_utc);
   CHECK(hourly.almanac.breaks().size() == 3);
-  hourly.check_against(walls, every(kHour, -40, 240, always));
+  hourly.check_against(local_times, every(kHour, -40, 240, always));
 
-  const auto across_midnight = [](Index time) { return Stamp{time, time - summer(time)}; };
+  const auto across_midnight = [](Index time) { return Timestamp{time, time - summer(time)}; };
   const auto as_utc = [](Index time) { return naive(time - summer(time)); };
   for (const auto open : {always, weekday, month_start}) {
-    for (Stamp (*const stamp_of)(Index) : {&from_utc, +across_midnight, +as_utc}) {
-      const Follower follower(every(kDay, -60, 900, open), stamp_of);
+    for (Timestamp (*const timestamp_of)(Index) : {&from_utc, +across_midnight, +as_utc}) {
+      const Follower follower(every(kDay, -60, 900, open), timestamp_of);
       CHECK(follower.almanac.regular());
       CHECK(follower.almanac.breaks().size() == 1);
     }
@@ -144,7 +149,7 @@ TEST_CASE("time: a damaged almanac is refused, or stays within the calendar") {
           Times starts;
           for (const Index row : {Index{0}, follower.timeline.end(), Index{1} << 53}) {
             const Index position = almanac.position(row);
-            CHECK(std::abs(almanac.wall(position)) <= kLatestDate + kDay);
+            CHECK(std::abs(almanac.local_time(position)) <= kLatestDate + kDay);
             almanac.month_starts(position - 1, position + 1, starts);
             CHECK(starts.size() < 700'000);
           }

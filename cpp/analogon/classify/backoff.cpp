@@ -71,13 +71,14 @@ void Backoff::predict(const Stream& stream, const ClassCounts& counts, std::span
 // The slope of ln P in the logarithm of a weight is reach (its part of the numerator - P_k times
 // its part of the denominator) / P, which lies in [-1, 1].
 void Backoff::learn(const ClassCounts& counts, std::span<const Node> path, Index label,
-                    Values chances) {
+                    Values probabilities) {
   constexpr double kNegligible = 0.05;
-  const double per_chance = 1 / chances[label];
-  double chance = 1.0 / std::ssize(chances);
+  const double per_probability = 1 / probabilities[label];
+  double probability = 1.0 / std::ssize(probabilities);
   for (Index depth = 0; depth < std::ssize(path); ++depth) {
     const Step& step = steps_[depth];
-    Terms own{0, 0, 0, 0, step.parts[kEscape] * chance, step.parts[kEscapePerClass] * chance};
+    Terms own{
+        0, 0, 0, 0, step.parts[kEscape] * probability, step.parts[kEscapePerClass] * probability};
     const auto entries = counts.entries(path[depth]);
     const auto entry = std::ranges::find(entries, label, &ClassCounts::Entry::label);
     if (entry != entries.end()) {
@@ -86,13 +87,13 @@ void Backoff::learn(const ClassCounts& counts, std::span<const Node> path, Index
       own[kRepeats] = step.weights[kRepeats] * entry->repeats;
       own[kLatest] = counts.totals(path[depth]).latest == label ? step.weights[kLatest] : 0;
     }
-    chance = own[kEscape] + own[kEscapePerClass] +
-             (own[kSeen] + own[kFurther] + own[kRepeats] + own[kLatest]);
+    probability = own[kEscape] + own[kEscapePerClass] +
+                  (own[kSeen] + own[kFurther] + own[kRepeats] + own[kLatest]);
 
-    const double influence = step.reach * per_chance;
+    const double influence = step.reach * per_probability;
     if (influence < kNegligible) continue;
     for (Index term = 0; term < kTerms; ++term) {
-      own[term] = influence * (own[term] - chance * step.parts[term]);
+      own[term] = influence * (own[term] - probability * step.parts[term]);
     }
     for (const Index set : step.sets) descend(set, own, step.reach);
   }

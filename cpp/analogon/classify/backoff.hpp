@@ -25,7 +25,8 @@ class Backoff {
                double* out);
 
   // These two follow predict.
-  void learn(const ClassCounts& counts, std::span<const Node> path, Index label, Values chances);
+  void learn(const ClassCounts& counts, std::span<const Node> path, Index label,
+             Values probabilities);
   Index leading_depth() const;  // whose own counts gave the most probability
 
   void serialize(const Archive& archive);

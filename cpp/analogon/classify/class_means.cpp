@@ -25,22 +25,22 @@ void ClassMeans::refresh(Index label) {
   logs_[label] = std::log(precisions_[label]);
 }
 
-void ClassMeans::predict(const double* levels, double* chances) {
+void ClassMeans::predict(const double* levels, double* probabilities) {
   const Index classes = means_.rows();
   std::copy_n(levels, inputs_, present_[0]);
   const double norm = std::inner_product(levels, levels + inputs_, levels, 0.0);
-  loops().dots(means_[0], means_.shape(classes, inputs_), present_[0], chances);
+  loops().dots(means_[0], means_.shape(classes, inputs_), present_[0], probabilities);
   const double per_variance = 1 / variance_;
   for (Index c = 0; c < classes; ++c) {
-    const double distance = norm - 2 * chances[c] + norms_[c];
-    chances[c] = (inputs_ * logs_[c] - distance * precisions_[c] * per_variance) / 2;
+    const double distance = norm - 2 * probabilities[c] + norms_[c];
+    probabilities[c] = (inputs_ * logs_[c] - distance * precisions_[c] * per_variance) / 2;
   }
-  softmax(chances, classes);
+  softmax(probabilities, classes);
 }
 
 void ClassMeans::learn(Index label) {
   rows_[label] = std::min(rows_[label] + 1, kMeanMemory);
-  lessons_ = std::min(lessons_ + 1, kMeanMemory);
+  updates_ = std::min(updates_ + 1, kMeanMemory);
   const double share = 1 / (rows_[label] + kRowsAtCentre);
   double distance = 0;
   for (Index j = 0; j < inputs_; ++j) {
@@ -48,7 +48,7 @@ void ClassMeans::learn(Index label) {
     distance += square(gap);
     if (std::abs(gap) > 1e-100) means_[label][j] += share * gap;  // or it would turn subnormal
   }
-  variance_ += (distance * precisions_[label] / inputs_ - variance_) / (lessons_ + 1);
+  variance_ += (distance * precisions_[label] / inputs_ - variance_) / (updates_ + 1);
   variance_ = std::max(variance_, kLeastVariance);
   refresh(label);
 }
@@ -57,7 +57,7 @@ void ClassMeans::serialize(const Archive& archive) {
   finite_numbers(archive, "means", means_.values(), -100, 100);
   finite_numbers(archive, "rows", rows_, 0, kMeanMemory);
   finite_numbers(archive, "variance", {&variance_, 1}, kLeastVariance, 1e6);
-  finite_numbers(archive, "lessons", {&lessons_, 1}, 0, kMeanMemory);
+  finite_numbers(archive, "lessons", {&updates_, 1}, 0, kMeanMemory);
   for (Index label = 0; label < means_.rows(); ++label) refresh(label);
 }
 

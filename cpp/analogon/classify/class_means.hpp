@@ -12,7 +12,7 @@ class ClassMeans {
   explicit ClassMeans(Index inputs) : inputs_(inputs), means_(0, inputs), present_(1, inputs) {}
 
   void add_class();
-  void predict(const double* levels, double* chances);
+  void predict(const double* levels, double* probabilities);
   void learn(Index label);  // after predict
   void serialize(const Archive& archive);
 
@@ -23,7 +23,7 @@ class ClassMeans {
   Rows means_;                // classes by inputs
   std::vector<double> rows_;  // by class, up to a limit past which the oldest fade
   double variance_ = 1;       // of an input about its class's mean
-  double lessons_ = 0;
+  double updates_ = 0;
 
   // By class, functions of those: |mean|^2, and 1 / (1 + the variance of the mean) with its
   // logarithm.

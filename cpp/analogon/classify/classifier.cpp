@@ -58,7 +58,7 @@ class Classifier::Run {
     model_.check_inputs(batch_.inputs.row(row), bag(row));
     model_.check_label(batch_.labels[row], known_);
     if (batch_.labels[row] == known_) ++known_;
-    require(results_.chances.rows == 0 || known_ <= std::ssize(results_.columns),
+    require(results_.probabilities.rows == 0 || known_ <= std::ssize(results_.columns),
             "the table of probabilities has too few columns");
   }
 
@@ -66,10 +66,11 @@ class Classifier::Run {
     if (results_.predictions.empty()) return;
     model_.look(batch_.inputs.row(row), bag(row));
     results_.predictions[row] = model_.classes() > 0 ? model_.prediction_ : kMissing;
-    if (results_.chances.rows == 0) return;
-    const Values chances = model_.chances();
-    const std::span<double> out = results_.chances.row(row);
-    for (std::size_t c = 0; c < chances.size(); ++c) out[results_.columns[c]] = chances[c];
+    if (results_.probabilities.rows == 0) return;
+    const Values probabilities = model_.probabilities();
+    const std::span<double> out = results_.probabilities.row(row);
+    for (std::size_t c = 0; c < probabilities.size(); ++c)
+      out[results_.columns[c]] = probabilities[c];
   }
 
   void update(Index row) {
@@ -149,7 +150,7 @@ void Classifier::learn(double label, Values inputs, Bag bag) {
     ensemble_.learn(stream_, static_cast<Index>(label));
   } else {
     look(inputs, bag);
-    if (!inputs.empty() && !stream_.inputs_missing()) guess = chances();
+    if (!inputs.empty() && !stream_.inputs_missing()) guess = probabilities();
     if (issued_.has_room()) issued_.add(rows(), ensemble_.issued(stream_));
   }
   current_ = false;
@@ -206,9 +207,9 @@ Index Classifier::predict(Values inputs, Bag bag) {
   return prediction_;
 }
 
-Values Classifier::chances() const {
+Values Classifier::probabilities() const {
   if (classes() == 0 || !current_) return {};
-  return {ensemble_.chances(), static_cast<std::size_t>(classes())};
+  return {ensemble_.probabilities(), static_cast<std::size_t>(classes())};
 }
 
 // The rows alike in the inputs that matter are shown, unless the leading matcher's bear out the
@@ -219,12 +220,12 @@ classify::Explanation Classifier::explain(Values inputs, Bag bag) {
   if (predicted == kNoClass) return {};
   classify::Drivers drivers = find_drivers(stream_, inputs, bag, [&](Values others, Bag tokens) {
     look(others, tokens);
-    return chances()[predicted];
+    return probabilities()[predicted];
   });
   look(inputs, bag);
   classify::Explanation why = ensemble_.explain(stream_);
-  if (disagreement(stream_, drivers.rows, chances()) >=
-      disagreement(stream_, why.precedents.rows, chances()) + kClearly) {
+  if (disagreement(stream_, drivers.rows, probabilities()) >=
+      disagreement(stream_, why.precedents.rows, probabilities()) + kClearly) {
     drivers.rows.clear();
   }
   why.drivers = std::move(drivers);
@@ -290,8 +291,8 @@ void Classifier::serialize(const Archive& archive) {
   const Archive cache = archive.scope("cache");
   if (!cache.vacant()) {
     stream_.serialize_learnt(cache);
-    issued_.serialize(cache.scope("issued"), stream_.features().size(), ensemble_.opinions_issued(),
-                      known);
+    issued_.serialize(cache.scope("issued"), stream_.features().size(),
+                      ensemble_.predictions_issued(), known);
     return ensemble_.serialize(cache, stream_);
   }
   relearn();

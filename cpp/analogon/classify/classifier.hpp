@@ -39,11 +39,11 @@ class Classifier {
     Index delay = 0;                 // each label is held back until this many more rows have come
   };
 
-  // Where a run writes. Class c goes to column columns[c] of `chances`, which may have no rows.
-  // A class that is not known yet is left as it was.
+  // Where a run writes. Class c goes to column columns[c] of `probabilities`, which may have no
+  // rows. A class that is not known yet is left as it was.
   struct Results {
     std::span<double> predictions;  // NaN before any class is known
-    TableView<double> chances = {};
+    TableView<double> probabilities = {};
     std::span<const Index> columns = {};
   };
 
@@ -63,9 +63,9 @@ class Classifier {
   double input(Index row, Index j) const { return history().at(classify::Stream::input(j), row); }
   Bag bag(Index row) const { return stream_.bag(row); }
 
-  // chances() then holds the probability of each class.
+  // probabilities() then holds the probability of each class.
   Index predict(Values inputs, Bag bag = {});
-  Values chances() const;
+  Values probabilities() const;
   classify::Explanation explain(Values inputs, Bag bag = {});
 
   // `absent` empty rows come before it.

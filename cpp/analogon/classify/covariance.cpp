@@ -4,9 +4,9 @@
 
 namespace analogon::classify {
 
-Covariance::Covariance(Index features, double prior, double wander)
+Covariance::Covariance(Index features, double prior, double process_noise)
     : prior_(prior),
-      wander_(wander),
+      process_noise_(process_noise),
       blocks_(features, std::min(features, kBlock)),
       direction_(3, features) {
   reset();
@@ -19,7 +19,7 @@ void Covariance::reset() {
   for (Index i = 0; i < blocks_.rows(); ++i) blocks_[i][i % kBlock] = prior_;
 }
 
-double Covariance::aim(const double* x, Index width) {
+double Covariance::project(const double* x, Index width) {
   width_ = width;
   for (Index first = 0; first < width; first += kBlock) {
     const Index size = std::min(width - first, kBlock);
@@ -31,7 +31,7 @@ double Covariance::aim(const double* x, Index width) {
 }
 
 // P -= u u' with u = P x sqrt(curvature / (1 + curvature x' P x)), which is symmetric to the bit.
-void Covariance::absorb(double curvature, double pace) {
+void Covariance::update(double curvature, double pace) {
   const double root = std::sqrt(curvature / (1 + curvature * variance_));
   double* up = direction_[1];
   double* down = direction_[2];
@@ -43,10 +43,10 @@ void Covariance::absorb(double curvature, double pace) {
     const Index size = std::min(width_ - first, kBlock);
     loops().add_outer(blocks_[first], blocks_.shape(size, size), down + first, up + first);
   }
-  if (++rows_ % kWanderEvery != 0) return;
+  if (++rows_ % kNoiseEvery != 0) return;
   for (Index i = 0; i < width_; ++i) {
     double& variance = blocks_[i][i % kBlock];
-    variance += kWanderEvery * pace * wander_ * (prior_ - variance);
+    variance += kNoiseEvery * pace * process_noise_ * (prior_ - variance);
   }
 }
 

@@ -1,6 +1,6 @@
 // How unsure an online fit is of its weights: the covariance P of an extended Kalman filter.
 //
-// P x is the Newton direction for a row x. Weights are taken to wander, which keeps P from
+// P x is the Newton direction for a row x. The weights get process noise, which keeps P from
 // vanishing, and no variance grows past the prior's. Only blocks of 64 features on the diagonal
 // are kept, so a step costs at most 128 multiply-adds for each feature.
 #pragma once
@@ -12,28 +12,29 @@ namespace analogon::classify {
 
 class Covariance {
  public:
-  // `wander` is the share of its distance from the prior that a variance regains with each row.
-  Covariance(Index features, double prior, double wander);
+  // `process_noise` is the share of its distance from the prior that a variance regains with each
+  // row.
+  Covariance(Index features, double prior, double process_noise);
 
   // Sets direction() to P x, and returns x' P x. x is padded, and 0 from `width` on.
-  double aim(const double* x, Index width);
+  double project(const double* x, Index width);
   const double* direction() const { return direction_[0]; }
 
-  // Learns the row last aimed at, where the loss has this second derivative along x. `pace`
-  // scales the wander.
-  void absorb(double curvature, double pace = 1);
+  // Learns the row last projected, where the loss has this second derivative along x. `pace`
+  // scales the process noise.
+  void update(double curvature, double pace = 1);
 
   void serialize(const Archive& archive);
 
  private:
   static constexpr Index kBlock = 64;
   static constexpr double kLargestSpread = 1e12;
-  static constexpr Index kWanderEvery = 4;  // rows
+  static constexpr Index kNoiseEvery = 4;  // rows
 
   void reset();
 
   double prior_;
-  double wander_;
+  double process_noise_;
   Rows blocks_;     // one below another
   Rows direction_;  // and two rows of workspace
   Index rows_ = 0;

@@ -59,12 +59,12 @@ Index CycleExpert::Cycle::phase_at(const Stream& stream, Index row) const {
     const double share = turns - std::floor(turns);
     return std::min(static_cast<Index>(share * static_cast<double>(phases)), phases - 1);
   }
-  const Index day = day_of(stream.almanac().wall(stream.almanac().position(row)));
+  const Index day = day_of(stream.almanac().local_time(stream.almanac().position(row)));
   const Index month = kind == Kind::day_of_year ? floor_modulo(month_of(day), 12) : 0;
   return month * kDaysInMonth + day_of_month(day) - 1;
 }
 
-double CycleExpert::Cycle::chance(const Stream& stream, Index label) const {
+double CycleExpert::Cycle::probability(const Stream& stream, Index label) const {
   const double strength = 2.0 * stream.classes();
   return (counts[label * phases + phase] + strength * stream.frequency(label)) /
          (totals[phase] + strength);
@@ -116,17 +116,17 @@ void CycleExpert::set_phases(const Stream& stream, Index row) {
   for (Cycle& cycle : cycles_) cycle.phase = cycle.phase_at(stream, row);
 }
 
-void CycleExpert::predict(const Stream& stream, Opinions out) const {
-  double* chances = out.take(0);
+void CycleExpert::predict(const Stream& stream, Probabilities out) const {
+  double* probabilities = out.take(0);
   const Cycle& cycle = best();
-  for (Index c = 0; c < stream.classes(); ++c) chances[c] = cycle.chance(stream, c);
+  for (Index c = 0; c < stream.classes(); ++c) probabilities[c] = cycle.probability(stream, c);
 }
 
 void CycleExpert::count(std::span<Cycle> cycles, const Stream& stream, Index label) {
   constexpr double kKeep = 1 - 1.0 / 4096;
   std::array<double, kMostCycles> logs;  // NOLINT(*-member-init): filling it would slow the step
   for (std::size_t i = 0; i < cycles.size(); ++i) {
-    logs[i] = cycles[i].chance(stream, label);
+    logs[i] = cycles[i].probability(stream, label);
     cycles[i].count(label);
   }
   const Index width = padded(std::ssize(cycles));
@@ -137,7 +137,7 @@ void CycleExpert::count(std::span<Cycle> cycles, const Stream& stream, Index lab
   }
 }
 
-void CycleExpert::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+void CycleExpert::learn(const Stream& stream, Probabilities /*predictions*/, Index label) {
   const bool late = stream.present().row < stream.now();
   if (late) set_phases(stream, stream.present().row);
   count(cycles_, stream, label);
@@ -147,9 +147,9 @@ void CycleExpert::learn(const Stream& stream, Opinions /*opinions*/, Index label
 // A cycle is counted once it can have repeated. Dates say more than a year's count of rows does.
 void CycleExpert::consult_calendar(const Stream& stream) {
   constexpr Index kLeastWeeks = 52;  // for the days of the month and year to be worth looking up
-  const Cadence& cadence = stream.almanac().cadence();
-  std::vector<double> periods = cadence.cycles();
-  if (const Index week = cadence.week_periods(); week > 0) {
+  const Frequency& frequency = stream.almanac().frequency();
+  std::vector<double> periods = frequency.cycles();
+  if (const Index week = frequency.week_periods(); week > 0) {
     const double year = periods.back();
     periods.pop_back();
     if (stream.now() >= kLeastWeeks * week) {

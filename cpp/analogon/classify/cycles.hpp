@@ -20,8 +20,8 @@ class CycleExpert : public Group {
 
   static std::vector<Expert> experts() { return {{"same phase", "same phase"}}; }
   void add_class();
-  void predict(const Stream& stream, Opinions out) const;
-  void learn(const Stream& stream, Opinions opinions, Index label);
+  void predict(const Stream& stream, Probabilities out) const;
+  void learn(const Stream& stream, Probabilities predictions, Index label);
   void advance(const Stream& stream);
   Precedents precedents(const Stream& stream, Index expert) const;
   void serialize(const Archive& archive, const Stream& stream);
@@ -39,7 +39,7 @@ class CycleExpert : public Group {
     Cycle(Kind unit, double rows, Source from, Index classes);
 
     Index phase_at(const Stream& stream, Index row) const;
-    double chance(const Stream& stream, Index label) const;
+    double probability(const Stream& stream, Index label) const;
     void count(Index label);
 
     Kind kind;

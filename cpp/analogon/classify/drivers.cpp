@@ -67,10 +67,10 @@ std::vector<Index> rows_alike(const Stream& stream, Values inputs, Values slopes
 }  // namespace
 
 Drivers find_drivers(const Stream& stream, Values inputs, Bag bag,
-                     const std::function<double(Values, Bag)>& chance) {
+                     const std::function<double(Values, Bag)>& probability) {
   constexpr double kMatters = 0.5;  // in log odds
   const auto log_odds = [&](Values values, Bag tokens) {
-    const double p = std::clamp(chance(values, tokens), 1e-9, 1 - 1e-9);
+    const double p = std::clamp(probability(values, tokens), 1e-9, 1 - 1e-9);
     return std::log(p / (1 - p));
   };
   const Features& features = stream.features();
@@ -110,9 +110,9 @@ Drivers find_drivers(const Stream& stream, Values inputs, Bag bag,
   return found;
 }
 
-double disagreement(const Stream& stream, const std::vector<Index>& rows, Values chances) {
+double disagreement(const Stream& stream, const std::vector<Index>& rows, Values probabilities) {
   if (rows.empty()) return kInfinity;
-  std::vector<double> gaps(chances.begin(), chances.end());
+  std::vector<double> gaps(probabilities.begin(), probabilities.end());
   for (const Index row : rows) gaps[stream.label(row)] -= 1.0 / static_cast<double>(rows.size());
   double total = 0;
   for (const double gap : gaps) total += std::abs(gap) / 2;

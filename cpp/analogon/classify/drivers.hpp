@@ -18,11 +18,11 @@ struct Drivers {
   std::vector<Index> rows;  // the nearest first; none if no input matters
 };
 
-// `chance` gives the model's probability of the predicted class for other inputs.
+// `probability` gives the model's probability of the predicted class for other inputs.
 Drivers find_drivers(const Stream& stream, Values inputs, Bag bag,
-                     const std::function<double(Values, Bag)>& chance);
+                     const std::function<double(Values, Bag)>& probability);
 
 // The total variation between the labels of these rows and the probabilities.
-double disagreement(const Stream& stream, const std::vector<Index>& rows, Values chances);
+double disagreement(const Stream& stream, const std::vector<Index>& rows, Values probabilities);
 
 }  // namespace analogon::classify

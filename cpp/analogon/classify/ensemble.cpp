@@ -10,9 +10,9 @@ constexpr Index kCellBits = 16;  // the finest level has at most 2^16 cells over
 constexpr Index kFinestCells = 7;
 
 // So that rounding takes no probability past 1.
-void normalize(double* chances, Index classes) {
-  const double total = std::reduce(chances, chances + classes);
-  for (Index c = 0; c < classes; ++c) chances[c] /= total;
+void normalize(double* probabilities, Index classes) {
+  const double total = std::reduce(probabilities, probabilities + classes);
+  for (Index c = 0; c < classes; ++c) probabilities[c] /= total;
 }
 
 }  // namespace
@@ -112,18 +112,20 @@ Index Ensemble::predict(const Stream& stream) {
   const Index classes = stream.classes();
   make_tables(stream);
   for (Member& member : members_) {
-    std::visit([&](auto& group) { group.predict(stream, opinions(member.first)); }, member.group);
+    std::visit([&](auto& group) { group.predict(stream, predictions(member.first)); },
+               member.group);
   }
   const double* usual = frequencies_[0];
   double* mixed = summaries_[summaries_.rows() - 1];
   if (voting_) {
-    teams_[0].mixture.vote(opinions(0), classes, likeliest(usual, classes), mixed);
+    teams_[0].mixture.vote(predictions(0), classes, likeliest(usual, classes), mixed);
     normalize(mixed, classes);
     return teams_[0].mixture.drawn(stream.now());
   }
 
   for (Index t = 0; t < teams(); ++t) {
-    const bool awake = teams_[t].mixture.predict(opinions(teams_[t].first), classes, summaries_[t]);
+    const bool awake =
+        teams_[t].mixture.predict(predictions(teams_[t].first), classes, summaries_[t]);
     teams_awake_[t] = awake ? 1 : kMissing;
   }
   if (pool_) {
@@ -138,31 +140,31 @@ Index Ensemble::predict(const Stream& stream) {
 
 void Ensemble::learn(const Stream& stream, Index label) {
   for (Member& member : members_) {
-    std::visit([&](auto& group) { group.learn(stream, opinions(member.first), label); },
+    std::visit([&](auto& group) { group.learn(stream, predictions(member.first), label); },
                member.group);
   }
   for (Index t = 0; t < teams(); ++t) {
     if (summaries().sleeps(t)) continue;
-    teams_[t].mixture.learn(opinions(teams_[t].first), label, summaries_[t][label]);
+    teams_[t].mixture.learn(predictions(teams_[t].first), label, summaries_[t][label]);
   }
   if (!pool_) return;
   pool_->learn(summaries_[teams()], stream.classes(), label, 1);
-  last_->learn(summaries(), label, chances()[label]);
+  last_->learn(summaries(), label, probabilities()[label]);
 }
 
 // The experts come first, and then the summaries, of which the last is the prediction.
-std::pair<Opinions, Index> Ensemble::issued_at(Index place) {
-  return place < size() ? std::pair(opinions(0), place) : std::pair(summaries(), place - size());
+std::pair<Probabilities, Index> Ensemble::issued_at(Index place) {
+  return place < size() ? std::pair(predictions(0), place) : std::pair(summaries(), place - size());
 }
 
 Issued Ensemble::issued(const Stream& stream) {
   const Index classes = stream.classes();
   const Features& features = stream.features();
   Issued made{classes, {features.row(), features.row() + features.size()}, {}};
-  made.opinions.resize(opinions_issued() * classes);
-  for (Index i = 0; i < opinions_issued() && classes > 0; ++i) {
+  made.predictions.resize(predictions_issued() * classes);
+  for (Index i = 0; i < predictions_issued() && classes > 0; ++i) {
     const auto [part, j] = issued_at(i);
-    if (!part.sleeps(j)) std::copy_n(part[j], classes, &made.opinions[i * classes]);
+    if (!part.sleeps(j)) std::copy_n(part[j], classes, &made.predictions[i * classes]);
   }
   return made;
 }
@@ -173,21 +175,21 @@ void Ensemble::learn_weights(const Stream& stream, Index label, const Issued& is
   const Index classes = issued.classes;
   make_tables(stream);
   if (pool_) std::fill_n(teams_awake_.begin(), teams(), kMissing);
-  for (Index i = 0; i < opinions_issued(); ++i) {
+  for (Index i = 0; i < predictions_issued(); ++i) {
     const auto [part, j] = issued_at(i);
-    const Values chances = Values(issued.opinions).subspan(i * classes, classes);
-    if (std::ranges::max(chances) == 0) continue;
+    const Values probabilities = Values(issued.predictions).subspan(i * classes, classes);
+    if (std::ranges::max(probabilities) == 0) continue;
     double* row = part.take(j);
-    std::fill(std::ranges::copy(chances, row).out, row + part.stride, 0);
+    std::fill(std::ranges::copy(probabilities, row).out, row + part.stride, 0);
   }
   double* mixed = frequencies_[1];
   for (Team& team : teams_) {
     if (voting_) {
-      team.mixture.vote(opinions(0), classes, likeliest(frequencies_[0], classes), mixed);
-    } else if (!team.mixture.predict(opinions(team.first), classes, mixed)) {
+      team.mixture.vote(predictions(0), classes, likeliest(frequencies_[0], classes), mixed);
+    } else if (!team.mixture.predict(predictions(team.first), classes, mixed)) {
       continue;
     }
-    team.mixture.learn(opinions(team.first), label, mixed[label]);
+    team.mixture.learn(predictions(team.first), label, mixed[label]);
   }
   if (!pool_) return;
   pool_->predict(summaries(), stand_in(), classes, mixed);
@@ -199,15 +201,15 @@ void Ensemble::learn_weights(const Stream& stream, Index label, const Issued& is
 // The experts predict the row again, since their own steps start from their present parameters.
 void Ensemble::learn_late(const Stream& stream, Index label, const Issued* issued) {
   const bool scored = issued != nullptr && label < issued->classes;
-  if (scored) persistence_.learn(Values(issued->opinions).last(issued->classes), label);
+  if (scored) persistence_.learn(Values(issued->predictions).last(issued->classes), label);
   weight_ = persistence_.weight(stream.now() - 1 - stream.present().row);
   make_tables(stream);
   for (Member& member : members_) {
     if (std::holds_alternative<ScannedExperts>(member.group)) continue;  // they learn nothing
     std::visit(
         [&](auto& group) {
-          group.predict(stream, opinions(member.first));
-          group.learn(stream, opinions(member.first), label);
+          group.predict(stream, predictions(member.first));
+          group.learn(stream, predictions(member.first), label);
         },
         member.group);
   }
@@ -238,7 +240,7 @@ Explanation Ensemble::explain(const Stream& stream) {
   const auto list = [&](const std::string& name, double weight, const double* row, double awake) {
     why.names.push_back(name);
     why.weights.push_back(weight);
-    for (Index c = 0; c < stream.classes(); ++c) why.chances.push_back(row[c] * awake);
+    for (Index c = 0; c < stream.classes(); ++c) why.probabilities.push_back(row[c] * awake);
   };
   std::vector<std::pair<double, Index>> ranking;  // by minus the influence
   for (Index t = 0; t < teams(); ++t) {

@@ -26,7 +26,7 @@ namespace analogon::classify {
 struct Explanation {
   std::vector<std::string> names;  // of the experts, and last of the pool if there is one
   std::vector<double> weights;
-  std::vector<double> chances;  // names by classes; NaN for an expert that sleeps
+  std::vector<double> probabilities;  // names by classes; NaN for an expert that sleeps
   std::vector<std::string> teams;
   std::vector<double> exponents;  // of the teams in the pool
   Index matcher = -1;             // the expert that counts most among those with precedents
@@ -47,13 +47,13 @@ class Ensemble {
 
   // Returns the predicted class. There must be at least one.
   Index predict(const Stream& stream);
-  const double* chances() const { return summaries_[summaries_.rows() - 1]; }
+  const double* probabilities() const { return summaries_[summaries_.rows() - 1]; }
 
   // These three follow predict.
   void learn(const Stream& stream, Index label);
   Explanation explain(const Stream& stream);
   Issued issued(const Stream& stream);
-  Index opinions_issued() const { return size() + (pool_ ? teams() + 2 : 1); }
+  Index predictions_issued() const { return size() + (pool_ ? teams() + 2 : 1); }
 
   // For the stream's present row, which is an earlier one. `issued` may be null.
   void learn_late(const Stream& stream, Index label, const Issued* issued);
@@ -78,12 +78,12 @@ class Ensemble {
   void make_tables(const Stream& stream);
   void learn_weights(const Stream& stream, Index label, const Issued& issued);
   const double* stand_in();
-  std::pair<Opinions, Index> issued_at(Index place);
+  std::pair<Probabilities, Index> issued_at(Index place);
   Index teams() const { return std::ssize(teams_); }
-  Opinions opinions(Index first) {
+  Probabilities predictions(Index first) {
     return {table_[first], &awake_[first], table_.stride(), weight_};
   }
-  Opinions summaries() {
+  Probabilities summaries() {
     return {summaries_[0], teams_awake_.data(), summaries_.stride(), weight_};
   }
   Precedents precedents(const Stream& stream, Index expert);

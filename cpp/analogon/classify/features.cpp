@@ -23,7 +23,7 @@ double usual_part(double value) { return std::min(std::max(value, -kUsual), kUsu
 
 Features::Features(Index inputs) : inputs_(inputs), row_(1, size()) {}
 
-double Features::Input::held(double value) const {
+double Features::Input::clipped(double value) const {
   return std::min(std::max(value, centre - kWidestLevel * spread), centre + kWidestLevel * spread);
 }
 
@@ -44,7 +44,7 @@ bool Features::Input::shrunk(double value, Index row) {
 void Features::Input::rescale(const History& history, Index column) {
   const double value = history.at(column, history.end() - 1);
   if (start < 0 && std::isnan(value)) return;
-  if (!std::isnan(value)) outside = held(value) == value ? 0 : outside + 1;
+  if (!std::isnan(value)) outside = clipped(value) == value ? 0 : outside + 1;
   if (start < 0 || outside >= (spread > 0 ? kLongOutside : 1)) {
     start = history.end() - (start < 0 ? 1 : std::max<Index>(outside, 2));
     outside = moves = 0;
@@ -61,7 +61,7 @@ void Features::Input::rescale(const History& history, Index column) {
   } else if (!std::isnan(value)) {
     centre = value;
   }
-  for (double& average : averages) average = held(average);
+  for (double& average : averages) average = clipped(average);
 }
 
 void Features::Input::add(double value, Index age) {
@@ -83,7 +83,7 @@ void Features::read(const Stream& stream) {
   for (Index j = 0; j < std::ssize(inputs_); ++j, gaps += kRates) {
     const Input& input = inputs_[j];
     const double given = stream.present_inputs()[j];
-    const double value = std::isnan(given) ? input.averages[2] : input.held(given);
+    const double value = std::isnan(given) ? input.averages[2] : input.clipped(given);
     const double per_spread = input.spread > 0 ? 1 / input.spread : 0;
     const double level = (value - input.centre) * per_spread;
     out[1 + j] = 0.75 * usual_part(level) + 0.25 * level;
@@ -105,7 +105,7 @@ void Features::advance(const Stream& stream) {
     Input& input = inputs_[j];
     input.rescale(stream.history(), Stream::input(j));
     const double value = stream.history().at(Stream::input(j), row);
-    if (!std::isnan(value)) input.add(input.held(value), stream.now() - input.start);
+    if (!std::isnan(value)) input.add(input.clipped(value), stream.now() - input.start);
   }
   if (!stream.labelled(row) && stream.labels_come_late()) return;
   for (Index c = 1; c <= kTracked; ++c) add_share(c, stream.last_share(c), stream.now());
@@ -142,7 +142,7 @@ void Features::serialize(const Archive& archive, const Stream& stream) {
     finite_numbers(part, "averages", input.averages, -kLargest, kLargest);
     finite_numbers(part, "sizes", input.sizes, 0, kLargest);
     for (const double average : input.averages) {
-      part.check(std::abs(average - input.held(average)) <= input.spread, "averages");
+      part.check(std::abs(average - input.clipped(average)) <= input.spread, "averages");
     }
   }
 }

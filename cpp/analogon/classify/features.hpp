@@ -2,7 +2,7 @@
 //
 // In order: 1; each input's level; each input's distance from its last value and from three
 // exponential averages; and the same four averages of whether the label was class 1, 2 or 3.
-// A missing input counts as its own recent average, and a missing label as its chances. Where
+// A missing input counts as its own recent average, and a missing label as its probabilities. Where
 // labels come late, their averages are of those that have come.
 #pragma once
 
@@ -59,7 +59,7 @@ class Features {
     Averages averages{};
     Averages sizes{};  // mean absolute distances from the averages, in spreads
 
-    double held(double value) const;
+    double clipped(double value) const;
     bool shrunk(double value, Index row);
     void rescale(const History& history, Index column);
     void add(double value, Index age);

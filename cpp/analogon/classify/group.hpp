@@ -4,8 +4,8 @@
 //
 //   std::vector<Expert> experts() const
 //   void add_class()
-//   void predict(stream, Opinions)         changes nothing that a later call could notice
-//   void learn(stream, Opinions, label)    after predict, before the label joins the stream
+//   void predict(stream, Probabilities)         changes nothing that a later call could notice
+//   void learn(stream, Probabilities, label)    after predict, before the label joins the stream
 //   void advance(stream)                   after each row has joined, labelled or not
 //   void catch_up(stream, row)             after that row's late label has joined
 //   Precedents precedents(stream, expert)  after predict
@@ -52,17 +52,17 @@ struct Expert {
 };
 
 // A group's part of the table of experts by classes. Every expert sleeps until its row is taken.
-struct Opinions {
-  double* chances;
+struct Probabilities {
+  double* probabilities;
   double* awake;  // NaN for an expert that sleeps
   Index stride;
   double weight = 1;  // of the label that is being learnt; see persistence.hpp
 
-  const double* operator[](Index expert) const { return chances + expert * stride; }
+  const double* operator[](Index expert) const { return probabilities + expert * stride; }
   bool sleeps(Index expert) const { return std::isnan(awake[expert]); }
   double* take(Index expert) const {
     awake[expert] = 1;
-    return chances + expert * stride;
+    return probabilities + expert * stride;
   }
 };
 
@@ -75,7 +75,7 @@ struct Precedents {
 // The methods of a group that has no use for them.
 struct Group {
   static void add_class() {}
-  static void learn(const Stream& /*stream*/, Opinions /*opinions*/, Index /*label*/) {}
+  static void learn(const Stream& /*stream*/, Probabilities /*predictions*/, Index /*label*/) {}
   static void advance(const Stream& /*stream*/) {}
   static void catch_up(const Stream& /*stream*/, Index /*row*/) {}
   static Precedents precedents(const Stream& /*stream*/, Index /*expert*/) { return {}; }

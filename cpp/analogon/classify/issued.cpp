@@ -2,14 +2,15 @@
 
 namespace analogon::classify {
 
-void IssuedLog::serialize(const Archive& archive, Index features, Index opinions, Index classes) {
+void IssuedLog::serialize(const Archive& archive, Index features, Index predictions,
+                          Index classes) {
   std::vector<Index> rows, known;
   std::vector<double> numbers;
   for (const auto& [row, issued] : rows_) {
     rows.push_back(row);
     known.push_back(issued.classes);
     numbers.insert(numbers.end(), issued.features.begin(), issued.features.end());
-    numbers.insert(numbers.end(), issued.opinions.begin(), issued.opinions.end());
+    numbers.insert(numbers.end(), issued.predictions.begin(), issued.predictions.end());
   }
   archive.growing("rows", rows);
   archive.growing("classes", known);
@@ -27,7 +28,7 @@ void IssuedLog::serialize(const Archive& archive, Index features, Index opinions
   };
   for (std::size_t i = 0; i < rows.size(); ++i) {
     archive.check(known[i] >= 0 && known[i] <= classes, "classes");
-    add(rows[i], {known[i], next(features, -100, 100), next(opinions * known[i], 0, 1.001)});
+    add(rows[i], {known[i], next(features, -100, 100), next(predictions * known[i], 0, 1.001)});
   }
 }
 

@@ -10,9 +10,9 @@
 namespace analogon::classify {
 
 struct Issued {
-  Index classes = 0;             // known at the time
-  std::vector<double> features;  // of the row
-  std::vector<double> opinions;  // experts and summaries by classes; all 0 for one that slept
+  Index classes = 0;                // known at the time
+  std::vector<double> features;     // of the row
+  std::vector<double> predictions;  // experts and summaries by classes; all 0 for one that slept
 };
 
 class IssuedLog {
@@ -38,13 +38,13 @@ class IssuedLog {
   }
 
   // The sizes are those of one row, and the classes those known now.
-  void serialize(const Archive& archive, Index features, Index opinions, Index classes);
+  void serialize(const Archive& archive, Index features, Index predictions, Index classes);
 
  private:
   static constexpr Index kMostNumbers = Index{1} << 23;
 
   static Index size_of(const Issued& issued) {
-    return std::ssize(issued.features) + std::ssize(issued.opinions);
+    return std::ssize(issued.features) + std::ssize(issued.predictions);
   }
 
   std::map<Index, Issued> rows_;

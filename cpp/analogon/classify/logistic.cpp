@@ -6,8 +6,8 @@
 
 namespace analogon::classify {
 
-Regression::Regression(Index features, double prior, double wander)
-    : covariance_(features, prior, wander), weights_(0, features) {}
+Regression::Regression(Index features, double prior, double process_noise)
+    : covariance_(features, prior, process_noise), weights_(0, features) {}
 
 void Regression::add_class() {
   weights_.add_row();
@@ -15,22 +15,22 @@ void Regression::add_class() {
   steps_.push_back(0);
 }
 
-void Regression::predict(const double* x, Index width, double* chances) const {
-  loops().dots(weights_[0], weights_.shape(weights_.rows(), width), x, chances);
-  softmax(chances, weights_.rows());
+void Regression::predict(const double* x, Index width, double* probabilities) const {
+  loops().dots(weights_[0], weights_.shape(weights_.rows(), width), x, probabilities);
+  softmax(probabilities, weights_.rows());
 }
 
-void Regression::learn(const double* x, Index width, const double* chances, Index label,
+void Regression::learn(const double* x, Index width, const double* probabilities, Index label,
                        double weight) {
   constexpr double kKeep = 1 - 1.0 / 4096;
   constexpr double kFirstCurvature = 0.5;  // so that a class's share is 1/2 at first
   constexpr double kNegligible = 1e-4;
   const Index classes = weights_.rows();
   if (classes < 2) return;
-  const double variance = covariance_.aim(x, width);
+  const double variance = covariance_.project(x, width);
   double* const steps = steps_.data();
   for (Index c = 0; c < classes; ++c) {
-    steps[c] = chances[c] * (1 - chances[c]);
+    steps[c] = probabilities[c] * (1 - probabilities[c]);
     curvatures_[c] = kKeep * curvatures_[c] + steps[c] + 1e-100;
   }
   const double curvature = std::reduce(steps, steps + classes);
@@ -39,17 +39,17 @@ void Regression::learn(const double* x, Index width, const double* chances, Inde
   const double coupling = classes / (classes - 1.0);  // scores move against each other
   const auto step = [&, spread = weight * coupling * variance](Index c, double error) {
     // Where a confident score was wrong the loss is flat, and Newton's step would be far too long.
-    const double own = std::max(chances[c] * (1 - chances[c]), std::abs(error) / 4);
+    const double own = std::max(probabilities[c] * (1 - probabilities[c]), std::abs(error) / 4);
     return weight * error / ((kFirstCurvature + curvatures_[c]) * per_total + own * spread);
   };
   // The loops have no branch, so that they are vectorised.
-  for (Index c = 0; c < classes; ++c) steps[c] = step(c, -chances[c]);
-  for (Index c = 0; c < classes; ++c) steps[c] *= chances[c] > kNegligible ? 1 : 0;
-  steps[label] = 1 - chances[label] > kNegligible ? step(label, 1 - chances[label]) : 0;
+  for (Index c = 0; c < classes; ++c) steps[c] = step(c, -probabilities[c]);
+  for (Index c = 0; c < classes; ++c) steps[c] *= probabilities[c] > kNegligible ? 1 : 0;
+  steps[label] = 1 - probabilities[label] > kNegligible ? step(label, 1 - probabilities[label]) : 0;
   loops().add_outer(weights_[0], weights_.shape(classes, width), steps_.data(),
                     covariance_.direction());
   // A class's variance is P over its share.
-  covariance_.absorb(weight * coupling * curvature, weight * 2 / classes);
+  covariance_.update(weight * coupling * curvature, weight * 2 / classes);
 }
 
 void Regression::serialize(const Archive& archive) {
@@ -78,14 +78,14 @@ void LogisticExperts::add_class() {
   for (Member& member : members_) member.regression.add_class();
 }
 
-void LogisticExperts::predict(const Stream& stream, Opinions out) {
+void LogisticExperts::predict(const Stream& stream, Probabilities out) {
   constexpr double kMeanSize = 0.8;  // of a level
-  constexpr double kBend = 0.5;
+  constexpr double kAbsoluteScale = 0.5;
   if (stream.inputs_missing()) return;
   double* levels = levels_[0];
   std::copy_n(stream.features().row(), stream.features().levels_width(), levels);
   for (Index j = 1; j <= stream.inputs(); ++j) {
-    levels[stream.inputs() + j] = kBend * (std::abs(levels[j]) - kMeanSize);
+    levels[stream.inputs() + j] = kAbsoluteScale * (std::abs(levels[j]) - kMeanSize);
   }
   for (Index i = 0; i < std::ssize(members_); ++i) {
     const Member& member = members_[i];
@@ -93,11 +93,11 @@ void LogisticExperts::predict(const Stream& stream, Opinions out) {
   }
 }
 
-void LogisticExperts::learn(const Stream& stream, Opinions opinions, Index label) {
-  for (Index i = 0; i < std::ssize(members_) && !opinions.sleeps(i); ++i) {
+void LogisticExperts::learn(const Stream& stream, Probabilities predictions, Index label) {
+  for (Index i = 0; i < std::ssize(members_) && !predictions.sleeps(i); ++i) {
     Member& member = members_[i];
-    member.regression.learn(row(member, stream), width(member, stream), opinions[i], label,
-                            opinions.weight);
+    member.regression.learn(row(member, stream), width(member, stream), predictions[i], label,
+                            predictions.weight);
   }
 }
 

@@ -12,11 +12,11 @@ namespace analogon::classify {
 
 class Regression {
  public:
-  Regression(Index features, double prior, double wander);
+  Regression(Index features, double prior, double process_noise);
 
   void add_class();
-  void predict(const double* x, Index width, double* chances) const;
-  void learn(const double* x, Index width, const double* chances, Index label, double weight);
+  void predict(const double* x, Index width, double* probabilities) const;
+  void learn(const double* x, Index width, const double* probabilities, Index label, double weight);
   void serialize(const Archive& archive);
 
  private:
@@ -32,8 +32,8 @@ class LogisticExperts : public Group {
 
   std::vector<Expert> experts() const;
   void add_class();
-  void predict(const Stream& stream, Opinions out);
-  void learn(const Stream& stream, Opinions opinions, Index label);
+  void predict(const Stream& stream, Probabilities out);
+  void learn(const Stream& stream, Probabilities predictions, Index label);
   void serialize(const Archive& archive, const Stream& stream);
 
  private:

@@ -11,7 +11,7 @@
 namespace analogon::classify {
 
 // The first of the likeliest classes. Rounding does not settle a tie.
-Index likeliest(const double* chances, Index classes);
+Index likeliest(const double* probabilities, Index classes);
 
 class Mixture {
  public:
@@ -25,17 +25,17 @@ class Mixture {
   Values weights() const { return weights_; }  // of the last prediction
 
   // False, and `out` is left alone, if every expert sleeps. `usual` is the vote of one that does.
-  bool predict(Opinions opinions, Index classes, double* out);
-  void vote(Opinions opinions, Index classes, Index usual, double* out);
+  bool predict(Probabilities predictions, Index classes, double* out);
+  void vote(Probabilities predictions, Index classes, Index usual, double* out);
   Index drawn(Index step) const { return votes_[rule_->draw(weights_, step)]; }
 
-  // `chance` is the mixture's probability of the label.
-  void learn(Opinions opinions, Index label, double chance);
+  // `probability` is the mixture's probability of the label.
+  void learn(Probabilities predictions, Index label, double probability);
 
   void serialize(const Archive& archive);
 
  private:
-  bool weigh(Opinions opinions);
+  bool weigh(Probabilities predictions);
 
   std::optional<Rule> rule_;
   bool gradient_ = false;

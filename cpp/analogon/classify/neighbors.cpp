@@ -85,7 +85,7 @@ void NeighborExperts::select(Values distances, const RowOf& row_of, Found& found
 }
 
 // Each kernel backs off to the wider one, and the widest to the classes' frequencies.
-void NeighborExperts::vote(const Stream& stream, Found& found, Opinions out, Index first) {
+void NeighborExperts::vote(const Stream& stream, Found& found, Probabilities out, Index first) {
   constexpr double kStrength = 0.6;  // where the nearest row counts as 1
   const Index count = std::ssize(found.rows);
   if (count == 0) return;
@@ -98,15 +98,16 @@ void NeighborExperts::vote(const Stream& stream, Found& found, Opinions out, Ind
           kernel == 0 ? std::exp(-found.distances[i]) : square(square(weights[i - count]));
     }
     const double unit = 1 / total;
-    double* chances = out.take(first + kernel);
-    if (kernel == 0) stream.frequencies(chances);
-    const double* wider = kernel == 0 ? chances : out[first + kernel - 1];
-    for (Index c = 0; c < stream.classes(); ++c) chances[c] = kStrength * unit * wider[c];
-    for (Index i = 0; i < count; ++i) chances[stream.label(found.rows[i])] += unit * weights[i];
+    double* probabilities = out.take(first + kernel);
+    if (kernel == 0) stream.frequencies(probabilities);
+    const double* wider = kernel == 0 ? probabilities : out[first + kernel - 1];
+    for (Index c = 0; c < stream.classes(); ++c) probabilities[c] = kStrength * unit * wider[c];
+    for (Index i = 0; i < count; ++i)
+      probabilities[stream.label(found.rows[i])] += unit * weights[i];
   }
 }
 
-void NeighborExperts::predict(const Stream& stream, Opinions out) {
+void NeighborExperts::predict(const Stream& stream, Probabilities out) {
   if (stream.inputs_missing()) return;
   read_point(stream);
   for (Index j = 0; j < dimensions(); ++j) scales_[1 + j] = std::sqrt(relevance_[j]);
@@ -120,7 +121,7 @@ void NeighborExperts::predict(const Stream& stream, Opinions out) {
   means_.predict(&point_[1], out.take(2 * kKernels));
 }
 
-void NeighborExperts::learn(const Stream& stream, Opinions /*opinions*/, Index label) {
+void NeighborExperts::learn(const Stream& stream, Probabilities /*predictions*/, Index label) {
   if (stream.inputs_missing()) return;
   means_.learn(label);
   learn_relevance(stream, label);
@@ -149,7 +150,7 @@ void NeighborExperts::learn_relevance(const Stream& stream, Index label) {
   }
 
   // The more dimensions share a distance, the smaller the slope in each.
-  const double rate = (0.3 + 400.0 / (300 + ++lessons_)) * std::sqrt(stream.inputs());
+  const double rate = (0.3 + 400.0 / (300 + ++updates_)) * std::sqrt(stream.inputs());
   for (Index j = 0; j < dimensions(); ++j) {
     double slope = 0;
     for (Index i = 0; i < count; ++i) {
@@ -197,7 +198,7 @@ Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) c
 
 void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {
   finite_numbers(archive, "relevance", relevance_, kLeastRelevance, 1);
-  archive.value("lessons", lessons_, 0, kMostSteps);
+  archive.value("lessons", updates_, 0, kMostSteps);
   means_.serialize(archive.scope("means"));
   points_.serialize(archive.scope("points"));
   index_.serialize(archive.scope("index"), settled_rows(stream));

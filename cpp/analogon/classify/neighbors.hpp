@@ -21,8 +21,8 @@ class NeighborExperts : public Group {
 
   static std::vector<Expert> experts();
   void add_class() { means_.add_class(); }
-  void predict(const Stream& stream, Opinions out);
-  void learn(const Stream& stream, Opinions opinions, Index label);
+  void predict(const Stream& stream, Probabilities out);
+  void learn(const Stream& stream, Probabilities predictions, Index label);
   void advance(const Stream& stream);
   void catch_up(const Stream& stream, Index row);
   Precedents precedents(const Stream& stream, Index expert) const;
@@ -43,11 +43,11 @@ class NeighborExperts : public Group {
   template <class RowOf>
   void select(Values distances, const RowOf& row_of, Found& found);
   void learn_relevance(const Stream& stream, Index label);
-  static void vote(const Stream& stream, Found& found, Opinions out, Index first);
+  static void vote(const Stream& stream, Found& found, Probabilities out, Index first);
 
   Index span_;                     // rows scanned
   std::vector<double> relevance_;  // by dimension: the weight of its squared difference, at most 1
-  Index lessons_ = 0;
+  Index updates_ = 0;
   History points_;  // of the recent rows: NaN unless it can be a neighbour, then the dimensions
   InputIndex index_;
   ClassMeans means_;

@@ -35,27 +35,28 @@ std::vector<Expert> PartitionExperts::experts() const {
 }
 
 void PartitionExperts::predict_level(Index level, const ClassCounts& counts,
-                                     std::span<const Node> path, Index classes, Opinions out) {
+                                     std::span<const Node> path, Index classes, Probabilities out) {
   const Index place = std::ranges::find(levels_, level) - levels_.begin();
   const bool wanted = place < std::ssize(levels_);
   const double* before = coarser_.data();
   Index next = 0;  // among windows_
   for (Index window = 0; window < std::ssize(path) && (wanted || window == 0); ++window) {
     const bool listed = wanted && windows_[next] == window;
-    double* chances = listed ? out.take(place * std::ssize(windows_) + next++) : shorter_.data();
+    double* probabilities =
+        listed ? out.take(place * std::ssize(windows_) + next++) : shorter_.data();
     const ClassCounts::Totals& totals = counts.totals(path[window]);
     const double strength = smoothing_ * totals.classes;
     const double per_row = 1 / (totals.rows + strength);
-    for (Index c = 0; c < classes; ++c) chances[c] = strength * per_row * before[c];
+    for (Index c = 0; c < classes; ++c) probabilities[c] = strength * per_row * before[c];
     for (const auto& entry : counts.entries(path[window])) {
-      chances[entry.label] += entry.rows * per_row;
+      probabilities[entry.label] += entry.rows * per_row;
     }
-    if (window == 0 && with_inputs_) std::copy_n(chances, classes, coarser_.begin());
-    before = chances;
+    if (window == 0 && with_inputs_) std::copy_n(probabilities, classes, coarser_.begin());
+    before = probabilities;
   }
 }
 
-void PartitionExperts::predict(const Stream& stream, Opinions out) {
+void PartitionExperts::predict(const Stream& stream, Probabilities out) {
   const Index classes = stream.classes();
   coarser_.resize(classes);
   shorter_.resize(classes);
@@ -66,10 +67,10 @@ void PartitionExperts::predict(const Stream& stream, Opinions out) {
   });
 }
 
-void PartitionExperts::learn(const Stream& stream, Opinions opinions, Index label) {
+void PartitionExperts::learn(const Stream& stream, Probabilities predictions, Index label) {
   if (!backoff_) return;
   index_.match(stream.history(), stream.present(), [&](Index, const auto& counts, auto path) {
-    backoff_->learn(counts, matched(path), label, {opinions[size()], coarser_.size()});
+    backoff_->learn(counts, matched(path), label, {predictions[size()], coarser_.size()});
   });
 }
 

@@ -23,8 +23,8 @@ class PartitionExperts : public Group {
   PartitionExperts(const Stream& stream, const Grid& grid, bool voting);
 
   std::vector<Expert> experts() const;
-  void predict(const Stream& stream, Opinions out);
-  void learn(const Stream& stream, Opinions opinions, Index label);
+  void predict(const Stream& stream, Probabilities out);
+  void learn(const Stream& stream, Probabilities predictions, Index label);
   void advance(const Stream& stream);
   void catch_up(const Stream& stream, Index /*row*/) { advance(stream); }
   Precedents precedents(const Stream& stream, Index expert) const;
@@ -33,7 +33,7 @@ class PartitionExperts : public Group {
  private:
   Index size() const { return std::ssize(windows_) * std::ssize(levels_); }
   void predict_level(Index level, const ClassCounts& counts, std::span<const Node> path,
-                     Index classes, Opinions out);
+                     Index classes, Probabilities out);
 
   bool with_inputs_;
   double smoothing_;

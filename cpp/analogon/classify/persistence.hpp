@@ -15,14 +15,14 @@ namespace analogon::classify {
 
 class Persistence {
  public:
-  // `chances` are those that were issued for the label's row.
-  void learn(Values chances, Index label) {
+  // `probabilities` are those that were issued for the label's row.
+  void learn(Values probabilities, Index label) {
     constexpr double kKeep = 1 - 1.0 / 1024;
-    last_.resize(std::max(last_.size(), chances.size()));
+    last_.resize(std::max(last_.size(), probabilities.size()));
     products_ *= kKeep;
     squares_ *= kKeep;
-    for (Index c = 0; c < std::ssize(chances); ++c) {
-      const double error = (c == label ? 1 : 0) - chances[c];
+    for (Index c = 0; c < std::ssize(probabilities); ++c) {
+      const double error = (c == label ? 1 : 0) - probabilities[c];
       products_ += error * last_[c];
       squares_ += (square(error) + square(last_[c])) / 2;
       last_[c] = error;

@@ -12,11 +12,12 @@ Pool::Pool(Index members)
   std::fill_n(exponents_[0], members, 1.0 / members);
 }
 
-void Pool::predict(Opinions opinions, const double* stand_in, Index classes, double* out) {
+void Pool::predict(Probabilities predictions, const double* stand_in, Index classes, double* out) {
   const double floor = 0.01 / classes;  // so that no member has a veto
   if (logs_.stride() < classes) logs_ = Rows(members_, classes);
   for (Index j = 0; j < members_; ++j) {
-    loops().logs(opinions.sleeps(j) ? stand_in : opinions[j], logs_.stride(), floor, logs_[j]);
+    loops().logs(predictions.sleeps(j) ? stand_in : predictions[j], logs_.stride(), floor,
+                 logs_[j]);
   }
   loops().combine(logs_[0], logs_.shape(members_, classes), exponents_[0], out);
   softmax(out, classes);
@@ -25,13 +26,13 @@ void Pool::predict(Opinions opinions, const double* stand_in, Index classes, dou
 
 // The slope of ln P(label) in w_j is ln P_j(label) less its mean under P. Its outer product stands
 // for the Hessian, which is its mean.
-void Pool::learn(const double* chances, Index classes, Index label, double weight) {
+void Pool::learn(const double* probabilities, Index classes, Index label, double weight) {
   double* slopes = slopes_[0];
-  loops().dots(logs_[0], logs_.shape(members_, classes), chances, slopes);
+  loops().dots(logs_[0], logs_.shape(members_, classes), probabilities, slopes);
   for (Index j = 0; j < members_; ++j) slopes[j] = logs_[j][label] - slopes[j];
-  const double step = weight / (1 + weight * covariance_.aim(slopes, members_));
+  const double step = weight / (1 + weight * covariance_.project(slopes, members_));
   loops().add_outer(exponents_[0], exponents_.shape(1, members_), &step, covariance_.direction());
-  covariance_.absorb(weight, weight);
+  covariance_.update(weight, weight);
 }
 
 void Pool::serialize(const Archive& archive) {

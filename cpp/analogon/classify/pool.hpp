@@ -15,8 +15,8 @@ class Pool {
   Values exponents() const { return {exponents_[0], static_cast<std::size_t>(members_)}; }
 
   // `stand_in` speaks for a member that sleeps.
-  void predict(Opinions opinions, const double* stand_in, Index classes, double* out);
-  void learn(const double* chances, Index classes, Index label, double weight);
+  void predict(Probabilities predictions, const double* stand_in, Index classes, double* out);
+  void learn(const double* probabilities, Index classes, Index label, double weight);
   void serialize(const Archive& archive);
 
  private:

@@ -96,7 +96,7 @@ void ScannedExperts::match(const Stream& stream, const Visit& visit) {
 }
 
 // A smooth weight 1 - d / limit is linear in d, so its sums also carry over from level to level.
-void ScannedExperts::predict(const Stream& stream, Opinions out) {
+void ScannedExperts::predict(const Stream& stream, Probabilities out) {
   const Index classes = stream.classes();
   match(stream, [&](Index window) {
     rows_.assign(classes, 0);
@@ -112,9 +112,9 @@ void ScannedExperts::predict(const Stream& stream, Opinions out) {
       double total = 0;
       for (Index c = 0; c < classes; ++c) total += weight(c);
       if (total == 0) continue;
-      double* chances = out.take(window * sets_.levels() + level);
+      double* probabilities = out.take(window * sets_.levels() + level);
       for (Index c = 0; c < classes; ++c) {
-        chances[c] = (weight(c) + smoothing_ * stream.frequency(c)) / (total + smoothing_);
+        probabilities[c] = (weight(c) + smoothing_ * stream.frequency(c)) / (total + smoothing_);
       }
     }
   });

@@ -18,7 +18,7 @@ class ScannedExperts : public Group {
   ScannedExperts(const Stream& stream, Grid grid, bool voting);
 
   std::vector<Expert> experts() const;
-  void predict(const Stream& stream, Opinions out);
+  void predict(const Stream& stream, Probabilities out);
   Precedents precedents(const Stream& stream, Index expert);
 
  private:

@@ -127,7 +127,7 @@ void Stream::follow(const Timeline& timeline) {
   if (almanac_.regular() ? almanac_.foresaw(timeline) : now() > kPatience && now() % kPatience != 0)
     return;
   Almanac next(timeline, now() - kSeasonSearchRows);
-  const bool moved = almanac_.regular() ? !next.cadence().counts_like(almanac_.cadence())
+  const bool moved = almanac_.regular() ? !next.frequency().counts_like(almanac_.frequency())
                                         : next.breaks().size() > 1;
   if (next.regular() && moved) {
     changed_at_ = now();

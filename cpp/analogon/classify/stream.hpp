@@ -67,7 +67,7 @@ class Stream {
   double frequency(Index label) const { return (counts_[label] + 0.5) * per_row_; }
   void frequencies(double* out) const;
 
-  // Whether the row just appended had this label, or if it had none, the chance that it did.
+  // Whether the row just appended had this label, or if it had none, the probability that it did.
   double last_share(Index of) const;
 
   void add_class();
@@ -75,7 +75,8 @@ class Stream {
   // The same for an earlier row, with the features that it had, or else as they would be now.
   void revisit(Index row, Values features);
   bool enter(Index row, Index label);  // a late label; false if it is too late for the history
-  // With the present inputs. `guess` has the chances of a missing label; empty for the frequencies.
+  // With the present inputs. `guess` has the probabilities of a missing label; empty for the
+  // frequencies.
   void append(double label, Values guess = {});
   void follow(const Timeline& timeline);  // after each row that has a date
   void forget();                          // drops the rows that the schedule no longer needs

@@ -26,11 +26,11 @@ void TokenExperts::add_class() {
 
 // A token's count in a class is shrunk towards its share of all the tokens. Tokens are far from
 // independent, so the sum of their evidence is tempered.
-void TokenExperts::naive_bayes(const Stream& stream, double* chances) {
+void TokenExperts::naive_bayes(const Stream& stream, double* probabilities) {
   constexpr double kStrength = 1;  // in occurrences of the token
   const Index classes = stream.classes();
   const double all = std::reduce(totals_.begin(), totals_.end());
-  std::fill_n(chances, classes, 0);
+  std::fill_n(probabilities, classes, 0);
   double used = 0;
   for (const SparseLinear::Feature& token : linear_.tokens()) {
     double count = 0;
@@ -42,29 +42,30 @@ void TokenExperts::naive_bayes(const Stream& stream, double* chances) {
     for (Index c = 0; c < classes; ++c) {
       const double expected = count * totals_[c] / all;
       const double found = linear_.at(c * kPlanes + kTokenCounts, token.slot);
-      chances[c] += std::log((found + kStrength / classes) / (expected + kStrength / classes));
+      probabilities[c] +=
+          std::log((found + kStrength / classes) / (expected + kStrength / classes));
     }
   }
   const double temper = 1 / std::sqrt(std::sqrt(std::max(used, 1.0)));
   for (Index c = 0; c < classes; ++c) {
-    chances[c] = temper * chances[c] + std::log(stream.frequency(c));
+    probabilities[c] = temper * probabilities[c] + std::log(stream.frequency(c));
   }
-  softmax(chances, classes);
+  softmax(probabilities, classes);
 }
 
-void TokenExperts::predict(const Stream& stream, Opinions out) {
+void TokenExperts::predict(const Stream& stream, Probabilities out) {
   linear_.read(stream.present_bag(), {stream.features().row() + 1, stream.present_inputs().size()});
   for (Index model = 0; model < kRegressions; ++model) {
-    double* chances = out.take(model);
+    double* probabilities = out.take(model);
     for (Index c = 0; c < stream.classes(); ++c) {
-      chances[c] = linear_.score(c * kPlanes + 2 * model, model == 1);
+      probabilities[c] = linear_.score(c * kPlanes + 2 * model, model == 1);
     }
-    softmax(chances, stream.classes());
+    softmax(probabilities, stream.classes());
   }
   naive_bayes(stream, out.take(kRegressions));
 }
 
-void TokenExperts::learn(const Stream& stream, Opinions opinions, Index label) {
+void TokenExperts::learn(const Stream& stream, Probabilities predictions, Index label) {
   constexpr double kNegligible = 1e-4;
   const Index classes = stream.classes();
   linear_.admit();
@@ -74,14 +75,14 @@ void TokenExperts::learn(const Stream& stream, Opinions opinions, Index label) {
     ++totals_[label];
   }
   if (classes < 2) return;
-  const double weight = opinions.weight;
+  const double weight = predictions.weight;
   const double coupling = classes / (classes - 1.0);  // scores move against each other
   for (Index model = 0; model < kRegressions; ++model) {
     for (Index c = 0; c < classes; ++c) {
-      const double chance = opinions[model][c];
-      const double error = (c == label ? 1 : 0) - chance;
+      const double probability = predictions[model][c];
+      const double error = (c == label ? 1 : 0) - probability;
       if (std::abs(error) < kNegligible) continue;
-      const double curvature = coupling * chance * (1 - chance);
+      const double curvature = coupling * probability * (1 - probability);
       linear_.step(c * kPlanes + 2 * model, model == 1, weight * error, weight * curvature,
                    weight * std::max(curvature, coupling * std::abs(error) / 4));
     }

@@ -13,12 +13,12 @@ class TokenExperts : public Group {
  public:
   static std::vector<Expert> experts();
   void add_class();
-  void predict(const Stream& stream, Opinions out);
-  void learn(const Stream& stream, Opinions opinions, Index label);
+  void predict(const Stream& stream, Probabilities out);
+  void learn(const Stream& stream, Probabilities predictions, Index label);
   void serialize(const Archive& archive, const Stream& stream);
 
  private:
-  void naive_bayes(const Stream& stream, double* chances);
+  void naive_bayes(const Stream& stream, double* probabilities);
 
   SparseLinear linear_;
   std::vector<double> totals_;  // of the tokens seen, by class

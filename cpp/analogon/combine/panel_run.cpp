@@ -97,7 +97,7 @@ class PanelRun {
       const double scale = scale_after(row);
       if (scale == 0) return;
       std::ranges::transform(forecasts, errors_.begin(), [&](double forecast) {
-        return Bounds{-kLargestError, kLargestError}.hold((forecast - outcome) / scale);
+        return Bounds{-kLargestError, kLargestError}.clip((forecast - outcome) / scale);
       });
       forecasts = errors_;
       outcome = 0;

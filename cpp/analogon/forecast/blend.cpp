@@ -54,27 +54,28 @@ std::vector<double> Blend::weights(Values forecasts) const {
   return shifts;
 }
 
-Lesson Blend::learn(Values forecasts, Result issued, double outcome) {
+ObservationWeight Blend::learn(Values forecasts, Result issued, double outcome) {
   const double error = outcome - issued.forecast;
-  const Lesson lesson = std::isfinite(error) ? errors_.learn(error, outcome) : Lesson{};
+  const ObservationWeight observation =
+      std::isfinite(error) ? errors_.learn(error, outcome) : ObservationWeight{};
   if (!standardised_) {
     mixer_.learn(forecasts, issued.mixed, outcome);
-    return lesson;
+    return observation;
   }
-  if (lesson.emphasis == 0) return lesson;
+  if (observation.importance == 0) return observation;
 
   // A forecast further off than this teaches no more than that it was bad.
   constexpr double kMostDeviations = 4;
-  const double scale = std::sqrt(lesson.weight());
+  const double scale = std::sqrt(observation.weight());
   std::ranges::transform(forecasts, scratch_.begin(), [&](double forecast) {
     return std::min(std::max((forecast - issued.mixed) * scale, -kMostDeviations), kMostDeviations);
   });
   mixer_.learn(scratch_, 0, (outcome - issued.mixed) * scale);
   if (correcting()) {
     disagreements(forecasts, issued.mixed);
-    correction_->learn(scratch_, outcome - issued.mixed, lesson);
+    correction_->learn(scratch_, outcome - issued.mixed, observation);
   }
-  return lesson;
+  return observation;
 }
 
 void Blend::serialize(const Archive& archive) {

@@ -32,7 +32,7 @@ class Blend {
   // Of the last predict. They sum to 1 and give its forecast; a corrected one may be negative.
   std::vector<double> weights(Values forecasts) const;
 
-  Lesson learn(Values forecasts, Result issued, double outcome);
+  ObservationWeight learn(Values forecasts, Result issued, double outcome);
   void serialize(const Archive& archive);
 
  private:

@@ -108,11 +108,11 @@ void break_down(Outlook outlook, Index step, ForecastExplanation& explanation) {
   explanation.prediction = explanation.parts.level = made.forecast.mean;
   explanation.parts.inputs.assign(layout.sources().settings.past_only.size(), 0);
   if (step > 1 && made.share != 0)
-    explanation.add("online experts", layout.bounds().hold(layout.near(step)), 1);
+    explanation.add("online experts", layout.bounds().clip(layout.near(step)), 1);
   for (double& weight : explanation.weights) weight *= made.share;
   explanation.add("prior", made.prior.mean, 1 - made.share);
   const Index prior = std::ssize(explanation.names) - 1;
-  if (made.held) {
+  if (made.clipped) {
     std::ranges::fill(explanation.weights, 0);
     explanation.add("plain law", made.forecast.mean, 1);
   }

@@ -188,8 +188,8 @@ void Effects::learn(double outcome, Values inputs, Index rows) {
         (std::abs(target - error) - usual_size) * std::max(0.002, 1.0 / static_cast<double>(seen_));
     if (confirm(fits_[form], error)) solved_ = rows;
     const bool surprising = std::abs(error) > kSurprising * errors.typical();
-    const Lesson lesson = errors.learn(error, form == 0 ? outcome : 1);
-    if (regression.learn(features, target, lesson.bounded_weight, surprising)) solved_ = rows;
+    const ObservationWeight observation = errors.learn(error, form == 0 ? outcome : 1);
+    if (regression.learn(features, target, observation.bounded_weight, surprising)) solved_ = rows;
   }
 }
 

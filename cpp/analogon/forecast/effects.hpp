@@ -54,7 +54,7 @@ struct EffectModel {
     template <class Input>
     double effect(const Input& input) const {
       const double value = term.value([&](Index i) {
-        return factors[i].trusted.hold(input(i == 0 ? term.input : term.other, term.lag) -
+        return factors[i].trusted.clip(input(i == 0 ? term.input : term.other, term.lag) -
                                        factors[i].first);
       });
       return std::isnan(value)
@@ -92,7 +92,7 @@ struct EffectModel {
   double effect(const Input& input) const {
     double sum = 0;
     for (const Part& part : parts) sum += part.effect(input);
-    return Bounds{-largest, largest}.hold(sum);
+    return Bounds{-largest, largest}.clip(sum);
   }
 
   double without(double outcome, double effect) const {

@@ -42,7 +42,7 @@ void Forecaster::check(double outcome, Values values) const {
 // For a model without a prior. Before any outcome, a forecast is 0.
 double Forecaster::bounded(double forecast, Index origin) const {
   return settings_.bounds_given(forecast < 0 && floor_.holds(origin))
-      .hold(std::isnan(forecast) ? 0 : forecast);
+      .clip(std::isnan(forecast) ? 0 : forecast);
 }
 
 Coming Forecaster::coming(Table values) {

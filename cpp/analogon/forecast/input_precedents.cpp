@@ -110,7 +110,7 @@ InputPrecedents::Moves InputPrecedents::toward(Index step, const prior::Distribu
   sample_quantiles(found, prior::kLevels, theirs);
   for (Index k = 0; k < prior::kKnots; ++k) {
     const Index inner = std::clamp(k, kDecile, prior::kKnots - 1 - kDecile);
-    moves.knots[k] = possible.hold(theirs[inner] + error) - forecast.knots[inner];
+    moves.knots[k] = possible.clip(theirs[inner] + error) - forecast.knots[inner];
     moves.mean += prior::kMasses[k] * moves.knots[k];
   }
   return moves;
@@ -120,7 +120,7 @@ void InputPrecedents::Moves::apply(double share, prior::Distribution& forecast) 
   prior::Knots moves{};
   std::ranges::transform(knots, moves.begin(), [&](double move) { return share * move; });
   forecast.move(moves);
-  forecast.mean = forecast.bounds.hold(forecast.mean + share * mean);
+  forecast.mean = forecast.bounds.clip(forecast.mean + share * mean);
 }
 
 }  // namespace analogon

@@ -47,7 +47,7 @@ double Layout::near(Index step) const {
 // Whether the days of the month and year are worth looking up.
 bool Layout::dated() const {
   constexpr Index kLeastWeeks = 26;
-  const Index week = almanac_.cadence().week_periods();
+  const Index week = almanac_.frequency().week_periods();
   return week > 0 && sources_.settings.calendar_effects &&
          almanac_.position(origin_ - 1) - almanac_.position(first_row_) >= kLeastWeeks * week;
 }
@@ -56,7 +56,7 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
   if (origin_ <= first_row_) return {};
   const Index end = almanac_.position(origin_ - 1) + 1;
   room.seasons = sources_.knowledge.seasons.at(origin_).periods;
-  if (dated()) add_season(room.seasons, almanac_.cadence().cycles().back());
+  if (dated()) add_season(room.seasons, almanac_.frequency().cycles().back());
   const Index places =
       prior::context_rows(room.seasons, std::max<Index>(end - almanac_.position(first_row_), 1));
 
@@ -95,7 +95,7 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
                           multiplies(),
                           room.seasons,
                           room.month_starts,
-                          almanac_.cadence().week_periods(),
+                          almanac_.frequency().week_periods(),
                           bounds_.low < 0,
                           !room.seasons.empty() && !borrows() &&
                               has_season(sources_.settings.seasons, room.seasons[0])};
@@ -103,21 +103,23 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
 
 // The places that the local clock will skip before that step, or less those that it will repeat.
 Index Layout::clock_shift(Index step) const {
-  const Cadence& cadence = almanac_.cadence();
+  const Frequency& frequency = almanac_.frequency();
   const std::vector<ClockChange>& changes = sources_.settings.clock_changes;
-  if (changes.empty() || !almanac_.regular() || cadence.on_wall()) return 0;
+  if (changes.empty() || !almanac_.regular() || frequency.on_local_clock()) return 0;
   const Index last = almanac_.position(origin_ - 1);
-  const Index now = almanac_.wall(last);
+  const Index now = almanac_.local_time(last);
   // In the hour that is repeated, the change lies ahead on the clock though it has come.
-  const bool just_changed = almanac_.breaks().size() > 1 &&
-                            (origin_ - almanac_.breaks().back().row - 1) * cadence.step < 2 * kHour;
+  const bool just_changed =
+      almanac_.breaks().size() > 1 &&
+      (origin_ - almanac_.breaks().back().row - 1) * frequency.step < 2 * kHour;
   Index moved = 0;
   for (auto change = std::ranges::upper_bound(changes, now + (just_changed ? 2 * kHour : 0), {},
-                                              &ClockChange::wall);
-       change != changes.end() && change->wall <= now + step * cadence.step + moved; ++change) {
+                                              &ClockChange::local_time);
+       change != changes.end() && change->local_time <= now + step * frequency.step + moved;
+       ++change) {
     moved += change->by;
   }
-  return floor_divide(moved + cadence.step / 2, cadence.step);
+  return floor_divide(moved + frequency.step / 2, frequency.step);
 }
 
 prior::Target Layout::target(Index step) const {
@@ -143,7 +145,7 @@ Mixture::Circumstances Layout::circumstances(const prior::Target& target) const 
 
 double Layout::novelty(Index step) const {
   constexpr Index kRelearnt = 2;  // weeks, after which the experts' seasons are in step again
-  const Index unsettled = kRelearnt * std::max<Index>(almanac_.cadence().week_periods(), 4);
+  const Index unsettled = kRelearnt * std::max<Index>(almanac_.frequency().week_periods(), 4);
   if (almanac_.breaks().size() > 1 && origin_ - almanac_.breaks().back().row < unsettled) return 1;
   if (clock_shift(step) != 0) return 1;
   // An event misleads them on the next row too.
@@ -157,7 +159,7 @@ bool Layout::date_stands_out() const {
   constexpr Index kCompared = 8;  // rows
   constexpr double kUsualChanges = 3;
   if (!dated()) return false;
-  const Index week = almanac_.cadence().week_periods();
+  const Index week = almanac_.frequency().week_periods();
   const Index next = almanac_.position(origin_ - 1) + 1;
   const auto outcome = [&](Index place) {
     const Index guess = origin_ + place - next;

@@ -2,7 +2,7 @@
 
 #include "analogon/forecast/experts/input_effects.hpp"
 #include "analogon/support/errors.hpp"
-#include "analogon/time/cadence.hpp"
+#include "analogon/time/frequency.hpp"
 
 namespace analogon {
 namespace {
@@ -99,11 +99,11 @@ ForecastSettings checked(ForecastSettings settings) {
 
 std::vector<ClockChange> checked(std::vector<ClockChange> changes) {
   const auto sound = [](ClockChange change) {
-    return -kLatestDate <= change.wall && change.wall <= kLatestDate && -2 * kDay <= change.by &&
-           change.by <= 2 * kDay;
+    return -kLatestDate <= change.local_time && change.local_time <= kLatestDate &&
+           -2 * kDay <= change.by && change.by <= 2 * kDay;
   };
   require(std::ranges::all_of(changes, sound) &&
-              std::ranges::is_sorted(changes, {}, &ClockChange::wall),
+              std::ranges::is_sorted(changes, {}, &ClockChange::local_time),
           "changes of the clock must be in order, and of at most two days");
   return changes;
 }
@@ -111,7 +111,7 @@ std::vector<ClockChange> checked(std::vector<ClockChange> changes) {
 void serialize_changes(const Archive& archive, std::vector<ClockChange>& changes) {
   if (archive.loading() ? archive.vacant() : changes.empty()) return;
   std::vector<Index> numbers;
-  for (const auto& [wall, by] : changes) numbers.insert(numbers.end(), {wall, by});
+  for (const auto& [local_time, by] : changes) numbers.insert(numbers.end(), {local_time, by});
   archive.growing("changes", numbers);
   if (!archive.loading()) return;
   std::vector<ClockChange> read;

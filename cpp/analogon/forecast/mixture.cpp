@@ -91,7 +91,7 @@ void Mixture::calibrate(Index step, const Circumstances& circumstances,
   if (const double sold = numbers_[kSales + 1]; intermittent(forecast) && sold > 0) {
     const double added = 3 * numbers_[kSales + 2] / sold;
     forecast.mean =
-        forecast.bounds.hold(forecast.mean * (sold + added) / (numbers_[kSales] + added));
+        forecast.bounds.clip(forecast.mean * (sold + added) / (numbers_[kSales] + added));
   }
   forecast.move(moves);
 }

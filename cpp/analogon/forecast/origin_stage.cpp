@@ -36,7 +36,7 @@ OriginStage::OriginStage(const ForecastSettings& settings, const Past& past)
     for (Index j = 0; j < group->size(); ++j) prior.push_back(group->prior(j));
   }
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
-    lanes_.push_back({Ring(ahead, size_ + 3), Blend(settings.rule, prior, ahead, corrected)});
+    horizons_.push_back({Ring(ahead, size_ + 3), Blend(settings.rule, prior, ahead, corrected)});
   }
   step_.wants_scatter = !settings.quantiles.empty() && !settings.has_prior();
 }
@@ -51,10 +51,10 @@ void OriginStage::learn(const Past& past) {
   const Index row = past.now() - 1;
   const double outcome = past.history.at(Past::kObserved, row);
   for (Index h = 0; h < past.steps; ++h) {
-    auto& [issued, blend, bias] = lanes_[h];
+    auto& [issued, blend, bias] = horizons_[h];
     const Values made = issued[row];
-    step_.lessons[h] =
-        made.empty() ? Lesson{}
+    step_.observation_weights[h] =
+        made.empty() ? ObservationWeight{}
                      : blend.learn(made.first(size_), {made[size_], made[size_ + 1]}, outcome);
     if (unbiased_ && !made.empty()) bias.learn(outcome - made[size_ + 1]);
     step_.deviations[h] = blend.errors().deviation();
@@ -65,7 +65,7 @@ void OriginStage::step(const Past& past) {
   learn(past);
   step_.slots.resize(past.steps);
   for (Index h = 0; h < past.steps; ++h) {
-    step_.slots[h] = lanes_[h].issued.push(past.now() + h).data();
+    step_.slots[h] = horizons_[h].issued.push(past.now() + h).data();
     step_.scatter[h] = 0;
   }
   for (const auto& group : groups_) {
@@ -74,28 +74,29 @@ void OriginStage::step(const Past& past) {
     const Index size = group->size();
     for (Index h = 0; h < past.steps; ++h) {
       step_.slots[h] += size;
-      step_.baseline[h] = past.plausible(h + 1).hold(step_.baseline[h]);
+      step_.baseline[h] = past.plausible(h + 1).clip(step_.baseline[h]);
     }
   }
   for (Index h = 0; h < past.steps; ++h) {
     const std::span forecasts(step_.slots[h] - size_, size_);
     const Bounds plausible = past.plausible(h + 1);
     for (double& forecast : forecasts.subspan(1)) {
-      forecast = published_ && std::isnan(forecast) ? past.mean : plausible.hold(forecast);
+      forecast = published_ && std::isnan(forecast) ? past.mean : plausible.clip(forecast);
     }
-    const Blend::Result result = lanes_[h].blend.predict(forecasts);
+    const Blend::Result result = horizons_[h].blend.predict(forecasts);
     step_.slots[h][0] = result.mixed;
-    step_.slots[h][1] = plausible.hold(result.forecast);
-    step_.slots[h][2] = step_.slots[h][1] + lanes_[h].bias.share(h + 1) * lanes_[h].bias.mean();
+    step_.slots[h][1] = plausible.clip(result.forecast);
+    step_.slots[h][2] =
+        step_.slots[h][1] + horizons_[h].bias.share(h + 1) * horizons_[h].bias.mean();
   }
 }
 
 void OriginStage::explain(const Past& past, double share, ForecastExplanation& explanation) {
-  if (!lanes_[0].issued.holds(past.now())) return;
-  const Values forecasts = lanes_[0].issued[past.now()].first(size_);
-  lanes_[0].blend.predict(forecasts);
-  std::vector<double> weights = lanes_[0].blend.weights(forecasts);
-  const Bias& bias = lanes_[0].bias;
+  if (!horizons_[0].issued.holds(past.now())) return;
+  const Values forecasts = horizons_[0].issued[past.now()].first(size_);
+  horizons_[0].blend.predict(forecasts);
+  std::vector<double> weights = horizons_[0].blend.weights(forecasts);
+  const Bias& bias = horizons_[0].bias;
   for (double& weight : weights) weight *= share * (1 - bias.share(1));
   Index first = 0;
   for (const auto& group : groups_) {
@@ -105,7 +106,8 @@ void OriginStage::explain(const Past& past, double share, ForecastExplanation& e
   }
   if (bias.share(1) == 0) return;
   explanation.add("mixture plus its mean error",
-                  lanes_[0].issued.at(past.now(), size_ + 1) + bias.mean(), share * bias.share(1));
+                  horizons_[0].issued.at(past.now(), size_ + 1) + bias.mean(),
+                  share * bias.share(1));
 }
 
 void OriginStage::serialize(const Archive& archive, const Past& past) {
@@ -113,9 +115,9 @@ void OriginStage::serialize(const Archive& archive, const Past& past) {
     groups_[g]->serialize(archive.scope("group", g), past, past.now());
   for (Index h = 0; h < past.horizon; ++h) {
     const Archive part = archive.scope("lane", h);
-    lanes_[h].issued.serialize(part);
-    lanes_[h].blend.serialize(part);
-    lanes_[h].bias.serialize(part.scope("bias"));
+    horizons_[h].issued.serialize(part);
+    horizons_[h].blend.serialize(part);
+    horizons_[h].bias.serialize(part.scope("bias"));
   }
 }
 

@@ -1,5 +1,5 @@
 // The forecasts from the series alone: after each row, every origin expert for every horizon, and
-// their mixture. Each waits in its lane until its target row arrives, and is scored then.
+// their mixture. Each waits, by horizon, until its target row arrives, and is scored then.
 #pragma once
 
 #include "analogon/forecast/bias.hpp"
@@ -20,7 +20,7 @@ class OriginStage {
 
   // The forecast of `row` made `ahead` rows before it; NaN if it is not waiting.
   double forecast(Index row, Index ahead) const {
-    return lanes_[ahead - 1].issued.at(row, size_ + 2);
+    return horizons_[ahead - 1].issued.at(row, size_ + 2);
   }
   double scatter(Index ahead) const { return step_.scatter[ahead - 1]; }  // of the last step
 
@@ -29,7 +29,7 @@ class OriginStage {
   void serialize(const Archive& archive, const Past& past);
 
  private:
-  struct Lane {
+  struct HorizonState {
     // By target row: the experts' forecasts, the two of Blend::Result, and that with its bias.
     Ring issued;
     Blend blend;
@@ -41,7 +41,7 @@ class OriginStage {
   Groups groups_;
   Index size_ = 0;
   bool published_;
-  std::vector<Lane> lanes_;
+  std::vector<HorizonState> horizons_;
   bool unbiased_;
   StepContext step_;
 };

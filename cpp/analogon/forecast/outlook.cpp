@@ -52,7 +52,7 @@ double Outlook::next_mean() {
   const double experts = layout_.near(1);
   const bool ordinary = handover() == 1 && !std::isnan(experts) && layout_.novelty(1) == 0 &&
                         !layout_.date_stands_out();
-  return ordinary ? layout_.bounds().hold(experts) : forecast(1).forecast.mean;
+  return ordinary ? layout_.bounds().clip(experts) : forecast(1).forecast.mean;
 }
 
 // The next row's mean is the experts' alone on an ordinary date, once they have taken over.
@@ -81,7 +81,7 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, b
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const double experts = layout_.near(std::min(steps[i], last_near));
       prior::Distribution& forecast = own.steps[i].forecast;
-      forecast.knots.fill(forecast.mean = layout_.bounds().hold(std::isnan(experts) ? 0 : experts));
+      forecast.knots.fill(forecast.mean = layout_.bounds().clip(std::isnan(experts) ? 0 : experts));
       own.steps[i].share = std::isnan(experts) ? 0 : 1;
       own.steps[i].prior = forecast;
     }
@@ -101,7 +101,7 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, b
   const auto disagreement = [&](Index step, const prior::Distribution& prior) {
     const Bounds possible{std::min(prior.knots.front(), prior.mean),
                           std::max(prior.knots.back(), prior.mean)};
-    return step <= last_near ? possible.hold(layout_.near(step)) - prior.mean : kMissing;
+    return step <= last_near ? possible.clip(layout_.near(step)) - prior.mean : kMissing;
   };
   const Index extra = std::ssize(steps);
   double last_disagreement = kMissing;
@@ -144,15 +144,15 @@ void Outlook::mix(Index step, const prior::Law::Leeway& law, double novelty,
   const double gap =
       step <= last_near
           ? out.disagreement
-          : fading * Bounds{-forecast.spread(), forecast.spread()}.hold(last_disagreement);
+          : fading * Bounds{-forecast.spread(), forecast.spread()}.clip(last_disagreement);
   if (!std::isnan(gap)) {
     const Index served = std::min(step, last_near);
     const Mixture::Shares shares = mixture.shares(served, start_share(served));
-    forecast.mean = bounds.hold(forecast.mean + shares.mean * gap);
+    forecast.mean = bounds.clip(forecast.mean + shares.mean * gap);
     prior::Knots moves{};
     moves.fill(shares.quantiles * gap);
     forecast.move(moves);
-    const double experts = bounds.hold(layout_.near(served));
+    const double experts = bounds.clip(layout_.near(served));
     const double taken_over = step == 1 ? handover() * (1 - novelty) : 0;
     forecast.mean =
         std::lerp(forecast.mean, std::isnan(experts) ? forecast.mean : experts, taken_over);
@@ -160,10 +160,10 @@ void Outlook::mix(Index step, const prior::Law::Leeway& law, double novelty,
     out.share = differ ? (forecast.mean - out.prior.mean) / (experts - out.prior.mean) : taken_over;
   }
   mixture.calibrate(step, out.circumstances, forecast);
-  law.hold_median(forecast);
-  const double lawful = bounds.hold(law.mean.hold(forecast.mean));
-  out.held = lawful != forecast.mean && heeds_prior(step);
-  if (out.held) forecast.mean = lawful;
+  law.clip_median(forecast);
+  const double lawful = bounds.clip(law.mean.clip(forecast.mean));
+  out.clipped = lawful != forecast.mean && heeds_prior(step);
+  if (out.clipped) forecast.mean = lawful;
   forecast.allow_for(batch().origin().series().doubt());
   forecast.reach_mean();
 }

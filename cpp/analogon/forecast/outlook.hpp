@@ -18,8 +18,8 @@ class Outlook {
     double disagreement =
         kMissing;  // the experts' forecast less the prior's mean, if they have one
     Mixture::Circumstances circumstances{};
-    double share = 0;   // of the experts in the mean
-    bool held = false;  // whether the series' law has moved the mean
+    double share = 0;      // of the experts in the mean
+    bool clipped = false;  // whether the series' law has moved the mean
   };
 
   // The origin is a number of rows known. What the arguments refer to must outlive the object, and
@@ -32,7 +32,7 @@ class Outlook {
 
   // `steps` ascend. With nothing known, a forecast is 0.
   std::span<const Step> forecast(std::span<const Index> steps) { return forecast(steps, true); }
-  // The same for a lesson, which is about the network and so leaves the law out.
+  // The same for learning, which is about the network and so leaves the law out.
   std::span<const Step> rehearse(std::span<const Index> steps) { return forecast(steps, false); }
   const Step& forecast(Index step) { return forecast(std::array{step})[0]; }
 

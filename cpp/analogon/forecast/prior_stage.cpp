@@ -40,8 +40,8 @@ void PriorStage::learn(const Sources& sources, const Timeline& timeline,
 void PriorStage::follow_seasons(const ForecastSettings& settings, const OnlineExperts& online,
                                 Index rows) {
   std::vector<double> periods = settings.seasons;
-  const Cadence& cadence = knowledge_.almanac.latest().cadence();
-  if (settings.calendar_seasons) periods = cadence.cycles();
+  const Frequency& frequency = knowledge_.almanac.latest().frequency();
+  if (settings.calendar_seasons) periods = frequency.cycles();
   for (const Index found : online.seasons()) {
     if (!has_season(periods, static_cast<double>(found)))
       add_season(periods, exact_period(online.searched_rows(), found));

@@ -13,7 +13,7 @@ namespace analogon {
 
 // At this reading of the local clock, it jumps by that much.
 struct ClockChange {
-  Index wall;
+  Index local_time;
   Index by;
 };
 

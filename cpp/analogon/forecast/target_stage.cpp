@@ -66,13 +66,13 @@ double TargetStage::predict(Copy& experts, const Past& past, const Target& targe
   const Bounds plausible{std::fmin(experts.seen.low, target.base) - width,
                          std::fmax(experts.seen.high, target.base) + width};
   for (double& forecast : forecasts) {
-    forecast = std::isfinite(forecast) ? plausible.hold(forecast)
+    forecast = std::isfinite(forecast) ? plausible.clip(forecast)
                : published_            ? experts.mean
                                        : kMissing;
   }
   record.back() = experts.blend.predict(forecasts).forecast;
   if (std::isnan(record.back())) return experts.mean;
-  return plausible.hold(record.back());
+  return plausible.clip(record.back());
 }
 
 double TargetStage::forecast(const Past& past, const Present& present, double base) {
@@ -87,8 +87,9 @@ void TargetStage::learn_row(Copy& experts, const Past& past, Index row) {
   const Values record = records_[row];
   if (record.empty() || row < past.history.first()) return;
   const double outcome = past.history.at(Past::kObserved, row);
-  step_.lessons[0] = experts.blend.learn(record.subspan(has_base_ ? 0 : 1, experts.blend.size()),
-                                         {record.back(), record.back()}, outcome);
+  step_.observation_weights[0] =
+      experts.blend.learn(record.subspan(has_base_ ? 0 : 1, experts.blend.size()),
+                          {record.back(), record.back()}, outcome);
   step_.target = {{row, {}}, ahead_, record[0], &bases_};
   for (const auto& group : experts.groups) group->learn(past, step_);
   if (std::isnan(outcome)) return;

@@ -1,6 +1,6 @@
 // The usual size of one horizon's errors, and so how much the next row should teach.
 //
-// Every learner weighs a row by emphasis / variance. That makes it free of units, lets a calm
+// Every learner weighs a row by importance / variance. That makes it free of units, lets a calm
 // stretch count beside a rough one, and bounds what any one row can do.
 #pragma once
 
@@ -11,15 +11,15 @@
 
 namespace analogon {
 
-struct Lesson {
-  double variance = 1;  // of the row's error; raised for a large error, as in Huber's loss
-  double emphasis = 0;  // 0 if the row teaches nothing
+struct ObservationWeight {
+  double variance = 1;    // of the row's error; raised for a large error, as in Huber's loss
+  double importance = 0;  // 0 if the row teaches nothing
 
   // Like weight(), but within fixed bounds, for features in other units. A large error lowers it
   // less, since one such row may be all the evidence for a rare event.
   double bounded_weight = 0;
 
-  double weight() const { return emphasis / variance; }
+  double weight() const { return importance / variance; }
 };
 
 class ErrorScale {
@@ -29,7 +29,7 @@ class ErrorScale {
   Index seen() const { return seen_; }
 
   // `size` is that of the values, whose rounding is no error.
-  Lesson learn(double error, double size) {
+  ObservationWeight learn(double error, double size) {
     constexpr double kHuber = 2;
     constexpr double kBand = 30;
     const double negligible = std::max(square(1e-14 * size), 1e-280);
@@ -52,9 +52,9 @@ class ErrorScale {
     reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
     const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
     const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);
-    const double emphasis = trust * std::sqrt(std::sqrt(excess));
+    const double importance = trust * std::sqrt(std::sqrt(excess));
     const double softened = usual > 0 ? std::sqrt(usual) * std::sqrt(typical) : typical;
-    return {typical, emphasis, emphasis / std::max(softened / reference_, 1 / kBand)};
+    return {typical, importance, importance / std::max(softened / reference_, 1 / kBand)};
   }
 
   void serialize(const Archive& archive) {

@@ -25,12 +25,12 @@ NestedRegression::NestedRegression(std::vector<double> penalties, std::vector<In
       moments_(std::ssize(penalties_), forgetting),
       coefficients_(orders_.size() * penalties_.size()) {}
 
-void NestedRegression::learn(Values features, double target, Lesson lesson) {
-  if (lesson.emphasis == 0) return;
+void NestedRegression::learn(Values features, double target, ObservationWeight observation) {
+  if (observation.importance == 0) return;
   // A row's features count as at most 100 deviations, so no row can outweigh the others for good.
   const Index n = moments_.features();
   const double size = simd::loops<simd::VectorLoops>().dot(features.data(), features.data(), n) / n;
-  const double weight = lesson.emphasis / (lesson.variance + 1e-4 * size);
+  const double weight = observation.importance / (observation.variance + 1e-4 * size);
   if (std::isfinite(size + target) && moments_.add(features, target, weight)) solve();
 }
 

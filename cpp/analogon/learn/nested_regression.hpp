@@ -27,7 +27,7 @@ class NestedRegression {
   Index models() const { return std::ssize(orders_); }
   Index awake() const { return awake_; }  // the first this many models
 
-  void learn(Values features, double target, Lesson lesson);
+  void learn(Values features, double target, ObservationWeight observation);
   double predict(Index model, Values features) const;
   Values coefficients(Index model) const {
     return Values(coefficients_).subspan(model * moments_.features(), orders_[model]);

@@ -88,7 +88,7 @@ void SparseLinear::admit() {
         for (Plane& plane : planes_) plane.push_back(0);
       }
     }
-    // A wild value counts as a large one, so that it does not hide the later ones.
+    // An outlier is winsorised, so that it does not hide the later ones.
     double& mean = squares_[feature.slot];
     const double size = mean > 0 ? std::min(square(feature.raw), 100 * mean) : square(feature.raw);
     mean += (size - mean) / std::min(++counts_[feature.slot], kSizeMemory);

@@ -72,17 +72,17 @@ class SparseRegression::Elimination {
   std::vector<Index> chosen_;
 };
 
-SparseRegression::SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
+SparseRegression::SparseRegression(std::vector<Index> groups, std::vector<Penalties> penalties,
                                    std::vector<Index> together, Index ahead, double forgetting)
     : groups_(std::move(groups)),
-      prices_(std::move(prices)),
+      penalties_(std::move(penalties)),
       together_(std::move(together)),
       ahead_(ahead),
       forgetting_(forgetting),
       moments_(std::ssize(groups_), forgetting),
       last_(groups_.size() + 1),
       changes_(last_.size()),
-      models_(prices_.size()) {}
+      models_(penalties_.size()) {}
 
 bool SparseRegression::learn(Values features, double target, double weight, bool urgent) {
   if (!(weight > 0)) return false;
@@ -97,14 +97,14 @@ bool SparseRegression::learn(Values features, double target, double weight, bool
     note(features.size(), target);
   }
   if (!moments_.add(features, target, weight, urgent)) return false;
-  const std::vector<double> factors = markups();
+  const std::vector<double> factors = inflations();
   fit_together(select(factors), factors);
   return true;
 }
 
 // The variance of a sum of products whose autocorrelation is r grows by (1 + r) / (1 - r). Other
 // features may hide the target's own, so a slow feature pays at least the root of the steps.
-std::vector<double> SparseRegression::markups() const {
+std::vector<double> SparseRegression::inflations() const {
   const auto autocorrelation = [&](Index j) {
     const double spread =
         moments_.at(j, j) - moments_.at(0, j) / moments_.at(0, 0) * moments_.at(0, j);
@@ -129,7 +129,7 @@ double SparseRegression::predict(Index model, Values features) const {
   return sum;
 }
 
-SparseRegression::Fit SparseRegression::select(Values markups) {
+SparseRegression::Fit SparseRegression::select(Values inflations) {
   constexpr double kRowsPerFeature = 7;
   const auto most =
       static_cast<Index>(std::min<double>(kMostChosen, moments_.rows() / kRowsPerFeature));
@@ -138,18 +138,18 @@ SparseRegression::Fit SparseRegression::select(Values markups) {
   if (most > 0 && fit.independent(0)) fit.add(0);
   admitted[groups_[0]] = true;
   double paid = 0;
-  // A group that has proved itself is not searched for by chance, and pays less of the markup.
-  const auto price_of = [&](Index j, const Prices& prices) {
-    return admitted[groups_[j]] ? prices.further * std::min(markups[j], std::sqrt(ahead_))
-                                : prices.first * markups[j];
+  // A group that has proved itself is not searched for by chance, and pays less of the inflation.
+  const auto penalty_of = [&](Index j, const Penalties& penalties) {
+    return admitted[groups_[j]] ? penalties.further * std::min(inflations[j], std::sqrt(ahead_))
+                                : penalties.first * inflations[j];
   };
 
-  for (std::size_t model = 0; model < prices_.size(); ++model) {
+  for (std::size_t model = 0; model < penalties_.size(); ++model) {
     while (0 < fit.size() && fit.size() < most) {
       Index best = 0;
       double best_value = 0;
       for (Index j = 0; j < moments_.features(); ++j) {
-        const double value = fit.gain(j) / price_of(j, prices_[model]);
+        const double value = fit.gain(j) / penalty_of(j, penalties_[model]);
         // A later feature must win clearly, so that rounding does not choose between equals.
         if (value > best_value * (1 + 1e-6)) {
           best_value = value;
@@ -158,7 +158,7 @@ SparseRegression::Fit SparseRegression::select(Values markups) {
       }
       if (!(best_value > fit.variance(fit.gain(best), 1))) break;
       fit.add(best);
-      paid += price_of(best, prices_.back());
+      paid += penalty_of(best, penalties_.back());
       admitted[groups_[best]] = true;
     }
     models_[model] = fit.model();
@@ -166,19 +166,19 @@ SparseRegression::Fit SparseRegression::select(Values markups) {
   return {fit.variance(0, 0), paid};
 }
 
-// The set is priced as one group, and its gain is twice the log likelihood ratio.
-void SparseRegression::fit_together(Fit rival, Values markups) {
+// The set is penalised as one group, and its gain is twice the log likelihood ratio.
+void SparseRegression::fit_together(Fit rival, Values inflations) {
   constexpr double kSpareRows = 5;
   const double spare = moments_.rows() - static_cast<double>(together_.size());
   if (spare < kSpareRows || std::ssize(together_) > kMostChosen) return;
   Elimination fit(moments_);
-  double markup = 1;
+  double inflation = 1;
   for (const Index feature : together_) {
     if (fit.independent(feature)) fit.add(feature);
-    if (groups_[feature] != groups_[0]) markup = std::max(markup, markups[feature]);
+    if (groups_[feature] != groups_[0]) inflation = std::max(inflation, inflations[feature]);
   }
-  const double price = prices_[0].first + prices_.back().further * (fit.size() - 2);
-  if (spare * std::log(rival.variance / fit.variance(0, 0)) > markup * price - rival.paid) {
+  const double penalty = penalties_[0].first + penalties_.back().further * (fit.size() - 2);
+  if (spare * std::log(rival.variance / fit.variance(0, 0)) > inflation * penalty - rival.paid) {
     std::ranges::fill(models_, fit.model());
   }
 }

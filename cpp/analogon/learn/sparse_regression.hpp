@@ -1,15 +1,15 @@
 // Online regressions that keep only the features that have earned a place.
 //
 // Forward selection on the normal equations adds the feature that lowers the squared error most for
-// its price, for as long as the gain beats that price, in error variances. Features come in groups.
-// The first of a group is dear, so a column of pure noise is rarely chosen. The others are cheap
-// whatever the number of groups, so noise does not make a useful column harder to use.
+// its penalty, for as long as the gain beats that penalty, in error variances. Features come in
+// groups. The first of a group is dear, so a column of pure noise is rarely chosen. The others are
+// cheap whatever the number of groups, so noise does not make a useful column harder to use.
 //
 // On few rows, effects of like size hide each other from that search. So a given set of features is
-// also tried all at once, and serves for every model while it fits better for its price.
+// also tried all at once, and serves for every model while it fits better for its penalty.
 //
 // Errors several steps ahead overlap. That makes the chance gains of a slow feature look larger, by
-// up to half the steps, so its price rises with its autocorrelation and the target's.
+// up to half the steps, so its penalty rises with its autocorrelation and the target's.
 #pragma once
 
 #include <vector>
@@ -22,14 +22,14 @@ class SparseRegression {
  public:
   static constexpr Index kMostChosen = 96;
 
-  struct Prices {
+  struct Penalties {
     double first;  // of a feature whose group has none yet
     double further;
   };
 
   // groups[j] is feature j's. Feature 0 must be the constant 1. There is a model for each pair of
-  // prices, which must fall. `together` is the set to try at once.
-  SparseRegression(std::vector<Index> groups, std::vector<Prices> prices,
+  // penalties, which must fall. `together` is the set to try at once.
+  SparseRegression(std::vector<Index> groups, std::vector<Penalties> penalties,
                    std::vector<Index> together, Index ahead, double forgetting);
 
   // Whether it has fitted the models anew. An `urgent` row does not wait for its batch.
@@ -52,15 +52,15 @@ class SparseRegression {
 
   struct Fit {
     double variance;
-    double paid;  // the sum of its features' prices
+    double paid;  // the sum of its features' penalties
   };
 
-  std::vector<double> markups() const;  // on each feature's price
-  Fit select(Values markups);           // returns the last model's
-  void fit_together(Fit rival, Values markups);
+  std::vector<double> inflations() const;  // on each feature's penalty
+  Fit select(Values inflations);           // returns the last model's
+  void fit_together(Fit rival, Values inflations);
 
   std::vector<Index> groups_;
-  std::vector<Prices> prices_;
+  std::vector<Penalties> penalties_;
   std::vector<Index> together_;
   Index ahead_;
   double forgetting_;

@@ -22,11 +22,13 @@ Estimator::Estimator(Settings settings, Index columns)
               std::ranges::all_of(centre, [](double c) { return std::abs(c) <= 2 * kLargest; }) &&
               std::ranges::all_of(scale, [](double s) { return s >= 0 && s < kInfinity; }),
           "the scaling needs a finite centre and scale for each of ", columns, " columns");
-  const auto usable = [](Bend bend) {
-    return std::abs(bend.origin) <= kLargest &&
-           (bend.knee == 0 || (bend.knee >= kLeastKnee && bend.knee <= 2 * kLargest));
+  const auto usable = [](AsinhTransform transform) {
+    return std::abs(transform.origin) <= kLargest &&
+           (transform.knee == 0 ||
+            (transform.knee >= kLeastKnee && transform.knee <= 2 * kLargest));
   };
-  require(settings_.bends.size() == scale.size() && std::ranges::all_of(settings_.bends, usable),
+  require(settings_.transforms.size() == scale.size() &&
+              std::ranges::all_of(settings_.transforms, usable),
           "the scaling needs a finite origin and knee for each of ", columns, " columns");
 }
 

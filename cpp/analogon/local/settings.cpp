@@ -17,7 +17,7 @@ Points::Points(const Settings& settings, Table rows, Job& job) : table_(rows) {
     for (Index i = begin; i < end; ++i) {
       for (Index j = 0; j < rows.columns; ++j) {
         double x = rows.row(i)[j];
-        if (scaled) x = (settings.bends[j](x) - settings.centre[j]) * settings.scale[j];
+        if (scaled) x = (settings.transforms[j](x) - settings.centre[j]) * settings.scale[j];
         if (cubes) x = std::floor(x / settings.size + offset);
         storage_[i * rows.columns + j] = std::clamp(x, -kFarthest, kFarthest);
       }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analogon/local/bend.hpp"
+#include "analogon/local/asinh_transform.hpp"
 #include "analogon/support/aligned.hpp"
 #include "analogon/support/job.hpp"
 
@@ -24,10 +24,10 @@ struct Settings {
   Method method = Method::neighbors;
   bool labelled = false;  // the targets are labels 0, 1, ...
   double size = 1;        // k, the bandwidth or a cube's side
-  // Column j is measured as (bends[j](x) - centre[j]) * scale[j]. All three are empty for columns
-  // as they are.
+  // Column j is measured as (transforms[j](x) - centre[j]) * scale[j]. All three are empty for
+  // columns as they are.
   std::vector<double> centre, scale;
-  std::vector<Bend> bends{};
+  std::vector<AsinhTransform> transforms{};
 };
 
 // Rows as the points between which distances are taken: scaled, and for a partition replaced by

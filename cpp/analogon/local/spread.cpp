@@ -37,13 +37,13 @@ Spread spread_of(std::vector<double>& values) {
 
 }  // namespace
 
-std::vector<Spread> spreads(Table rows, Job& job, std::span<const Bend> bends) {
+std::vector<Spread> spreads(Table rows, Job& job, std::span<const AsinhTransform> transforms) {
   std::vector<Spread> found(rows.columns);
   job.split(rows.columns, kPiece / 8 / rows.rows, [&](Index begin, Index end, int) {
     std::vector<double> values(rows.rows);
     for (Index j = begin; j < end; ++j) {
-      const Bend bend = bends.empty() ? Bend{} : bends[j];
-      for (Index i = 0; i < rows.rows; ++i) values[i] = bend(rows.row(i)[j]);
+      const AsinhTransform transform = transforms.empty() ? AsinhTransform{} : transforms[j];
+      for (Index i = 0; i < rows.rows; ++i) values[i] = transform(rows.row(i)[j]);
       found[j] = spread_of(values);
     }
   });

@@ -1,9 +1,9 @@
-// Where a column lies and how wide it is, in a way that a few wild values cannot spoil.
+// Where a column lies and how wide it is, in a way that a few outliers cannot spoil.
 #pragma once
 
 #include <vector>
 
-#include "analogon/local/bend.hpp"
+#include "analogon/local/asinh_transform.hpp"
 #include "analogon/support/job.hpp"
 
 namespace analogon::local {
@@ -16,7 +16,7 @@ struct Spread {
   double low, high;
 };
 
-// Of the columns after their bends, if there are any.
-std::vector<Spread> spreads(Table rows, Job& job, std::span<const Bend> bends = {});
+// Of the columns after their transforms, if there are any.
+std::vector<Spread> spreads(Table rows, Job& job, std::span<const AsinhTransform> transforms = {});
 
 }  // namespace analogon::local

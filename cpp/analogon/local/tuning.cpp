@@ -161,8 +161,8 @@ class Tuner {
   double least_loss_ = kInfinity;
 };
 
-// Standardised and clipped: one wild target would otherwise choose the widest average everywhere.
-std::vector<double> tamed(Values targets, Job& job) {
+// Standardised and winsorised: one outlier would otherwise choose the widest average everywhere.
+std::vector<double> winsorised(Values targets, Job& job) {
   const Spread spread = spreads({targets.data(), std::ssize(targets), 1}, job).front();
   std::vector<double> found(targets.begin(), targets.end());
   for (double& y : found) {
@@ -172,9 +172,9 @@ std::vector<double> tamed(Values targets, Job& job) {
 }
 
 // Settings for the nearest neighbours, by which a way to measure the columns is judged.
-Settings standardised(Table rows, std::vector<Bend> bent, Index labels, Job& job) {
-  Settings settings{Method::neighbors, labels > 0, 1, {}, {}, std::move(bent)};
-  for (const Spread& spread : spreads(rows, job, settings.bends)) {
+Settings standardised(Table rows, std::vector<AsinhTransform> transformed, Index labels, Job& job) {
+  Settings settings{Method::neighbors, labels > 0, 1, {}, {}, std::move(transformed)};
+  for (const Spread& spread : spreads(rows, job, settings.transforms)) {
     settings.centre.push_back(spread.centre);
     settings.scale.push_back(spread.scale);
   }
@@ -209,27 +209,32 @@ double weigh_columns(Settings& settings, const Sample& sample, Values relevance,
   return least_loss;
 }
 
-// How to measure the columns: straight, or with the skewed ones bent if that predicts better.
+// How to measure the columns: straight, or with the skewed ones transformed if that predicts
+// better.
 Settings measure(Table rows, Values targets, Index labels, Job& job) {
-  Settings straight = standardised(rows, std::vector<Bend>(rows.columns), labels, job);
-  if (rows.rows < 2) return straight;
+  Settings untransformed =
+      standardised(rows, std::vector<AsinhTransform>(rows.columns), labels, job);
+  if (rows.rows < 2) return untransformed;
   const Sample sample(rows, targets, evenly_spread(rows.rows, 16'384));
-  std::vector<Bend> found = bends(sample.table(), job);
-  const bool skewed = std::ranges::any_of(found, [](Bend bend) { return bend.knee > 0; });
+  std::vector<AsinhTransform> found = asinh_transforms(sample.table(), job);
+  const bool skewed =
+      std::ranges::any_of(found, [](AsinhTransform transform) { return transform.knee > 0; });
   std::vector<double> relevance{0};  // a lone column needs no weight
   if (rows.columns > 1) relevance = relevances(sample.table(), sample.targets, labels, job);
-  if (!skewed && std::ranges::max(relevance) == 0) return straight;
-  const double loss = weigh_columns(straight, sample, relevance, labels, job);
-  if (!skewed) return straight;
-  Settings bent = standardised(rows, std::move(found), labels, job);
-  // The neighbours along one column hardly depend on its bend, but a bandwidth does.
-  const double bar = varying(straight) == 1 ? loss / kClearGain : loss * kClearGain;
-  return weigh_columns(bent, sample, relevance, labels, job) < bar ? bent : straight;
+  if (!skewed && std::ranges::max(relevance) == 0) return untransformed;
+  const double loss = weigh_columns(untransformed, sample, relevance, labels, job);
+  if (!skewed) return untransformed;
+  Settings transformed = standardised(rows, std::move(found), labels, job);
+  // The neighbours along one column hardly depend on its transform, but a bandwidth does.
+  const double bar = varying(untransformed) == 1 ? loss / kClearGain : loss * kClearGain;
+  return weigh_columns(transformed, sample, relevance, labels, job) < bar ? transformed
+                                                                          : untransformed;
 }
 
 Settings tune_on(Method method, Table rows, Values targets, Index labels, Job& job) {
-  const std::vector<double> tame = labels == 0 ? tamed(targets, job) : std::vector<double>();
-  if (labels == 0) targets = tame;
+  const std::vector<double> clipped =
+      labels == 0 ? winsorised(targets, job) : std::vector<double>();
+  if (labels == 0) targets = clipped;
   Settings settings = measure(rows, targets, labels, job);
   settings.method = method;
   if (rows.rows < 2) return settings;

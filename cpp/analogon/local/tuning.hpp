@@ -7,8 +7,9 @@
 // where r is 1 for the Gaussian kernel and 2.5 otherwise. So whatever the data, k grows while k / n
 // shrinks to 0, and h shrinks to 0 while n h^d grows: the conditions for universal consistency.
 //
-// Skewed columns are first bent (bend.hpp), if that lowers the error. Copies of rows (copies.hpp)
-// are left out of all this, so n counts the originals, and k is then multiplied by their repeats.
+// Skewed columns are first transformed (asinh_transform.hpp), if that lowers the error. Copies of
+// rows (copies.hpp) are left out of all this, so n counts the originals, and k is then multiplied
+// by their repeats.
 #pragma once
 
 #include "analogon/local/settings.hpp"

@@ -2,7 +2,7 @@
 //
 // A value's rank is its place in the past distribution, as a 32-bit fraction. Its cell at level l
 // is the rank's first l bits, so each cell splits the one above, cells are about equally full, and
-// neither units nor a wild value matter. Tied values share their middle rank.
+// neither units nor an outlier matter. Tied values share their middle rank.
 #pragma once
 
 #include <cstdint>

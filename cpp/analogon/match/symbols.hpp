@@ -29,7 +29,7 @@ class Symbols {
   }
 
   // The cells, at one level, of the taps that `window` adds to the window before it. Several cells
-  // are hashed to 63 bits: two different contexts collide with a chance of about 1e-19.
+  // are hashed to 63 bits: two different contexts collide with a probability of about 1e-19.
   template <class CodeOf>
   Symbol symbol(const Context& context, Index window, Index level, const CodeOf& code_of) const {
     Symbol symbol = 0;

@@ -1,4 +1,4 @@
-// Keeps one wild outcome or forecast from outweighing all other rows for good.
+// Keeps one outlying outcome or forecast from outweighing all other rows for good.
 //
 // A row's size is its largest absolute regret. A row more than 30 times the size of any before it
 // is scaled down to 1.1 times the largest, so it counts as one bad row, and a lasting change of
@@ -26,7 +26,7 @@ class Guard {
   Verdict judge(double size) {
     if (size == 0) return {};
     if (seen_ < kOpening) return open(size);
-    const double allowed = size > kWild * largest_ ? kGrowth * largest_ : size;
+    const double allowed = size > kOutlierRatio * largest_ ? kGrowth * largest_ : size;
     largest_ = std::max(largest_, allowed);
     return {.row = allowed == size ? 1 : allowed / size};
   }
@@ -55,8 +55,8 @@ class Guard {
 
  private:
   static constexpr Index kOpening = 12;
-  static constexpr double kWild = 30;
-  static constexpr double kWildOpening = 300;
+  static constexpr double kOutlierRatio = 30;
+  static constexpr double kOpeningOutlierRatio = 300;
   static constexpr double kGrowth = 1.1;
   static constexpr double kTolerated = 4;
 
@@ -64,9 +64,9 @@ class Guard {
     opening_.back() = std::max(opening_.back(), size);
     std::ranges::sort(opening_, std::greater{});
     if (++seen_ < kOpening) return {};
-    const bool wild = opening_.front() > kWildOpening * opening_.back();
-    largest_ = wild ? opening_.back() : opening_.front();
-    return {.past = wild ? largest_ / opening_.front() : 1};
+    const bool outlier = opening_.front() > kOpeningOutlierRatio * opening_.back();
+    largest_ = outlier ? opening_.back() : opening_.front();
+    return {.past = outlier ? largest_ / opening_.front() : 1};
   }
 
   Index seen_ = 0;

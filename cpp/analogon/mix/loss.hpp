@@ -14,7 +14,7 @@ enum class LossKind : std::uint8_t {
   absolute,    // |p - y|
   percentage,  // |p - y| / |y|, undefined at y = 0
   pinball,     // (p - y) (1{p > y} - quantile)
-  log,         // -y ln p - (1 - y) ln(1 - p), with p held 1e-12 away from 0 and 1
+  log,         // -y ln p - (1 - y) ln(1 - p), with p clipped to [1e-12, 1 - 1e-12]
   zero_one,    // 1{p != y}, for labels coded as numbers
 };
 

@@ -25,7 +25,8 @@ class Rule {
   bool weigh(Values awake, std::span<double> weights) const;
   void weigh(std::span<double> weights) const { weigh(prior_.weights, weights); }
 
-  // An expert drawn with the chances `weights`: a function of those, the seed and `step` alone.
+  // An expert drawn with the probabilities `weights`: a function of those, the seed and `step`
+  // alone.
   Index draw(Values weights, Index step) const;
 
   // An infinite loss is allowed. For a drawn or voted prediction pass the weighted mean loss.

@@ -27,7 +27,7 @@ struct MixSettings {
 
   // For a Mixer only. Under `bound` and under zero-one loss both are off.
   bool gradient = true;  // learn from the loss's tangent at the prediction, not from the loss
-  bool guard = true;     // against wild rows and absurd experts; see Guard and Quarantine
+  bool guard = true;     // against outliers and absurd experts; see Guard and Quarantine
 
   // Throws if a field is out of range or the rule cannot use the loss.
   void check() const;

@@ -113,8 +113,8 @@ class Bernstein {
   std::vector<double> logs_;
 };
 
-// The chances of the randomized rule: w_j ~ q_j exp(sqrt(8 ln N / n) sum r_j / range), where n is
-// the horizon or the coming step. The range, the widest spread of one row's losses, is 1 for
+// The probabilities of the randomized rule: w_j ~ q_j exp(sqrt(8 ln N / n) sum r_j / range), where
+// n is the horizon or the coming step. The range, the widest spread of one row's losses, is 1 for
 // zero-one loss.
 class Hedge {
  public:

@@ -24,7 +24,8 @@ MarketMoves::MarketMoves(Index assets)
 }
 
 void MarketMoves::learn(Values relatives, Standings before, Standings after) {
-  // One wild gain would swamp every asset's move. Losses are bounded, and must be learnt in full.
+  // One outlying gain would swamp every asset's move. Losses are bounded, and must be learnt in
+  // full.
   const double highest = 1 + std::max(kGreatGain, kGreatSpreads * spread_);
   double total = 0;
   double count = 0;

@@ -71,7 +71,7 @@ void PooledViews::observe(const MarketMoves& market, Values sides) {
   forecast();
 }
 
-// The risks already include this period's moves, so a wild one weighs no more than a few dozen.
+// The risks already include this period's moves, so an outlier weighs no more than a few dozen.
 void PooledViews::fit(const Situation& then, const MarketMoves& outcome) {
   const Index assets = assets_;
   const Values moves = outcome.moves();

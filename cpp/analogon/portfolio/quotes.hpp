@@ -41,7 +41,8 @@ struct QuoteBatch {
   Locator locate;
   // A row for each row of quotes: the return of cash if that varies, and then the side information.
   Table extras{};
-  std::span<const Index> walls{};      // each row's local time in microseconds, if they have dates
+  std::span<const Index>
+      local_times{};                   // each row's local time in microseconds, if they have dates
   double periods_per_year = kMissing;  // NaN to take it from the dates
 };
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "analogon/support/errors.hpp"
-#include "analogon/time/cadence.hpp"
+#include "analogon/time/frequency.hpp"
 
 namespace analogon {
 
@@ -15,38 +15,39 @@ TradingCalendar::TradingCalendar(Rebalance rebalance, Index periods)
 
 double TradingCalendar::periods_per_year() const {
   if (!std::isnan(stated_year_)) return stated_year_;
-  if (dated_ < 2 || last_wall_ <= first_wall_) return kTradingDays;
+  if (dated_ < 2 || last_local_time_ <= first_local_time_) return kTradingDays;
   return static_cast<double>(dated_ - 1) * 365.25 * kDay /
-         static_cast<double>(last_wall_ - first_wall_);
+         static_cast<double>(last_local_time_ - first_local_time_);
 }
 
 void TradingCalendar::check(const QuoteBatch& batch) const {
-  require(std::ssize(batch.walls) == batch.quotes.rows ||
-              (batch.walls.empty() && rebalance_ == Rebalance::periods),
+  require(std::ssize(batch.local_times) == batch.quotes.rows ||
+              (batch.local_times.empty() && rebalance_ == Rebalance::periods),
           "rebalance is by the calendar, but these rows have no dates; give each its date, or "
           "rebalance after a number of periods");
-  require(
-      std::ranges::all_of(batch.walls, [](Index wall) { return std::abs(wall) <= kLatestDate; }),
-      "a date is out of range");
+  require(std::ranges::all_of(batch.local_times,
+                              [](Index local_time) { return std::abs(local_time) <= kLatestDate; }),
+          "a date is out of range");
 }
 
-Index TradingCalendar::stretch_of(Index wall) const {
-  if (rebalance_ == Rebalance::weekly) return week_of(day_of(wall));
-  return floor_divide(month_of(day_of(wall)), rebalance_ == Rebalance::monthly ? 1 : 3);
+Index TradingCalendar::stretch_of(Index local_time) const {
+  if (rebalance_ == Rebalance::weekly) return week_of(day_of(local_time));
+  return floor_divide(month_of(day_of(local_time)), rebalance_ == Rebalance::monthly ? 1 : 3);
 }
 
 void TradingCalendar::pass(const QuoteBatch& batch, Index row, Day day) {
   if (day == Day::period) {
-    const bool turned = rebalance_ == Rebalance::periods
-                            ? waited_ + 1 >= periods_
-                            : dated_ > 0 && stretch_of(batch.walls[row]) != stretch_of(last_wall_);
+    const bool turned =
+        rebalance_ == Rebalance::periods
+            ? waited_ + 1 >= periods_
+            : dated_ > 0 && stretch_of(batch.local_times[row]) != stretch_of(last_local_time_);
     waited_ = turned ? 0 : waited_ + 1;
   }
   stated_year_ = batch.periods_per_year;
   ++undated_;
-  if (batch.walls.empty()) return;
-  last_wall_ = batch.walls[row];
-  if (dated_ == 0) first_wall_ = last_wall_;
+  if (batch.local_times.empty()) return;
+  last_local_time_ = batch.local_times[row];
+  if (dated_ == 0) first_local_time_ = last_local_time_;
   dated_ = dated_ == 0 ? 1 : dated_ + undated_;
   undated_ = 0;
 }
@@ -56,8 +57,8 @@ void TradingCalendar::serialize(const Archive& archive) {
   archive.value("waited", waited_, 0, every_period() ? 0 : kMostRows);
   archive.value("dated", dated_, 0, kMostRows);
   archive.value("undated", undated_, 0, kMostRows);
-  archive.value("first_wall", first_wall_, -kLatestDate, kLatestDate);
-  archive.value("last_wall", last_wall_, -kLatestDate, kLatestDate);
+  archive.value("first_wall", first_local_time_, -kLatestDate, kLatestDate);
+  archive.value("last_wall", last_local_time_, -kLatestDate, kLatestDate);
   archive.value("stated_year", stated_year_);
   archive.check(!(stated_year_ <= 0 || stated_year_ == kInfinity), "stated_year");
 }

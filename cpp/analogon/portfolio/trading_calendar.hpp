@@ -25,15 +25,15 @@ class TradingCalendar {
   void serialize(const Archive& archive);
 
  private:
-  Index stretch_of(Index wall) const;
+  Index stretch_of(Index local_time) const;
 
   Rebalance rebalance_;
   Index periods_;
   Index waited_ = 0;   // periods since the last decision
   Index dated_ = 0;    // rows, from the first that had a date to the last
   Index undated_ = 0;  // rows after that
-  Index first_wall_ = 0;
-  Index last_wall_ = 0;
+  Index first_local_time_ = 0;
+  Index last_local_time_ = 0;
   double stated_year_ = kMissing;
 };
 

@@ -99,7 +99,7 @@ class ForwardSelection {
     std::vector<Term> found{Term{}};
     for (const Index j : largest(signs, kMostInputs)) found.push_back({factors_[kShapes * j]});
     for (const Term& term : terms) {
-      if (degree(term) == 2 || (degree(term) == 1 && term[0].bend != 0)) found.push_back(term);
+      if (degree(term) == 2 || (degree(term) == 1 && term[0].hinge != 0)) found.push_back(term);
     }
     return found;
   }
@@ -122,10 +122,10 @@ class ForwardSelection {
   }
 
   // In error variances: about the largest gain that chance gives among the terms of its kind.
-  double price(const Term& term) const {
+  double penalty(const Term& term) const {
     double choices = 1;
     for (const Factor& factor : term) {
-      if (factor.input >= 0) choices *= levels_.cols() * (factor.bend != 0 ? kShapes : 1);
+      if (factor.input >= 0) choices *= levels_.cols() * (factor.hinge != 0 ? kShapes : 1);
     }
     return 2 * std::log(choices) + 4 * static_cast<double>(degree(term));
   }
@@ -145,7 +145,7 @@ class ForwardSelection {
         if (norm <= 1e-6 * sizes[k] + 1e-6) continue;
         const double gain = square(columns.col(k).dot(residuals_)) / norm;
         const double profit =
-            -freedom * std::log(std::max(1 - gain / total, 1e-12)) - price(listed[k]);
+            -freedom * std::log(std::max(1 - gain / total, 1e-12)) - penalty(listed[k]);
         if (profit > best_profit)
           std::tie(best, best_profit, best_gain) = std::tuple(k, profit, gain);
       }
@@ -179,7 +179,7 @@ std::pair<VectorXd, double> winsorised(const History& history, Index column, Ind
   const Bounds bounds{past.centre() - reach, past.centre() + reach};
   const Eigen::Map<const VectorXd> values(history.from(column, begin), history.end() - begin);
   return {
-      values.unaryExpr([&](double x) { return std::isnan(x) ? past.centre() : bounds.hold(x); }),
+      values.unaryExpr([&](double x) { return std::isnan(x) ? past.centre() : bounds.clip(x); }),
       past.spread()};
 }
 
@@ -251,9 +251,9 @@ void TermRegression::serialize(const Archive& archive) {
   std::vector<Index> inputs;
   std::vector<double> shapes;
   for (const Term& term : terms_) {
-    for (const auto& [input, knot, bend, slope, offset] : term) {
+    for (const auto& [input, knot, hinge, slope, offset] : term) {
       inputs.push_back(input);
-      shapes.insert(shapes.end(), {knot, bend, slope, offset});
+      shapes.insert(shapes.end(), {knot, hinge, slope, offset});
     }
   }
   archive.fixed("inputs", inputs);

@@ -13,16 +13,16 @@
 
 namespace analogon::regress {
 
-// max(level - knot, 0) times `bend`, plus a line that makes it orthogonal to 1 and the level.
+// max(level - knot, 0) times `hinge`, plus a line that makes it orthogonal to 1 and the level.
 struct Factor {
   Index input = -1;  // -1 for the constant 1
   double knot = 0;
-  double bend = 0;
+  double hinge = 0;
   double slope = 1;
   double offset = 0;
 
   double operator()(double level) const {
-    return bend * std::max(level - knot, 0.0) + slope * level + offset;
+    return hinge * std::max(level - knot, 0.0) + slope * level + offset;
   }
 };
 using Term = std::array<Factor, 3>;

@@ -20,7 +20,7 @@ struct Bounds {
   double low = -kInfinity;
   double high = kInfinity;
 
-  constexpr double hold(double value) const {  // NaN stays
+  constexpr double clip(double value) const {  // NaN stays
     return value < low ? low : value > high ? high : value;
   }
 };

@@ -26,11 +26,11 @@ class Almanac {
   // Whether the timeline's latest time is where this almanac expects it.
   bool foresaw(const Timeline& timeline) const;
 
-  const Cadence& cadence() const { return cadence_; }
-  bool regular() const { return cadence_.unit != Cadence::Unit::none; }
+  const Frequency& frequency() const { return frequency_; }
+  bool regular() const { return frequency_.unit != Frequency::Unit::none; }
   const std::vector<Break>& breaks() const { return breaks_; }  // the first is none, and opens
   Index position(Index row) const;
-  Index wall(Index position) const;  // held within the range of dates
+  Index local_time(Index position) const;  // clipped to the range of dates
 
   // The first position of each month, from that of `first` to the one after that of `last`.
   void month_starts(Index first, Index last, std::vector<Index>& starts) const;
@@ -39,13 +39,13 @@ class Almanac {
   void serialize(const Archive& archive);
 
  private:
-  Index position_at(Index wall) const {
-    return anchor_ + cadence_.nearest_periods(anchor_wall_, wall);
+  Index position_at(Index local_time) const {
+    return anchor_ + frequency_.nearest_periods(anchor_local_time_, local_time);
   }
 
-  Cadence cadence_;
+  Frequency frequency_;
   Index anchor_ = 0;  // a position, and its local time
-  Index anchor_wall_ = 0;
+  Index anchor_local_time_ = 0;
   std::vector<Break> breaks_{{0, 0}};
 };
 

@@ -105,39 +105,41 @@ Index usual_bound(std::vector<Index> times, Further further) {
 
 }  // namespace
 
-void Diary::observe(Index wall) {
-  if (count_ == 0 || day_of(wall) > day_of(recent(0).first)) ring_[count_++ % kDays] = {wall, wall};
+void Diary::observe(Index local_time) {
+  if (count_ == 0 || day_of(local_time) > day_of(recent(0).first))
+    ring_[count_++ % kDays] = {local_time, local_time};
   Day& day = ring_[(count_ - 1) % kDays];
-  day.last = std::max(day.last, wall);
+  day.last = std::max(day.last, local_time);
 }
 
 // Snapping can move a time across midnight, so the days are gathered anew.
-Days Diary::days_on(const Cadence& cadence) const {
+Days Diary::days_on(const Frequency& frequency) const {
   Days days;
   days.reserve(size() + 1);
-  const auto add = [&](Index wall) {
-    if (days.empty() || day_of(wall) < day_of(days.back().last)) days.push_back({wall, wall});
-    if (day_of(wall) == day_of(days.back().last)) days.back().first = wall;
+  const auto add = [&](Index local_time) {
+    if (days.empty() || day_of(local_time) < day_of(days.back().last))
+      days.push_back({local_time, local_time});
+    if (day_of(local_time) == day_of(days.back().last)) days.back().first = local_time;
   };
   for (Index back = 0; back < size(); ++back) {
     const Day day = recent(back);
     // The days before a long pause say nothing of the present week.
     if (back > 0 && recent(back - 1).first - day.last > kDays * kDay) break;
-    const Index last = cadence.lattice.snapped(day.last);
+    const Index last = frequency.lattice.snapped(day.last);
     add(last);
     if (day.first == day.last) continue;
-    const Index first = cadence.lattice.snapped(day.first);
-    if (day_of(first) < day_of(last)) add(std::max(first, last - cadence.step));
+    const Index first = frequency.lattice.snapped(day.first);
+    if (day_of(first) < day_of(last)) add(std::max(first, last - frequency.step));
     add(first);
   }
   return days;
 }
 
-void Diary::fill_in(Cadence& cadence) const {
-  const Days days = days_on(cadence);
+void Diary::fill_in(Frequency& frequency) const {
+  const Days days = days_on(frequency);
   if (days.size() < 2) return;
-  cadence.week = open_days(days);
-  if (cadence.step == kDay) return;
+  frequency.week = open_days(days);
+  if (frequency.step == kDay) return;
   std::vector<Index> firsts, lasts;
   for (Index back = 0; back < std::min(std::ssize(days), 2 * kDaysForHours); ++back) {
     firsts.push_back(time_of_day(days[back].first));
@@ -145,25 +147,25 @@ void Diary::fill_in(Cadence& cadence) const {
     if (back > 0 || days.size() < 4) lasts.push_back(time_of_day(days[back].last));
   }
   const Index opening = usual_bound(std::move(firsts), std::less{});
-  const Index length = usual_bound(std::move(lasts), std::greater{}) - opening + cadence.step;
-  if (length > 0 && length % cadence.step == 0 &&
-      kDay - length >= std::max(4 * kHour, 3 * cadence.step)) {
-    cadence.opening = opening;
-    cadence.length = length;
+  const Index length = usual_bound(std::move(lasts), std::greater{}) - opening + frequency.step;
+  if (length > 0 && length % frequency.step == 0 &&
+      kDay - length >= std::max(4 * kHour, 3 * frequency.step)) {
+    frequency.opening = opening;
+    frequency.length = length;
   }
 }
 
 void Diary::serialize(const Archive& archive) {
-  std::vector<Index> walls;
+  std::vector<Index> local_times;
   for (Index back = size() - 1; back >= 0; --back) {
-    walls.insert(walls.end(), {recent(back).first, recent(back).last});
+    local_times.insert(local_times.end(), {recent(back).first, recent(back).last});
   }
-  archive.growing("days", walls);
+  archive.growing("days", local_times);
   if (!archive.loading()) return;
   *this = {};
-  for (const Index wall : walls) {
-    archive.check(-kLatestDate - kDay <= wall && wall <= kLatestDate + kDay, "days");
-    observe(wall);
+  for (const Index local_time : local_times) {
+    archive.check(-kLatestDate - kDay <= local_time && local_time <= kLatestDate + kDay, "days");
+    observe(local_time);
   }
 }
 

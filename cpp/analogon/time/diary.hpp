@@ -11,16 +11,16 @@
 #include <vector>
 
 #include "analogon/support/archive.hpp"
-#include "analogon/time/cadence.hpp"
+#include "analogon/time/frequency.hpp"
 
 namespace analogon {
 
 class Diary {
  public:
-  void observe(Index wall);
+  void observe(Index local_time);
 
-  // Sets the open days and hours of a cadence whose step divides a day.
-  void fill_in(Cadence& cadence) const;
+  // Sets the open days and hours of a frequency whose step divides a day.
+  void fill_in(Frequency& frequency) const;
 
   void serialize(const Archive& archive);
 
@@ -34,7 +34,7 @@ class Diary {
 
   Day recent(Index back) const { return ring_[(count_ - 1 - back) % kDays]; }
   Index size() const { return std::min(count_, kDays); }
-  std::vector<Day> days_on(const Cadence& cadence) const;
+  std::vector<Day> days_on(const Frequency& frequency) const;
 
   std::array<Day, kDays> ring_{};
   Index count_ = 0;

@@ -28,7 +28,7 @@ struct Lattice {
   Index phase = 0;
 
   // The coarsest that seven in eight of these local times are close to. The latest comes first.
-  static Lattice through(std::span<const Index> walls);
+  static Lattice through(std::span<const Index> local_times);
 
   // Days that were counted in another time zone move by an hour when either changes its clocks.
   Index slack() const {
@@ -36,10 +36,10 @@ struct Lattice {
   }
 
   // The nearest point if that is close, and otherwise the time itself.
-  Index snapped(Index wall) const {
-    if (grain == 1) return wall;
-    const Index past = past_nearest(wall - phase, grain);
-    return -slack() <= past && past <= slack() ? wall - past : wall;
+  Index snapped(Index local_time) const {
+    if (grain == 1) return local_time;
+    const Index past = past_nearest(local_time - phase, grain);
+    return -slack() <= past && past <= slack() ? local_time - past : local_time;
   }
 
   bool operator==(const Lattice&) const = default;

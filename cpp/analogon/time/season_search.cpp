@@ -11,8 +11,8 @@ namespace {
 
 using Series = std::vector<double>;
 
-constexpr double kPriceToStay = 1.5;   // per phase, for a period that has been found
-constexpr double kPriceOfSearch = 18;  // the score that a period needs, since many are tried
+constexpr double kPriceToStay = 1.5;     // per phase, for a period that has been found
+constexpr double kPenaltyOfSearch = 18;  // the score that a period needs, since many are tried
 
 double dot(Values a, Values b) {
   return simd::loops<simd::VectorLoops>().dot(a.data(), b.data(), std::ssize(a));
@@ -109,26 +109,26 @@ Series innovations(const Series& values) {
   return rest;
 }
 
-// The log likelihood ratio of a period, doubled, less a price for each phase.
-double score(const Series& values, double total, Index period, double price, Series& means) {
+// The log likelihood ratio of a period, doubled, less a penalty for each phase.
+double score(const Series& values, double total, Index period, double penalty, Series& means) {
   const Index n = std::ssize(values);
   const double variance =
       std::max(total - fold(values, period, means), 0.02 * total) / (n - period);
-  return n * std::log(total / (n - 1) / variance) + (1 - price) * (period - 1);
+  return n * std::log(total / (n - 1) / variance) + (1 - penalty) * (period - 1);
 }
 
 // Every short period is tried, and long ones where they are whole numbers of a season found. With
 // `dividing`, only its divisors are.
 Index strongest(const Series& values, const std::vector<Index>& seasons, Index dividing) {
-  constexpr double kPricePerPhase = 1.8;
-  constexpr double kPriceUnrelated = 4;
+  constexpr double kPenaltyPerPhase = 1.8;
+  constexpr double kPenaltyUnrelated = 4;
   constexpr double kPriceOfMultiple = 9;
   constexpr Index kLongestFree = 400;
   const Index n = std::ssize(values);
   const double total = dot(values, values);
   if (total < 1e-12 * n) return 0;
   Index best = 0;
-  double best_score = kPriceOfSearch;
+  double best_score = kPenaltyOfSearch;
   Series means;
   for (Index period = 2; period <= 2 * n / 5; ++period) {
     if (dividing > 0 && (dividing % period != 0 || period == dividing)) continue;
@@ -138,8 +138,8 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
     const bool beside = std::ranges::any_of(
         seasons, [&](Index season) { return 10 * std::abs(period - season) < season; });
     if ((period > kLongestFree && !related) || beside) continue;
-    const double price = related || seasons.empty() ? kPricePerPhase : kPriceUnrelated;
-    if (const double found = score(values, total, period, price, means); found > best_score) {
+    const double penalty = related || seasons.empty() ? kPenaltyPerPhase : kPenaltyUnrelated;
+    if (const double found = score(values, total, period, penalty, means); found > best_score) {
       best_score = found;
       best = period;
     }
@@ -147,7 +147,7 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
   // A multiple of the true period often scores a little more by chance.
   for (Index period = 2; 2 * period <= best; ++period) {
     if (best % period != 0 || std::ranges::count(seasons, period) > 0) continue;
-    if (score(values, total, period, kPricePerPhase, means) > best_score - kPriceOfMultiple) {
+    if (score(values, total, period, kPenaltyPerPhase, means) > best_score - kPriceOfMultiple) {
       best = period;
     }
   }
@@ -155,7 +155,7 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
   // it.
   if (best <= 12 || n < 100) return best;
   const Series rest = innovations(values);
-  return score(rest, dot(rest, rest), best, kPriceToStay, means) > kPriceOfSearch ? best : 0;
+  return score(rest, dot(rest, rest), best, kPriceToStay, means) > kPenaltyOfSearch ? best : 0;
 }
 
 }  // namespace
@@ -188,7 +188,7 @@ std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, 
 }
 
 double exact_period(Values series, Index period) {
-  constexpr double kPricePerPhase = 2;
+  constexpr double kPenaltyPerPhase = 2;
   constexpr double kPriceOfFraction = 12;
   constexpr Index kShortest = 10;
   constexpr Index kMostShifts = 16;  // tried on each side
@@ -211,7 +211,7 @@ double exact_period(Values series, Index period) {
     const double explained =
         std::transform_reduce(sums.begin(), sums.end(), counts.begin(), 0.0, std::plus{},
                               [](double sum, double count) { return sum * sum / count; });
-    return -rows * std::log(std::max(1 - explained / total, 0.02)) - kPricePerPhase * length;
+    return -rows * std::log(std::max(1 - explained / total, 0.02)) - kPenaltyPerPhase * length;
   };
   auto best = static_cast<double>(period);
   double best_fit = fit(best) + kPriceOfFraction;
@@ -240,7 +240,7 @@ bool shows_season(Values series, const std::vector<Index>& known, Index period) 
   Series means;
   const double total = dot(rest, rest);
   return total < 1e-12 * std::ssize(rest) ||
-         score(rest, total, period, kPriceToStay, means) > kPriceOfSearch / 2;
+         score(rest, total, period, kPriceToStay, means) > kPenaltyOfSearch / 2;
 }
 
 }  // namespace analogon

@@ -1,8 +1,8 @@
 // Finds the seasons of a series in its past.
 //
 // The series is whitened by its lag-1 autocorrelation and folded at each candidate period. A period
-// scores the sum of squares that its phase means explain, in variances, less a price per phase. The
-// best is taken out, and the search goes on in what is left.
+// scores the sum of squares that its phase means explain, in variances, less a penalty per phase.
+// The best is taken out, and the search goes on in what is left.
 #pragma once
 
 #include <vector>

@@ -14,10 +14,10 @@ Index longest_gap(Index times_seen) { return std::max<Index>(20'000, 10 * times_
 Index most_absent(Index times) { return 2'000'000 + 10 * times; }
 
 // Such a date is most likely a slip, and would make every right one after it seem old.
-bool far_beyond(const Calendar& calendar, Index times_seen, Stamp stamp) {
+bool far_beyond(const Calendar& calendar, Index times_seen, Timestamp timestamp) {
   constexpr Index kLongPause = 5 * (366 * kDay);
   if (!calendar.dates() || calendar.empty() || times_seen < 3) return false;
-  const Index pause = stamp.instant - calendar.last().instant;
+  const Index pause = timestamp.instant - calendar.last().instant;
   return pause > kLongPause && pause > calendar.span() &&
          pause / 10 > calendar.span() / (times_seen - 1);
 }
@@ -38,7 +38,7 @@ Index Timeline::recall(Index instant, Index first_row) const {
 
 void Timeline::abandon_plan() {
   instants_.resize(committed_);
-  walls_.resize(committed_);
+  local_times_.resize(committed_);
   rows_.resize(committed_);
 }
 
@@ -55,7 +55,7 @@ Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const
   Timeline changed(gaps_);
   if (empty()) return changed;
   require(std::ssize(times) >= size() && times.back().row < end_row &&
-              times.back().stamp.instant == calendar_.last().instant,
+              times.back().timestamp.instant == calendar_.last().instant,
           "the corrected times must end with the latest one");
   changed.calendar_ = Calendar(calendar_.dates());
   for (const auto& [time, its_row] : times) {
@@ -64,7 +64,7 @@ Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const
             "time has two values for one period; give each period once, or refit");
     changed.calendar_.observe(time);
     changed.instants_.push_back(time.instant);
-    changed.walls_.push_back(time.wall);
+    changed.local_times_.push_back(time.local_time);
     changed.rows_.push_back(its_row);
     ++changed.committed_;
   }
@@ -74,41 +74,42 @@ Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const
   return changed;
 }
 
-Index Timeline::row_between(Stamp time) const {
+Index Timeline::row_between(Timestamp time) const {
   const Index* times = instants_.data();
   const Index next = std::upper_bound(times + forgotten_, times + committed_, time.instant) - times;
   if (next == forgotten_ || next == committed_ || !calendar_.admits(time)) return kBetween;
-  const Index periods = calendar_.established().periods(stamp_at(next - 1), time);
+  const Index periods = calendar_.established().periods(timestamp_at(next - 1), time);
   return periods > 0 && periods < rows_[next] - rows_[next - 1] ? rows_[next - 1] + periods
                                                                 : kBetween;
 }
 
-void Timeline::plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
-                    std::span<Index> rows) {
+void Timeline::plan(std::span<const Index> instants, std::span<const Index> local_times,
+                    KeptRows kept, std::span<Index> rows) {
   abandon_plan();
   Calendar calendar = calendar_;
   Index last_row = end() - 1;  // of the latest time
   Index next_row = kept.end;
   Index absent = 0;
   for (Index i = 0; i < std::ssize(instants); ++i) {
-    const Stamp stamp{instants[i], walls[i]};
-    require(calendar.admits(stamp), "time holds a value out of range; give dates within 24,000 ",
+    const Timestamp timestamp{instants[i], local_times[i]};
+    require(calendar.admits(timestamp),
+            "time holds a value out of range; give dates within 24,000 ",
             "years of 1970, or integers of at most 4e18");
     require(i == 0 || instants[i] > instants[i - 1], "times must rise");
-    if (!calendar.empty() && stamp.instant <= calendar.last().instant) {
-      rows[i] = recall(stamp.instant, kept.first);
+    if (!calendar.empty() && timestamp.instant <= calendar.last().instant) {
+      rows[i] = recall(timestamp.instant, kept.first);
       continue;
     }
     // Rows that came without a time stand for the periods after the latest one.
     if (!calendar.empty() && next_row > last_row + 1) {
-      const Index periods = calendar.established().periods(calendar.last(), stamp);
+      const Index periods = calendar.established().periods(calendar.last(), timestamp);
       if (periods > 0 && last_row + periods < next_row) {
         rows[i] = last_row + periods < kept.first ? kTooOld : last_row + periods;
         continue;
       }
     }
-    const bool far = far_beyond(calendar, seen_ + rows_.size() - committed_, stamp);
-    calendar.observe(stamp);
+    const bool far = far_beyond(calendar, seen_ + rows_.size() - committed_, timestamp);
+    calendar.observe(timestamp);
     const Index row = gaps_ ? std::max(next_row, last_row + calendar.last_interval()) : next_row;
     const Index gap = row - next_row;
     if (far || gap > longest_gap(seen_ + i) || gap > most_absent(seen_ + i) - absent) {
@@ -118,15 +119,15 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> wall
     absent += gap;
     rows[i] = last_row = row;
     next_row = row + 1;
-    instants_.push_back(stamp.instant);
-    walls_.push_back(stamp.wall);
+    instants_.push_back(timestamp.instant);
+    local_times_.push_back(timestamp.local_time);
     rows_.push_back(row);
   }
 }
 
 void Timeline::commit(KeptRows kept) {
   for (; committed_ < rows_.size() && rows_[committed_] < kept.end; ++committed_, ++seen_) {
-    calendar_.observe(stamp_at(committed_));
+    calendar_.observe(timestamp_at(committed_));
   }
   while (forgotten_ + 1 < committed_ && rows_[forgotten_] < kept.first) ++forgotten_;
   if (2 * forgotten_ > rows_.size()) drop_forgotten();
@@ -135,7 +136,7 @@ void Timeline::commit(KeptRows kept) {
 void Timeline::drop_forgotten() {
   if (forgotten_ == 0) return;
   instants_.drop_front(forgotten_);
-  walls_.drop_front(forgotten_);
+  local_times_.drop_front(forgotten_);
   rows_.drop_front(forgotten_);
   committed_ -= forgotten_;
   forgotten_ = 0;
@@ -148,12 +149,12 @@ Index Timeline::instant_of(Index row) const {
 }
 
 std::vector<Index> Timeline::upcoming(Index end_row, Index count) const {
-  const Cadence cadence = calendar_.likely();
-  if (cadence.unit == Cadence::Unit::none) return {};
-  const Stamp present = calendar_.present(cadence);
+  const Frequency frequency = calendar_.likely();
+  if (frequency.unit == Frequency::Unit::none) return {};
+  const Timestamp present = calendar_.present(frequency);
   std::vector<Index> times;
   for (Index ahead = 1; ahead <= count; ++ahead) {
-    times.push_back(cadence.after(present, end_row - end() + ahead));
+    times.push_back(frequency.after(present, end_row - end() + ahead));
   }
   return times;
 }
@@ -176,18 +177,18 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
     };
     calendar_.serialize(archive.scope("calendar"), {});
     write("instants", instants_);
-    write("walls", walls_);
+    write("walls", local_times_);
     write("rows", rows_);
     return;
   }
   archive.growing("instants", instants_);
   committed_ = instants_.size();
-  walls_.resize(committed_);
-  archive.fixed("walls", walls_);
-  std::vector<Stamp> stamps;
+  local_times_.resize(committed_);
+  archive.fixed("walls", local_times_);
+  std::vector<Timestamp> timestamps;
   for (Index i = 0; i < committed_; ++i) {
-    archive.check(calendar_.admits(stamp_at(i)), "walls");
-    stamps.push_back(stamp_at(i));
+    archive.check(calendar_.admits(timestamp_at(i)), "walls");
+    timestamps.push_back(timestamp_at(i));
   }
   rows_.resize(committed_);
   archive.fixed("rows", rows_);
@@ -195,7 +196,7 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
     return std::ranges::adjacent_find(values, std::greater_equal{}) == values.end();
   };
   archive.check(rising(instants_), "instants");
-  calendar_.serialize(archive.scope("calendar"), stamps);
+  calendar_.serialize(archive.scope("calendar"), timestamps);
   archive.check(calendar_.empty() == (committed_ == 0), "instants");
   if (committed_ == 0) return;
   archive.check(instants_[committed_ - 1] == calendar_.last().instant, "instants");

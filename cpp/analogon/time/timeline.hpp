@@ -20,7 +20,7 @@ struct KeptRows {
 };
 
 struct DatedRow {
-  Stamp stamp;
+  Timestamp timestamp;
   Index row = 0;
 };
 
@@ -41,7 +41,7 @@ class Timeline {
   // Gives each of the strictly rising times its row. A row below kept.end was seen before; rows
   // skipped above it are absent periods. One gap may be 20,000 rows or ten times the times seen.
   // No date may come later than five years, ten mean intervals and the span seen all allow.
-  void plan(std::span<const Index> instants, std::span<const Index> walls, KeptRows kept,
+  void plan(std::span<const Index> instants, std::span<const Index> local_times, KeptRows kept,
             std::span<Index> rows);
 
   // Keeps the planned times whose rows the model has learnt, and forgets those that it has dropped.
@@ -57,17 +57,17 @@ class Timeline {
   Timeline revised(std::span<const DatedRow> times, Index end_row) const;
 
   // The row without a time that the calendar gives a time between two kept ones, or else kBetween.
-  Index row_between(Stamp time) const;
+  Index row_between(Timestamp time) const;
 
   // The instant of a kept row, or kNoTime.
   Index instant_of(Index row) const;
 
   // The times kept, the oldest first, and their rows.
   Index size() const { return committed_ - forgotten_; }
-  Stamp stamp(Index i) const { return stamp_at(forgotten_ + i); }
+  Timestamp timestamp(Index i) const { return timestamp_at(forgotten_ + i); }
   Index row(Index i) const { return rows_[forgotten_ + i]; }
 
-  // The times of the `count` rows from `end` on, as Cadence::after gives them. None if irregular.
+  // The times of the `count` rows from `end` on, as Frequency::after gives them. None if irregular.
   std::vector<Index> upcoming(Index end, Index count) const;
 
   // The seasons that the calendar suggests, shortest first. None for plain integers.
@@ -83,13 +83,13 @@ class Timeline {
 
  private:
   Index recall(Index instant, Index first_row) const;
-  Stamp stamp_at(Index place) const { return {instants_[place], walls_[place]}; }
+  Timestamp timestamp_at(Index place) const { return {instants_[place], local_times_[place]}; }
   void drop_forgotten();
 
   Calendar calendar_{false};
   bool gaps_;
   Buffer<Index> instants_;  // the committed, then the planned
-  Buffer<Index> walls_;
+  Buffer<Index> local_times_;
   Buffer<Index> rows_;
   Index committed_ = 0;
   Index forgotten_ = 0;  // committed times of rows no longer kept; never the last

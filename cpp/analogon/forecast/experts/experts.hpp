@@ -46,17 +46,17 @@ struct Target {
 // What the groups of one stage share in one step. The arrays have a place for each row to forecast.
 struct StepContext {
   explicit StepContext(Index rows)
-      : lessons(rows), deviations(rows), baseline(rows), scatter(rows), slots(rows) {}
+      : observation_weights(rows), deviations(rows), baseline(rows), scatter(rows), slots(rows) {}
 
   // For a group of that many experts with nothing to say.
   void sleep(Index experts) const {
     for (double* slot : slots) std::fill_n(slot, experts, kMissing);
   }
 
-  std::vector<Lesson> lessons;     // of the row to learn
-  std::vector<double> deviations;  // the usual error
-  std::vector<double> baseline;    // the last value, until a group improves on it
-  std::vector<double> scatter;     // how much what followed the matches varied, summed over groups
+  std::vector<ObservationWeight> observation_weights;  // of the row to learn
+  std::vector<double> deviations;                      // the usual error
+  std::vector<double> baseline;  // the last value, until a group improves on it
+  std::vector<double> scatter;   // how much what followed the matches varied, summed over groups
   bool wants_scatter = false;
   std::vector<double*> slots;  // where the next group's forecasts go
   Target target;               // in the target stage only, whose arrays have one place

@@ -5,9 +5,9 @@ namespace {
 
 constexpr double kForgetting = 0.9995;
 
-// The best of n features of noise gains about 2 ln n. The price is the same for up to 32 inputs, so
-// that a useless column does not keep out a useful one.
-std::vector<SparseRegression::Prices> prices(Index features) {
+// The best of n features of noise gains about 2 ln n. The penalty is the same for up to 32 inputs,
+// so that a useless column does not keep out a useful one.
+std::vector<SparseRegression::Penalties> penalties(Index features) {
   const double chance = 2 * std::log(std::max(static_cast<double>(features), 264.0));
   return {{chance + 2, 10}, {chance, 3}};
 }
@@ -31,7 +31,7 @@ std::vector<Index> plain_values(Index inputs) {
 
 InputEffects::InputEffects(const Past& past, Index ahead)
     : features_(kOwnFeatures + kFeaturesPerInput * past.inputs()),
-      regression_(groups_of(std::ssize(features_)), prices(std::ssize(features_)),
+      regression_(groups_of(std::ssize(features_)), penalties(std::ssize(features_)),
                   plain_values(past.inputs()), ahead, kForgetting) {}
 
 std::string InputEffects::name(Index expert) const {
@@ -90,11 +90,11 @@ bool InputEffects::can_forecast(const Past& past, const Target& target, Index mo
 
 void InputEffects::learn(const Past& past, const StepContext& step) {
   const Target& target = step.target;
-  const Lesson& lesson = step.lessons[0];
-  if (lesson.emphasis == 0 || !can_forecast(past, target, 0)) return;
+  const ObservationWeight& observation = step.observation_weights[0];
+  if (observation.importance == 0 || !can_forecast(past, target, 0)) return;
   describe(past, target);
   regression_.learn(features_, past.filled(target.present.row) - target.base,
-                    lesson.bounded_weight);
+                    observation.bounded_weight);
 }
 
 // A model that has found no input sleeps, and leaves the forecast to the series alone.

@@ -20,7 +20,7 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
     // Errors several steps ahead overlap, so as many rows are worth less.
     std::vector<double> penalties = layout_.penalties;
     for (double& penalty : penalties) penalty *= square(static_cast<double>(ahead));
-    lanes_.push_back(
+    horizons_.push_back(
         {Ring(ahead, std::ssize(layout_.penalties) + 1),
          NestedRegression(std::move(penalties), layout_.orders, forgetting, kRowsPerFeature)});
   }
@@ -30,10 +30,10 @@ void RegressionExperts::learn(const Past& past, const StepContext& step) {
   const Index row = past.now() - 1;
   const std::size_t width = layout_.penalties.size();
   for (Index h = 0; h < past.steps; ++h) {
-    auto& [issued, regression] = lanes_[h];
+    auto& [issued, regression] = horizons_[h];
     if (issued.holds(row) && settled(past, row - h)) {
       regression.learn(issued[row].first(width), past.filled(row) - issued[row].back(),
-                       step.lessons[h]);
+                       step.observation_weights[h]);
     }
   }
 }
@@ -41,7 +41,7 @@ void RegressionExperts::learn(const Past& past, const StepContext& step) {
 void RegressionExperts::forecast(const Past& past, StepContext& step) {
   prepare(past);
   for (Index h = 0; h < past.steps; ++h) {
-    auto& [issued, regression] = lanes_[h];
+    auto& [issued, regression] = horizons_[h];
     const std::span<double> next = issued.push(past.now() + h);
     FeatureWriter writer(next.data());
     next.back() = describe(past, step, h + 1, writer);
@@ -53,9 +53,9 @@ void RegressionExperts::forecast(const Past& past, StepContext& step) {
 }
 
 void RegressionExperts::serialize(const Archive& archive, const Past& /*past*/, Index /*known*/) {
-  for (Index h = 0; h < std::ssize(lanes_); ++h) {
-    lanes_[h].issued.serialize(archive.scope("lane", h));
-    lanes_[h].regression.serialize(archive.scope("regression", h));
+  for (Index h = 0; h < std::ssize(horizons_); ++h) {
+    horizons_[h].issued.serialize(archive.scope("lane", h));
+    horizons_[h].regression.serialize(archive.scope("regression", h));
   }
 }
 

@@ -72,13 +72,13 @@ class RegressionExperts : public Experts {
   virtual bool settled(const Past& /*past*/, Index /*origin*/) const { return true; }
 
  private:
-  struct Lane {
+  struct HorizonState {
     Ring issued;  // the features and the forecast that they correct, by target row
     NestedRegression regression;
   };
 
   FeatureWriter::Layout layout_;
-  std::vector<Lane> lanes_;
+  std::vector<HorizonState> horizons_;
 };
 
 }  // namespace analogon

@@ -62,7 +62,7 @@ Smoothing::Smoothing(const Past& past) : seasonal_(!past.seasons.empty()) {
   for (const Index season : past.seasons) indexes_.emplace_back(season * count_);
   phases_.resize(past.seasons.size());
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
-    lanes_.push_back(
+    horizons_.push_back(
         {Ring(ahead, count_), std::vector<double>(count_), std::vector<double>(count_)});
   }
 }
@@ -102,7 +102,7 @@ void Smoothing::observe(const Past& past, const StepContext& step) {
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
     // The least gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
-    simd::SmoothingStep update{past.filled(row), step.lessons[0].weight(),
+    simd::SmoothingStep update{past.filled(row), step.observation_weights[0].weight(),
                                1 / age,          1.5 / (age + 4),
                                phases_.data(),   in_season ? std::ssize(phases_) : 0};
     simd::Smoothers stepped = smoothers;
@@ -175,13 +175,13 @@ void Smoothing::score(const Past& past, const StepContext& step) {
   const auto& loops = simd::loops<simd::SmoothingLoops>();
   const Index row = past.now() - 1;
   for (Index h = 0; h < past.steps; ++h) {
-    Lane& lane = lanes_[h];
-    const double weight = step.lessons[h].weight();
-    if (weight == 0 || !lane.issued.holds(row)) continue;
-    const double* issued = lane.issued[row].data();
-    loops.score(lane.long_losses.data(), issued, count_, past.filled(row), kLong.keep, weight);
-    loops.score(lane.short_losses.data(), issued, count_, past.filled(row), kShort.keep, weight);
-    ++lane.scored;
+    HorizonState& state = horizons_[h];
+    const double weight = step.observation_weights[h].weight();
+    if (weight == 0 || !state.issued.holds(row)) continue;
+    const double* issued = state.issued[row].data();
+    loops.score(state.long_losses.data(), issued, count_, past.filled(row), kLong.keep, weight);
+    loops.score(state.short_losses.data(), issued, count_, past.filled(row), kShort.keep, weight);
+    ++state.scored;
   }
 }
 
@@ -195,8 +195,8 @@ void Smoothing::forecast(const Past& past, StepContext& step) {
   const simd::Smoothers smoothers = bank();
   const double trust = past.age() / (past.age() + 10.0);
   for (Index h = 0; h < past.steps; ++h) {
-    Lane& lane = lanes_[h];
-    double* forecasts = lane.issued.push(past.now() + h).data();
+    HorizonState& state = horizons_[h];
+    double* forecasts = state.issued.push(past.now() + h).data();
     aim(past, past.now() + h);
     loops.project(smoothers, h == 0, trust, phases_.data(), std::ssize(phases_), path_.data(),
                   forecasts);
@@ -204,9 +204,10 @@ void Smoothing::forecast(const Past& past, StepContext& step) {
       return loops.blend(losses.data(), forecasts, count_, sharpness);
     };
     double* out = step.slots[h];
-    out[0] = blend(lane.long_losses, kLong.sharpness(lane.scored, h + 1));
-    out[1] = blend(lane.short_losses, kShort.sharpness(lane.scored, h + 1));
-    out[2] = h == 0 ? out[0] : blend(lanes_[0].long_losses, kLong.sharpness(lanes_[0].scored, 1));
+    out[0] = blend(state.long_losses, kLong.sharpness(state.scored, h + 1));
+    out[1] = blend(state.short_losses, kShort.sharpness(state.scored, h + 1));
+    out[2] =
+        h == 0 ? out[0] : blend(horizons_[0].long_losses, kLong.sharpness(horizons_[0].scored, 1));
     step.baseline[h] = (out[0] + out[2]) / 2;
   }
 }
@@ -217,12 +218,12 @@ void Smoothing::serialize(const Archive& archive, const Past& past, Index /*know
   for (Index k = 0; k < std::ssize(indexes_); ++k) {
     finite_numbers(archive.scope("season", k), "indexes", indexes_[k]);
   }
-  for (Index h = 0; h < std::ssize(lanes_); ++h) {
+  for (Index h = 0; h < std::ssize(horizons_); ++h) {
     const Archive part = archive.scope("lane", h);
-    lanes_[h].issued.serialize(part);
-    finite_numbers(part, "long_losses", lanes_[h].long_losses, 0);
-    finite_numbers(part, "short_losses", lanes_[h].short_losses, 0);
-    finite_size(part, "scored", lanes_[h].scored);
+    horizons_[h].issued.serialize(part);
+    finite_numbers(part, "long_losses", horizons_[h].long_losses, 0);
+    finite_numbers(part, "short_losses", horizons_[h].short_losses, 0);
+    finite_size(part, "scored", horizons_[h].scored);
   }
 }
 

@@ -29,7 +29,7 @@ class Smoothing final : public Experts {
   void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:
-  struct Lane {
+  struct HorizonState {
     Ring issued;  // every smoother's forecast, by target row
     std::vector<double> long_losses;
     std::vector<double> short_losses;
@@ -50,7 +50,7 @@ class Smoothing final : public Experts {
 
   std::vector<double> state_;                 // the five arrays of simd::Smoothers
   std::vector<std::vector<double>> indexes_;  // per season: phases x smoothers
-  std::vector<Lane> lanes_;
+  std::vector<HorizonState> horizons_;
   Index missed_ = 0;  // rows without an outcome before the newest
 
   std::vector<simd::SeasonPhase> phases_;

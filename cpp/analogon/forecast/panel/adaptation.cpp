@@ -195,12 +195,12 @@ Adapter::Verdict Adapter::judge() {
     }
   });
   const std::array<double, 3> losses = summed(sums);
-  const double bend = 2 * (losses[0] - 2 * losses[1] + losses[2]);
-  const double slope = losses[2] - losses[0] - bend;
+  const double curvature = 2 * (losses[0] - 2 * losses[1] + losses[2]);
+  const double slope = losses[2] - losses[0] - curvature;
   const double pull = 0.02 * losses[0] + 1e-300;
-  const double share =
-      std::clamp((2 * pull * kUsualShare - slope) / (2 * (std::max(bend, 0.0) + pull)), 0.0, 1.0);
-  return {share, -(slope + bend * share) * share / (losses[0] + 1e-300)};
+  const double share = std::clamp(
+      (2 * pull * kUsualShare - slope) / (2 * (std::max(curvature, 0.0) + pull)), 0.0, 1.0);
+  return {share, -(slope + curvature * share) * share / (losses[0] + 1e-300)};
 }
 
 // The share with the least loss beside the trained prior, which has seen none of these outcomes.
@@ -233,13 +233,13 @@ double Adapter::input_share() const {
 }
 
 Mixture Adapter::calibration(const Pooled& pooled) const {
-  struct Lesson {
+  struct Scored {
     Index step;
     Outlook::Step made;
     double outcome;
   };
-  std::vector<std::vector<Lesson>> lessons(held_out_examples());
-  job_.split(std::ssize(lessons), 1, [&](Index number, Index /*end*/, int /*worker*/) {
+  std::vector<std::vector<Scored>> scored(held_out_examples());
+  job_.split(std::ssize(scored), 1, [&](Index number, Index /*end*/, int /*worker*/) {
     const auto [series, origin, steps] = sampler_.draw(Span::held_out, number);
     const Member& member = *panel_.member(series);
     const Subject subject(panel_.settings(), member, panel_.study(series), &pooled);
@@ -247,11 +247,11 @@ Mixture Adapter::calibration(const Pooled& pooled) const {
     const std::span<const Outlook::Step> made = outlook.rehearse(steps);
     for (std::size_t i = 0; i < steps.size() && outlook.batch().size() > 0; ++i) {
       const double outcome = member.given.at(0, origin + steps[i] - 1);
-      if (!std::isnan(outcome)) lessons[number].push_back({steps[i], made[i], outcome});
+      if (!std::isnan(outcome)) scored[number].push_back({steps[i], made[i], outcome});
     }
   });
   Mixture mixture;
-  for (const std::vector<Lesson>& example : lessons) {
+  for (const std::vector<Scored>& example : scored) {
     for (const auto& [step, made, outcome] : example) {
       prior::Distribution forecast = made.prior;
       mixture.calibrate(step, made.circumstances, forecast);

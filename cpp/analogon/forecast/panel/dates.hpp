@@ -12,26 +12,26 @@ namespace analogon::panel {
 struct Dates {
   Timeline timeline{/*gaps=*/true};
   Almanac almanac;
-  Cadence cadence;
+  Frequency frequency;
 
   Index size() const { return timeline.size(); }
   Index rows() const { return timeline.end(); }  // absent periods included
-  Stamp last() const { return timeline.stamp(size() - 1); }
-  bool regular() const { return cadence.unit != Cadence::Unit::none; }
+  Timestamp last() const { return timeline.timestamp(size() - 1); }
+  bool regular() const { return frequency.unit != Frequency::Unit::none; }
 };
 
 // Rising times.
 struct Times {
-  std::vector<Index> instants, walls;
+  std::vector<Index> instants, local_times;
 
   Index size() const { return std::ssize(instants); }
-  void add(Stamp stamp) {
-    instants.push_back(stamp.instant);
-    walls.push_back(stamp.wall);
+  void add(Timestamp timestamp) {
+    instants.push_back(timestamp.instant);
+    local_times.push_back(timestamp.local_time);
   }
   void clear() {
     instants.clear();
-    walls.clear();
+    local_times.clear();
   }
 };
 
@@ -44,7 +44,7 @@ class DateBook {
     std::shared_ptr<const Dates> dates;
     Index too_far = -1;  // in place of them: the first time that follows an absurd gap
   };
-  Found find(std::span<const Index> instants, std::span<const Index> walls);
+  Found find(std::span<const Index> instants, std::span<const Index> local_times);
 
  private:
   bool dates_;
@@ -56,7 +56,7 @@ class DateBook {
 // meet them all. A few last times after a long silence are taken for slips, and left out.
 struct Periods {
   std::vector<Index> times;
-  bool on_wall = false;  // whether they are readings of the local clock, and not instants
+  bool on_local_clock = false;  // whether they are readings of the local clock, and not instants
 };
 Periods periods_through(const Times& times, bool dates);
 

@@ -45,8 +45,8 @@ class Merger {
   std::vector<double> values;
 
  private:
-  std::span<double> add(Stamp stamp) {
-    times.add(stamp);
+  std::span<double> add(Timestamp timestamp) {
+    times.add(timestamp);
     values.resize(values.size() + delivery_.values.columns, kMissing);
     return std::span(values).last(delivery_.values.columns);
   }
@@ -82,16 +82,16 @@ std::optional<Fault> Merger::merge(Index series, const Member* old, std::span<In
   const auto fill_before = [&](Index instant) {
     for (; period < periods.size() && periods.instants[period] <= instant; ++period) {
       if (periods.instants[period] == instant || times.size() == 0) continue;
-      add({periods.instants[period], periods.walls[period]})[0] = 0;
+      add({periods.instants[period], periods.local_times[period]})[0] = 0;
       ++added;
     }
   };
   for (Index i = 0, j = 0; i < kept || j < std::ssize(rows);) {
-    const Stamp had = i < kept ? old->dates->timeline.stamp(i) : Stamp{kNever};
+    const Timestamp had = i < kept ? old->dates->timeline.timestamp(i) : Timestamp{kNever};
     const Index row = j < std::ssize(rows) ? rows[j] : -1;
-    const Stamp sent =
-        row >= 0 ? Stamp{delivery_.instants[row], delivery_.walls[row]} : Stamp{kNever};
-    const Stamp next = had.instant <= sent.instant ? had : sent;
+    const Timestamp sent = row >= 0 ? Timestamp{delivery_.instants[row], delivery_.local_times[row]}
+                                    : Timestamp{kNever};
+    const Timestamp next = had.instant <= sent.instant ? had : sent;
     const bool is_old = had.instant == next.instant, is_sent = sent.instant == next.instant;
     const Index place = is_old ? old->dates->timeline.row(i++) : -1;
     j += is_sent ? 1 : 0;
@@ -110,7 +110,7 @@ std::optional<Fault> Merger::merge(Index series, const Member* old, std::span<In
   }
   if (fills) fill_before(kNever);
   const Index dropped = max_history_ > 0 ? std::max<Index>(times.size() - max_history_, 0) : 0;
-  for (std::vector<Index>* column : {&times.instants, &times.walls})
+  for (std::vector<Index>* column : {&times.instants, &times.local_times})
     column->erase(column->begin(), column->begin() + dropped);
   values.erase(values.begin(), values.begin() + dropped * width);
   for (std::size_t i = 0; old == nullptr && i < values.size(); i += width) {
@@ -121,7 +121,7 @@ std::optional<Fault> Merger::merge(Index series, const Member* old, std::span<In
 
 void check_delivery(const Delivery& delivery, Index columns) {
   const Index rows = std::ssize(delivery.series);
-  require(std::ssize(delivery.instants) == rows && std::ssize(delivery.walls) == rows &&
+  require(std::ssize(delivery.instants) == rows && std::ssize(delivery.local_times) == rows &&
               delivery.values.rows == rows && delivery.values.columns == columns,
           "the rows do not fit the panel");
   for (Index row = 0; row < rows; ++row) {
@@ -167,7 +167,7 @@ Panel Panel::with(const Delivery& delivery, std::vector<Fault>& faults, Job& job
     Merger& merger = mergers[worker];
     if ((found[i] = merger.merge(i, own.member.get(), rows, fills))) return;
     if (merger.added == 0 && !merger.revised) return;
-    const auto [dates, too_far] = book.find(merger.times.instants, merger.times.walls);
+    const auto [dates, too_far] = book.find(merger.times.instants, merger.times.local_times);
     if (!dates) {
       const auto late = std::ranges::find_if(rows, [&, first = too_far](Index row) {
         return delivery.instants[row] >= merger.times.instants[first];
@@ -175,7 +175,8 @@ Panel Panel::with(const Delivery& delivery, std::vector<Fault>& faults, Job& job
       found[i] = {"too far", i, late == rows.end() ? -1 : *late};
       return;
     }
-    const bool recounted = own.member && !dates->cadence.counts_like(own.member->dates->cadence);
+    const bool recounted =
+        own.member && !dates->frequency.counts_like(own.member->dates->frequency);
     if (merger.revised || recounted) own.study.rows = 0;
     own.added += merger.added;
     own.member = std::make_shared<const Member>(

@@ -55,7 +55,8 @@ struct Reach {
 
 Reach reach_of(const Member& member, const Dates& calendar) {
   const Dates& own = *member.dates;
-  const Index later = own.cadence.nearest_periods(own.last().wall, calendar.last().wall);
+  const Index later =
+      own.frequency.nearest_periods(own.last().local_time, calendar.last().local_time);
   const Index last_place = own.almanac.position(member.rows() - 1) + later;
   return {last_place, last_place - own.almanac.position(0) + 1, std::max<Index>(later, 0)};
 }
@@ -300,21 +301,22 @@ std::vector<Loan> lend(const Panel& panel, Job& job) {
   for (const Index i : shuffled) {
     const Dates& calendar = *panel.calendar(i);
     if (!calendar.regular() || panel.ended(i)) continue;
-    const Cadence& cadence = calendar.almanac.cadence();
+    const Frequency& frequency = calendar.almanac.frequency();
     const std::vector<double> periods = !settings.calendar_seasons             ? settings.seasons
-                                        : calendar.timeline.calendar().dates() ? cadence.cycles()
+                                        : calendar.timeline.calendar().dates() ? frequency.cycles()
                                                                                : commonest;
     for (const double period : periods) {
       if (static_cast<double>(panel.member(i)->rows()) >= 2 * period - 1 || period > kLongestCycle)
         continue;
-      const Index week = cadence.week_periods();
+      const Index week = frequency.week_periods();
       const bool multiplies = has_floor(*panel.member(i));
       const Cohort cohort{&calendar, period,
                           week > 0 && period > 20 * static_cast<double>(week) ? week : 1,
                           multiplies};
       cohorts
-          .emplace(std::tuple(-period, calendar.last().wall, calendar.cadence.step, multiplies),
-                   cohort)
+          .emplace(
+              std::tuple(-period, calendar.last().local_time, calendar.frequency.step, multiplies),
+              cohort)
           .first->second.borrowers.push_back(i);
     }
   }
@@ -326,7 +328,7 @@ std::vector<Loan> lend(const Panel& panel, Job& job) {
     for (const Index i : shuffled) {
       const Member& member = *panel.member(i);
       if (static_cast<double>(member.rows()) < 2 * cohort.period - 1 || !member.dates->regular() ||
-          !member.dates->cadence.counts_like(cohort.calendar->cadence) ||
+          !member.dates->frequency.counts_like(cohort.calendar->frequency) ||
           (cohort.multiplies && !has_floor(member)))
         continue;
       const Reach reach = reach_of(member, *cohort.calendar);

@@ -39,9 +39,9 @@ EffectModel effects_in(const History& given, const ForecastSettings& settings,
 
 }  // namespace
 
-void Holidays::look_up(Index wall, const Cadence& cadence, std::span<double> out) const {
-  const Index days = cadence.unit == Cadence::Unit::months ? 31 : cadence.step / kDay;
-  const Index place = (2 * (day_of(wall) - first_day) + (days == 7 ? 1 : 0)) * kColumns;
+void Holidays::look_up(Index local_time, const Frequency& frequency, std::span<double> out) const {
+  const Index days = frequency.unit == Frequency::Unit::months ? 31 : frequency.step / kDay;
+  const Index place = (2 * (day_of(local_time) - first_day) + (days == 7 ? 1 : 0)) * kColumns;
   const bool listed = 0 <= place && place + kColumns <= std::ssize(numbers);
   for (Index j = 0; j < std::ssize(out); ++j)
     out[j] = days > 7 ? 0 : listed ? numbers[place + j] : kMissing;
@@ -58,7 +58,7 @@ Member::Member(std::shared_ptr<const Dates> times, Table values, const Holidays&
     for (Index j = 0; j < values.columns; ++j) given.set(j, row, values.row(i)[j]);
     floor.learn(values.row(i)[0], row + 1, season);
     if (hidden.empty()) continue;
-    holidays.look_up(dates->timeline.stamp(i).wall, dates->cadence, hidden);
+    holidays.look_up(dates->timeline.timestamp(i).local_time, dates->frequency, hidden);
     for (Index j = 0; j < std::ssize(hidden); ++j) given.set(values.columns + j, row, hidden[j]);
   }
 }
@@ -76,7 +76,7 @@ Study study_of(const Member& member, const ForecastSettings& settings) {
   Study study{.seasons = {settings.seasons}, .effects = {}};
   std::vector<Index> whole = settings.whole_seasons();
   if (settings.calendar_seasons) {
-    study.seasons.periods = member.dates->almanac.cadence().cycles();
+    study.seasons.periods = member.dates->almanac.frequency().cycles();
     const std::vector<Index> suggested = member.dates->timeline.seasons();
     if (!suggested.empty() && rows >= suggested[0]) whole = {suggested[0]};
   }

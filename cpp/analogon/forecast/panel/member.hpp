@@ -15,7 +15,7 @@ struct Holidays {
   std::vector<double> numbers;  // by day, spacing and column; empty if there are no holidays
 
   Index columns() const { return numbers.empty() ? 0 : kColumns; }
-  void look_up(Index wall, const Cadence& cadence, std::span<double> out) const;
+  void look_up(Index local_time, const Frequency& frequency, std::span<double> out) const;
 };
 
 struct Member {

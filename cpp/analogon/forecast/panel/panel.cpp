@@ -47,24 +47,24 @@ void Panel::learn(Job& job) {
 }
 
 std::vector<double> Panel::with_holidays(Index series, Table inputs,
-                                         std::span<const Index> walls) const {
+                                         std::span<const Index> local_times) const {
   require(member(series) != nullptr && inputs.columns == columns() - 1 &&
-              inputs.rows <= settings_.horizon && inputs.rows == std::ssize(walls),
+              inputs.rows <= settings_.horizon && inputs.rows == std::ssize(local_times),
           "these inputs do not fit the panel");
   const Index width = inputs.columns + hidden_;
   std::vector<double> all(inputs.rows * width, kMissing);
   for (Index h = 0; h < inputs.rows; ++h) {
     const std::span<double> row = std::span(all).subspan(h * width, width);
     std::ranges::copy(inputs.row(h), row.begin());
-    if (walls[h] != Timeline::kNoTime)
-      holidays_.look_up(walls[h], calendar(series)->cadence, row.last(hidden_));
+    if (local_times[h] != Timeline::kNoTime)
+      holidays_.look_up(local_times[h], calendar(series)->frequency, row.last(hidden_));
   }
   return all;
 }
 
-void Panel::forecast(Index series, Table inputs, std::span<const Index> walls,
+void Panel::forecast(Index series, Table inputs, std::span<const Index> local_times,
                      std::span<prior::Distribution> steps) const {
-  const std::vector<double> all = with_holidays(series, inputs, walls);
+  const std::vector<double> all = with_holidays(series, inputs, local_times);
   const Series& own = series_[series];
   const Subject subject(settings_, *own.member, own.study, pooled_.get(), &own.loan);
   Outlook outlook(subject.sources(), own.member->rows(),
@@ -74,8 +74,9 @@ void Panel::forecast(Index series, Table inputs, std::span<const Index> walls,
   std::ranges::transform(outlook.forecast(ahead), steps.begin(), &Outlook::Step::forecast);
 }
 
-ForecastExplanation Panel::explain(Index series, Table inputs, std::span<const Index> walls) const {
-  const std::vector<double> all = with_holidays(series, inputs, walls);
+ForecastExplanation Panel::explain(Index series, Table inputs,
+                                   std::span<const Index> local_times) const {
+  const std::vector<double> all = with_holidays(series, inputs, local_times);
   const Series& own = series_[series];
   const Subject subject(settings_, *own.member, own.study, pooled_.get(), &own.loan);
   ForecastExplanation explanation;
@@ -100,13 +101,13 @@ void Panel::date_newcomers(DateBook& book) {
     const auto places = std::views::iota(Index{0}, longest->size());
     const Index end =
         std::ranges::upper_bound(places, own.calendar->last().instant, {},
-                                 [&](Index i) { return longest->timeline.stamp(i).instant; }) -
+                                 [&](Index i) { return longest->timeline.timestamp(i).instant; }) -
         places.begin();
     earlier.clear();
     for (Index i = std::max<Index>(end - kEnough, 0); i < end; ++i)
-      earlier.add(longest->timeline.stamp(i));
+      earlier.add(longest->timeline.timestamp(i));
     if (end == 0 || earlier.instants.back() != own.calendar->last().instant) continue;
-    if (auto found = book.find(earlier.instants, earlier.walls).dates) own.calendar = found;
+    if (auto found = book.find(earlier.instants, earlier.local_times).dates) own.calendar = found;
   }
 }
 

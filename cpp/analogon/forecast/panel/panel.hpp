@@ -17,7 +17,7 @@ namespace analogon::panel {
 // Rows in any order, and all else that may change with them.
 struct Delivery {
   std::span<const Index> series;  // of each row; a negative one is passed over
-  std::span<const Index> instants, walls;
+  std::span<const Index> instants, local_times;
   Table values;  // the outcome, and the user's inputs
   // A row for every series, old and new: the number of its label in each trait, or -1.
   TableView<const Index> traits;
@@ -68,10 +68,10 @@ class Panel {
   static constexpr Index kLearning = 1000;
   void learn(Job& job);
 
-  // `inputs` has a row for each step. `walls` are the steps' local times, for the holidays.
-  void forecast(Index series, Table inputs, std::span<const Index> walls,
+  // `inputs` has a row for each step. `local_times` are the steps' local times, for the holidays.
+  void forecast(Index series, Table inputs, std::span<const Index> local_times,
                 std::span<prior::Distribution> steps) const;
-  ForecastExplanation explain(Index series, Table inputs, std::span<const Index> walls) const;
+  ForecastExplanation explain(Index series, Table inputs, std::span<const Index> local_times) const;
 
   Panel subset(std::span<const Index> chosen) const;  // which forecasts them as this does
 
@@ -88,7 +88,8 @@ class Panel {
     Loan loan;
   };
 
-  std::vector<double> with_holidays(Index series, Table inputs, std::span<const Index> walls) const;
+  std::vector<double> with_holidays(Index series, Table inputs,
+                                    std::span<const Index> local_times) const;
   void date_newcomers(DateBook& book);
   void serialize_rows(const Archive& record, Job& job);
 

@@ -13,20 +13,21 @@ namespace {
 void serialize_times(const Archive& archive, Times& times, bool dates) {
   archive.growing("instants", times.instants);
   std::vector<Index> offsets;
-  if (times.instants != times.walls && !archive.loading()) {
-    std::ranges::transform(times.walls, times.instants, std::back_inserter(offsets), std::minus{});
+  if (times.instants != times.local_times && !archive.loading()) {
+    std::ranges::transform(times.local_times, times.instants, std::back_inserter(offsets),
+                           std::minus{});
   }
   archive.growing("offsets", offsets);
   if (!archive.loading()) return;
   archive.check(offsets.empty() || std::ssize(offsets) == times.size(), "offsets");
-  times.walls = times.instants;
+  times.local_times = times.instants;
   const Calendar range(dates);
   for (Index i = 0; i < times.size(); ++i) {
     const Index offset = offsets.empty() ? 0 : offsets[i];
-    archive.check(
-        range.admits({times.walls[i], times.walls[i]}) && -kDay <= offset && offset <= kDay,
-        "instants");
-    times.walls[i] += offset;
+    archive.check(range.admits({times.local_times[i], times.local_times[i]}) && -kDay <= offset &&
+                      offset <= kDay,
+                  "instants");
+    times.local_times[i] += offset;
   }
 }
 
@@ -41,7 +42,7 @@ void Panel::serialize_rows(const Archive& record, Job& job) {
     const Dates* dates = own.member ? own.member->dates.get() : nullptr;
     if (dates != nullptr && numbers.emplace(dates, std::ssize(lengths)).second) {
       lengths.push_back(dates->size());
-      for (Index i = 0; i < dates->size(); ++i) times.add(dates->timeline.stamp(i));
+      for (Index i = 0; i < dates->size(); ++i) times.add(dates->timeline.timestamp(i));
     }
     facts.insert(facts.end(),
                  {dates != nullptr ? numbers[dates] : -1, own.added, own.ended ? 1 : 0});
@@ -87,7 +88,7 @@ void Panel::serialize_rows(const Archive& record, Job& job) {
   std::vector<std::shared_ptr<const Dates>> lists(lengths.size());
   job.split(std::ssize(lists), 1, [&](Index i, Index /*end*/, int /*worker*/) {
     lists[i] = book.find(std::span(times.instants).subspan(firsts[i], lengths[i]),
-                         std::span(times.walls).subspan(firsts[i], lengths[i]))
+                         std::span(times.local_times).subspan(firsts[i], lengths[i]))
                    .dates;
     record.check(lists[i] != nullptr, "times.instants");
   });

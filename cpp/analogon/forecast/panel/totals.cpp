@@ -129,7 +129,7 @@ void total_of_step(const Panel& panel, std::span<const Summand> series, Index st
   }
   std::ranges::sort(sums);
   sample_quantiles({sums.data(), kDraws}, levels, out.subspan(1));
-  for (double& quantile : out.subspan(1)) quantile = bounds.hold(quantile);
+  for (double& quantile : out.subspan(1)) quantile = bounds.clip(quantile);
 }
 
 }  // namespace

@@ -21,8 +21,8 @@ constexpr double kLeastLog = -12;
 constexpr double kMostLog = 6;
 
 struct Constants {
-  Knots gaps{};      // of a logistic law, above each knot
-  Knots emphases{};  // of each knot's loss; a far knot's is small, and would hardly be learnt
+  Knots gaps{};          // of a logistic law, above each knot
+  Knots loss_weights{};  // of each knot's loss; a far knot's is small, and would hardly be learnt
 };
 
 const Constants& constants() {
@@ -31,7 +31,7 @@ const Constants& constants() {
     const auto odds = [](double level) { return level / (1 - level); };
     for (Index k = 0; k < kKnots; ++k) {
       made.gaps[k] = k + 1 < kKnots ? std::log(odds(kLevels[k + 1]) / odds(kLevels[k])) / 2 : 0;
-      made.emphases[k] = 1 / (kKnots * std::cbrt(4 * kLevels[k] * (1 - kLevels[k])));
+      made.loss_weights[k] = 1 / (kKnots * std::cbrt(4 * kLevels[k] * (1 - kLevels[k])));
     }
     return made;
   }();
@@ -146,7 +146,7 @@ Distribution Batch::forecast(Index target) const {
   Distribution distribution = read(target).distribution;
   const auto outward = [&](double x) {
     return x <= frame.floor && frame.unit > 0 ? 0
-                                              : frame.origin + frame.unit * frame.plausible.hold(x);
+                                              : frame.origin + frame.unit * frame.plausible.clip(x);
   };
   distribution.dependence = dependence_of(&pass_.outputs()[target * kOutputs]);
   // Equal values say how far off the next may be, and not in which direction.
@@ -156,7 +156,7 @@ Distribution Batch::forecast(Index target) const {
   }
   if (const double median = distribution.median(); !frame.constant) {
     const double repeated = frame.last_cycle_share * (frame.last_cycle - median);
-    const double shift = frame.supported.hold(median + repeated) - median;
+    const double shift = frame.supported.clip(median + repeated) - median;
     for (double& knot : distribution.knots) knot += shift;
     // Only rare values that the past has held may carry the mean out of the central 80%. Where the
     // median is on the floor, they may come a few times as often as they did.
@@ -172,7 +172,7 @@ Distribution Batch::forecast(Index target) const {
     const double reach = (frame.seen.high - frame.seen.low) / 2;
     const Bounds seen{std::min(frame.seen.low, distribution.median() - reach),
                       std::max(frame.seen.high, distribution.median() + reach)};
-    distribution.mean = seen.hold(central.hold(frame.supported.hold(distribution.mean + shift)));
+    distribution.mean = seen.clip(central.clip(frame.supported.clip(distribution.mean + shift)));
   }
   distribution.mean = outward(frame.constant ? 0 : distribution.mean);
   for (double& knot : distribution.knots) knot = outward(knot);
@@ -199,11 +199,12 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
   Knots knot_slopes{};
   double loss = 0, variance = 1e-4;
   for (Index k = 0; k < kKnots; ++k) {
-    const double held = distribution.knots[k];
-    const double side = (y < held ? 1 : 0) - kLevels[k];
-    knot_slopes[k] = weight * constants().emphases[k] * side * (unfloored[k] >= held ? 1 : kLeak);
-    loss += 2 * kMasses[k] * side * (held - y);
-    variance += kMasses[k] * square(held - distribution.mean);
+    const double floored = distribution.knots[k];
+    const double side = (y < floored ? 1 : 0) - kLevels[k];
+    knot_slopes[k] =
+        weight * constants().loss_weights[k] * side * (unfloored[k] >= floored ? 1 : kLeak);
+    loss += 2 * kMasses[k] * side * (floored - y);
+    variance += kMasses[k] * square(floored - distribution.mean);
   }
 
   double of_scale = 0, above = 0, below = 0;
@@ -242,7 +243,7 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
 
 // Of the targets of one origin.
 void Batch::dependence_slopes(Index begin, Index end) {
-  constexpr double kEmphasis = 0.04;
+  constexpr double kLossWeight = 0.04;
   std::vector<Dependence> parts;
   for (Index i = begin; i < end; ++i)
     parts.push_back(dependence_of(&pass_.outputs()[i * kOutputs]));
@@ -252,7 +253,7 @@ void Batch::dependence_slopes(Index begin, Index end) {
       const Dependence &a = parts[i - begin], &b = parts[j - begin];
       const double correlation =
           a.loading * b.loading * std::exp(static_cast<float>(-distance * (a.fading + b.fading)));
-      const double slope = kEmphasis * correlation * (correlation - scores_[i] * scores_[j]);
+      const double slope = kLossWeight * correlation * (correlation - scores_[i] * scores_[j]);
       if (distance == 0 || std::isnan(slope)) continue;
       for (const auto& [target, own] : {std::pair(i, a), {j, b}}) {
         slopes_[target * kOutputs + kLoading] += static_cast<float>(slope * (1 - own.loading));

@@ -18,7 +18,7 @@ const Knots& knot_log_odds() {
 }
 
 // The slope of the piece below knot `above` over its slope at its inner end; 1 if it is straight.
-double bend(const Knots& knots, Index above) {
+double warp(const Knots& knots, Index above) {
   if (above != 1 && above != kKnots - 1) return 1;
   const Knots& odds = knot_log_odds();
   const auto slope = [&](Index k) { return (knots[k] - knots[k - 1]) / (odds[k] - odds[k - 1]); };
@@ -27,9 +27,9 @@ double bend(const Knots& knots, Index above) {
   return above == 1 ? 1 / ratio : ratio;
 }
 
-// A map of [0, 1] onto itself with the slope 1 / bend at 0. Its inverse has the inverse bend.
-double bent(double share, double bend) {
-  return 0 < share && share < 1 ? share / (share + bend * (1 - share)) : share;
+// A map of [0, 1] onto itself with the slope 1 / warp at 0. Its inverse has the inverse warp.
+double warped(double share, double warp) {
+  return 0 < share && share < 1 ? share / (share + warp * (1 - share)) : share;
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ double Distribution::quantile(double level) const {
       std::upper_bound(kLevels.begin() + 1, kLevels.end() - 1, level) - kLevels.begin();
   if (level == kLevels[above - 1]) return knots[above - 1];
   const double share = (log_odds(level) - odds[above - 1]) / (odds[above] - odds[above - 1]);
-  return bounds.hold(std::lerp(knots[above - 1], knots[above], bent(share, bend(knots, above))));
+  return bounds.clip(std::lerp(knots[above - 1], knots[above], warped(share, warp(knots, above))));
 }
 
 double Distribution::probability(double value, bool inclusive) const {
@@ -66,22 +66,22 @@ double Distribution::probability(double value, bool inclusive) const {
   if (!(gap > 0)) return passed == 0 ? 0 : 1;
   const double share = std::clamp((value - knots[above - 1]) / gap, -200.0, 200.0);
   return 1 / (1 + std::exp(-std::lerp(odds[above - 1], odds[above],
-                                      bent(share, 1 / bend(knots, above)))));
+                                      warped(share, 1 / warp(knots, above)))));
 }
 
 void Distribution::bound(const Bounds& given) {
   bounds = given;
   for (Index k = 0; k < kKnots; ++k) {
-    const double held = bounds.hold(knots[k]);
+    const double held = bounds.clip(knots[k]);
     mean += kMasses[k] * (held - knots[k]);
     knots[k] = held;
   }
-  mean = bounds.hold(mean);
+  mean = bounds.clip(mean);
 }
 
 void Distribution::move(const Knots& moves) {
   for (Index k = 0; k < kKnots; ++k) {
-    if (!pinned(knots[k])) knots[k] = bounds.hold(knots[k] + moves[k]);
+    if (!pinned(knots[k])) knots[k] = bounds.clip(knots[k] + moves[k]);
   }
   std::ranges::sort(knots);
 }
@@ -89,7 +89,7 @@ void Distribution::move(const Knots& moves) {
 void Distribution::allow_for(const Doubt& doubt) {
   for (Index k = 0; k < kKnots; ++k) {
     if ((doubt.offset < 0 ? kLevels[k] : 1 - kLevels[k]) < doubt.probability)
-      knots[k] = bounds.hold(knots[k] + doubt.offset);
+      knots[k] = bounds.clip(knots[k] + doubt.offset);
   }
 }
 
@@ -98,8 +98,8 @@ void Distribution::reach_mean() {
   if (median() == bounds.low || median() == bounds.high) return;
   const double low = knots[kTail], high = knots[kKnots - 1 - kTail];
   for (Index k = 0; k <= kTail; ++k) {
-    if (mean < low) knots[k] = bounds.hold(mean - (low - knots[k]));
-    if (mean > high) knots[kKnots - 1 - k] = bounds.hold(mean + (knots[kKnots - 1 - k] - high));
+    if (mean < low) knots[k] = bounds.clip(mean - (low - knots[k]));
+    if (mean > high) knots[kKnots - 1 - k] = bounds.clip(mean + (knots[kKnots - 1 - k] - high));
   }
 }
 

@@ -2,7 +2,7 @@
 //
 // Between knots a quantile is linear in the log odds of its level, and so it goes on beyond them:
 // the far tails are exponential. The outermost knots allow for rare glitches, so the way to them
-// is bent: it starts at the slope of the piece before.
+// is warped: it starts at the slope of the piece before.
 #pragma once
 
 #include <array>

@@ -182,8 +182,8 @@ void Law::fit(const Series& series, const Situation& situation) {
   middle_ = {ranked(rows_ / 3), ranked(2 * rows_ / 3)};
 }
 
-void Law::Leeway::hold_median(Distribution& forecast) const {
-  const double before = forecast.median(), shift = median.hold(before) - before;
+void Law::Leeway::clip_median(Distribution& forecast) const {
+  const double before = forecast.median(), shift = median.clip(before) - before;
   if (shift == 0) return;
   Knots moves{};
   for (Index k = 0; k < kKnots; ++k)

@@ -22,7 +22,7 @@ class Law {
     double noise = 0;  // its standard deviation
     bool multiplies = false;
 
-    void hold_median(Distribution& forecast) const;  // and the other knots move with it
+    void clip_median(Distribution& forecast) const;  // and the other knots move with it
   };
 
   void fit(const Series& series, const Situation& situation);

@@ -1,4 +1,4 @@
-#include "analogon/local/bend.hpp"
+#include "analogon/local/asinh_transform.hpp"
 
 #include <algorithm>
 
@@ -8,13 +8,13 @@ namespace {
 constexpr Index kQuantiles = 128;
 constexpr double kEvenEnough = 0.9;  // a normal column has 0.98, an exponential one 0.87
 
-// The correlation of the bent values, which ascend and are not all equal, with their ranks.
-double evenness(Values values, Values ranks, Bend bend) {
-  const double n = std::ssize(values), low = bend(values.front());
-  const double width = bend(values.back()) - low;
+// The correlation of the transformed values, which ascend and are not all equal, with their ranks.
+double evenness(Values values, Values ranks, AsinhTransform transform) {
+  const double n = std::ssize(values), low = transform(values.front());
+  const double width = transform(values.back()) - low;
   double sum = 0, squares = 0, products = 0, rank_squares = 0;
   for (Index i = 0; i < std::ssize(values); ++i) {
-    const double x = (bend(values[i]) - low) / width;
+    const double x = (transform(values[i]) - low) / width;
     sum += x;
     squares += x * x;
     products += x * ranks[i];
@@ -23,7 +23,7 @@ double evenness(Values values, Values ranks, Bend bend) {
   return products / std::sqrt((squares - sum * sum / n) * rank_squares);
 }
 
-Bend bend_of(std::vector<double>& column) {
+AsinhTransform transform_of(std::vector<double>& column) {
   std::ranges::sort(column);
   const Index n = std::ssize(column), count = std::min(n, kQuantiles);
   std::vector<double> values(count), ranks(count);
@@ -34,10 +34,10 @@ Bend bend_of(std::vector<double>& column) {
     ranks[i] = (tied.begin() - values.begin()) - (values.end() - tied.end());
   }
 
-  Bend best;
+  AsinhTransform best;
   double most = evenness(values, ranks, best);
   if (most > kEvenEnough) return best;
-  most += 0.02;  // a smaller gain is not worth a bend
+  most += 0.02;  // a smaller gain is not worth a transform
   for (const double origin : {values.front(), values[count / 2], values.back()}) {
     std::vector<double> gaps;
     for (const double value : values) {
@@ -46,11 +46,11 @@ Bend bend_of(std::vector<double>& column) {
     if (gaps.empty()) continue;
     std::ranges::sort(gaps);
     for (const Index part : {2, 4, 8, 16}) {
-      const Bend bend{origin, gaps[gaps.size() / part]};
-      const double found = evenness(values, ranks, bend);
+      const AsinhTransform transform{origin, gaps[gaps.size() / part]};
+      const double found = evenness(values, ranks, transform);
       if (found > most + 1e-3) {
         most = found;
-        best = bend;
+        best = transform;
       }
     }
   }
@@ -59,13 +59,13 @@ Bend bend_of(std::vector<double>& column) {
 
 }  // namespace
 
-std::vector<Bend> bends(Table rows, Job& job) {
-  std::vector<Bend> found(rows.columns);
+std::vector<AsinhTransform> asinh_transforms(Table rows, Job& job) {
+  std::vector<AsinhTransform> found(rows.columns);
   job.split(rows.columns, kPiece / 16 / rows.rows, [&](Index begin, Index end, int) {
     std::vector<double> column(rows.rows);
     for (Index j = begin; j < end; ++j) {
       for (Index i = 0; i < rows.rows; ++i) column[i] = rows.row(i)[j];
-      found[j] = bend_of(column);
+      found[j] = transform_of(column);
     }
   });
   return found;

@@ -1,4 +1,4 @@
-#include "analogon/time/cadence.hpp"
+#include "analogon/time/frequency.hpp"
 
 #include <algorithm>
 #include <array>
@@ -41,11 +41,11 @@ Index anchored_day(Index month, Index anchor) {
 }
 
 // The time for which the calendar has been open. A closed time counts as the last period before it.
-Index Cadence::open_time(Index wall) const {
-  const Index day = day_of(wall);
+Index Frequency::open_time(Index local_time) const {
+  const Index day = day_of(local_time);
   const Index days =
       std::popcount(week) * week_of(day) + std::popcount(week & ((2U << weekday_of(day)) - 1)) - 1;
-  const Index time = time_of_day(wall) - opening;
+  const Index time = time_of_day(local_time) - opening;
   const bool closed_day = (week >> weekday_of(day) & 1U) == 0;
   if (closes() && (closed_day || time >= length)) {
     return (days + 1) * length - step + (length < kDay ? 0 : time % step);
@@ -53,10 +53,10 @@ Index Cadence::open_time(Index wall) const {
   return days * length + (time < 0 ? -step : time);
 }
 
-Index Cadence::periods(Stamp from, Stamp to) const {
+Index Frequency::periods(Timestamp from, Timestamp to) const {
   if (unit == Unit::none) return 0;
-  const Index start = lattice.snapped(from.wall);
-  const Index end = lattice.snapped(to.wall);
+  const Index start = lattice.snapped(from.local_time);
+  const Index end = lattice.snapped(to.local_time);
   if (unit == Unit::months)
     return whole_steps(month_of(day_of(end)) - month_of(day_of(start)), step);
   if (closes()) return whole_steps(open_time(end) - open_time(start), step);
@@ -64,39 +64,40 @@ Index Cadence::periods(Stamp from, Stamp to) const {
   return elapsed > 0 ? elapsed : whole_steps(end - start, step);
 }
 
-bool Cadence::counts_like(const Cadence& other) const {
+bool Frequency::counts_like(const Frequency& other) const {
   return unit == other.unit && step == other.step && length == other.length &&
          std::popcount(week) == std::popcount(other.week);
 }
 
-double Cadence::mean_period() const {
+double Frequency::mean_period() const {
   constexpr double kMonth = 365.2425 / 12 * kDay;
   const double stretch = 7.0 * kDay / static_cast<double>(std::popcount(week) * length);
   return static_cast<double>(step) * (unit == Unit::months ? kMonth : stretch);
 }
 
-Index Cadence::after(Stamp from, Index count) const {
+Index Frequency::after(Timestamp from, Index count) const {
   const double reach = static_cast<double>(count) * step;
   require(unit == Unit::months ? reach < 60'000 : reach < (closes() ? 7e5 * length : 4e18),
           "the time ", count, " periods ahead is past the end of the calendar; ask for fewer");
-  return wall_after(from.wall, count) - (absolute ? from.offset() : 0);
+  return local_time_after(from.local_time, count) - (absolute ? from.offset() : 0);
 }
 
-Index Cadence::nearest_periods(Index from_wall, Index to_wall) const {
-  const Index span = unit == Unit::months ? month_of(day_of(to_wall)) - month_of(day_of(from_wall))
-                                          : open_time(to_wall) - open_time(from_wall);
+Index Frequency::nearest_periods(Index from_local, Index to_local) const {
+  const Index span = unit == Unit::months
+                         ? month_of(day_of(to_local)) - month_of(day_of(from_local))
+                         : open_time(to_local) - open_time(from_local);
   return floor_divide(span + step / 2, step);
 }
 
-Index Cadence::wall_after(Index wall, Index count) const {
+Index Frequency::local_time_after(Index local_time, Index count) const {
   if (unit == Unit::months) {
     constexpr Index kLatestMonth = 12 * Index{32'000};  // civil dates end soon after
     const Index month =
-        std::clamp(month_of(day_of(wall)) + count * step, -kLatestMonth, kLatestMonth);
-    return anchored_day(month, anchor) * kDay + time_of_day(wall);
+        std::clamp(month_of(day_of(local_time)) + count * step, -kLatestMonth, kLatestMonth);
+    return anchored_day(month, anchor) * kDay + time_of_day(local_time);
   }
-  if (!closes()) return wall + count * step;
-  const Index time = open_time(wall) + count * step;
+  if (!closes()) return local_time + count * step;
+  const Index time = open_time(local_time) + count * step;
   const Index days = floor_divide(time, length);
   const Index weeks = floor_divide(days, std::popcount(week));
   unsigned later = week;
@@ -105,7 +106,7 @@ Index Cadence::wall_after(Index wall, Index count) const {
   return day * kDay + opening + time - days * length;
 }
 
-std::vector<Index> Cadence::seasons() const {
+std::vector<Index> Frequency::seasons() const {
   std::vector<Index> found;
   const auto add = [&](Index span) {
     if (const Index count = whole_steps(span, step); count > 1) found.push_back(count);
@@ -119,11 +120,11 @@ std::vector<Index> Cadence::seasons() const {
   return found;
 }
 
-Index Cadence::week_periods() const {
+Index Frequency::week_periods() const {
   return unit == Unit::ticks ? std::popcount(week) * whole_steps(length, step) : 0;
 }
 
-std::vector<double> Cadence::cycles() const {
+std::vector<double> Frequency::cycles() const {
   constexpr double kWeeksInYear = 365.2425 / 7;
   const std::vector<Index> whole = seasons();
   std::vector<double> found(whole.begin(), whole.end());
@@ -136,7 +137,7 @@ std::vector<double> Cadence::cycles() const {
   return found;
 }
 
-void Cadence::serialize(const Archive& archive) {
+void Frequency::serialize(const Archive& archive) {
   std::array<Index, 9> numbers{
       static_cast<Index>(unit), step,          anchor,       week, opening, length,
       absolute ? 1 : 0,         lattice.grain, lattice.phase};

@@ -11,7 +11,7 @@ namespace analogon::local {
 inline constexpr double kLeastKnee = 1e-200;  // so that no input overflows when divided by it
 
 // Nearly straight within `knee` of `origin`, and a logarithm beyond. A knee of 0 changes nothing.
-struct Bend {
+struct AsinhTransform {
   double origin = 0, knee = 0;
 
   double operator()(double x) const {
@@ -19,7 +19,7 @@ struct Bend {
   }
 };
 
-// For each column that is far from evenly spread, the bend that makes it most like its ranks.
-std::vector<Bend> bends(Table rows, Job& job);
+// For each column that is far from evenly spread, the transform that makes it most like its ranks.
+std::vector<AsinhTransform> asinh_transforms(Table rows, Job& job);
 
 }  // namespace analogon::local
