@@ -49,15 +49,18 @@ def steps(data: Path) -> Iterator[Row]:
     y = pd.read_csv(data / "etth1.csv")["OT"].to_numpy()[:15_000]
     past, live = y[:10_000], y[10_000:]
 
-    def river_steps() -> None:
-        peer = SNARIMAX(p=5, d=0, q=1)
-        for value in live.tolist():
+    def river_step() -> float:
+        peer, readings, clock = SNARIMAX(p=5, d=0, q=1), [0.0] * (len(live) + 1), time.perf_counter
+        readings[0] = clock()
+        for t, value in enumerate(live.tolist(), 1):
             peer.forecast(1)
             peer.learn_one(value)
+            readings[t] = clock()
+        return float(np.diff(readings).reshape(5, -1).mean(axis=1).min())
 
     arima = AutoARIMA().fit(past)
     peers = {
-        "fast": ("river SNARIMAX(5, 0, 1)", seconds(river_steps) / len(live), "4x; aim 10x"),
+        "fast": ("river SNARIMAX(5, 0, 1)", river_step(), "4x; aim 10x"),
         "auto": ("AutoARIMA.forward", seconds(partial(arima.forward, past, 1), 20), "15x; aim 50x"),
     }
     for experts, peer in peers.items():

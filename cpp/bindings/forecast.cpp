@@ -115,6 +115,32 @@ std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& record
       model.revised(table_of(records), dated, std::move(categories), watcher_for(no_progress)));
 }
 
+// The two calls of a live loop without inputs are plain CPython methods. pybind11's dispatcher
+// would take a sixth of a fast step.
+template <class Work>
+PyObject* as_method(PyObject* self, const Work& work) noexcept {
+  try {
+    return work(py::handle(self).cast<Forecaster&>());
+  } catch (const std::bad_alloc&) {
+    return PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+    return nullptr;
+  }
+}
+
+PyObject* predict_plain(PyObject* self, PyObject* /*unused*/) {
+  return as_method(self, [](Forecaster& model) { return PyFloat_FromDouble(model.predict()); });
+}
+
+PyObject* update_plain(PyObject* self, PyObject* outcome) {
+  return as_method(self, [&](Forecaster& model) {
+    require(PyFloat_Check(outcome) != 0, "y is no float");
+    model.update(PyFloat_AS_DOUBLE(outcome));
+    return Py_NewRef(Py_None);
+  });
+}
+
 }  // namespace
 
 void write_row(const prior::Distribution& distribution, std::span<double> row) {
@@ -171,6 +197,9 @@ void bind_forecast(py::module_ module) {
       .def("surprises", &surprises);
   module.def("sample", &sample);
   module.def("total", &total);
+  py::list families;
+  for (const Family* family : all_families()) families.append(family->name);
+  module.attr("FAMILIES") = py::tuple(families);
   module.attr("MAX_CATEGORIES") = kMostCategories;
 
   py::class_<Forecaster> forecaster(module, "Forecaster");
@@ -195,10 +224,8 @@ void bind_forecast(py::module_ module) {
       .def_property_readonly("past_only",
                              [](const Forecaster& model) { return model.settings().past_only; })
       .def("seasons", &Forecaster::seasons)
-      .def("predict_plain", [](Forecaster& model) { return model.predict(); })
       .def("predict",
            [](Forecaster& model, const Array& inputs) { return model.predict(values_of(inputs)); })
-      .def("update_plain", [](Forecaster& model, double outcome) { model.update(outcome); })
       .def("update", [](Forecaster& model, double outcome,
                         const Array& inputs) { model.update(outcome, values_of(inputs)); })
       .def("check", [](const Forecaster& model, double outcome,
@@ -226,6 +253,12 @@ void bind_forecast(py::module_ module) {
         return to_tuple(model.explain(table_of(inputs)));
       });
   def_sequential(forecaster);
+  static std::array<PyMethodDef, 2> plain{{{"predict_plain", predict_plain, METH_NOARGS, nullptr},
+                                           {"update_plain", update_plain, METH_O, nullptr}}};
+  for (PyMethodDef& method : plain) {
+    forecaster.attr(method.ml_name) = py::reinterpret_steal<py::object>(
+        PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(forecaster.ptr()), &method));
+  }
 }
 
 }  // namespace analogon::bindings

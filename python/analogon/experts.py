@@ -19,6 +19,7 @@ __all__ = [
     "Correction",
     "Correlation",
     "ExponentiatedGradient",
+    "Family",
     "Grid",
     "Kernel",
     "Linear",
@@ -103,6 +104,22 @@ class Partition(Grid):
     def __post_init__(self) -> None:
         self._numbers("windows", 1, 256, whole=True)
         self._numbers("levels", 1, 24, whole=True)
+
+
+@dataclass(frozen=True)
+class Family(Grid):
+    """For the Forecaster: any family in the core's registry, by its name there.
+
+    A family that is added to the core needs no class of its own to be used.
+    """
+
+    name: str
+    windows: Sequence[int] | int | None = None
+    levels: Sequence[float] | float | None = None
+
+    def __post_init__(self) -> None:
+        self._numbers("windows", 1, MAX_WINDOW, whole=True)
+        self._numbers("levels", -1e9, 1e9)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import analogon as an
+from analogon import _core
 from support.subject import assert_same
 
 grids = an.experts
@@ -66,3 +67,15 @@ def test_any_settings_on_any_series(seed):
         model = pickle.loads(pickle.dumps(model))
         x = [array[0] for array in arrays[1:]]
         assert model.explain(*x).prediction == model.predict(*x)
+
+
+@pytest.mark.parametrize("name", [name for name in _core.forecast.FAMILIES if name != "Prior"])
+def test_every_registered_family_resumes_and_never_looks_ahead(name):
+    level = 0.5 if name in ("Kernel", "Correlation") else 2
+    grid = grids.Family(name, *[None, None] if name in ("Smoothing", "Correction") else [3, level])
+    y = awkward(np.random.default_rng(0), 120)
+    whole, model = an.Forecaster(grid, horizon=2).run(y), an.Forecaster(grid, horizon=2)
+    assert np.isfinite(whole.predictions).all()
+    for piece in np.array_split(np.arange(120), 3):
+        assert_same(model.run(y[piece]).ahead(2), whole.ahead(2)[piece])
+        model = pickle.loads(pickle.dumps(model))

@@ -207,7 +207,7 @@ ForecastExplanation Ensemble::explain(Values inputs) {
 
 void Ensemble::serialize(const Archive& archive) {
   past_.history.serialize(archive.scope("history"));
-  archive.value("searches_from", searches_from_, 0, kMostSteps);
+  archive.value("searches_from", searches_from_, kOpening, kMostSteps);
   wake();
   if (effects_) effects_->serialize(archive.scope("effects"));
   archive.value("start", past_.start, -1, past_.now() - 1);

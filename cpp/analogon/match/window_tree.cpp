@@ -1,5 +1,8 @@
 #include "analogon/match/window_tree.hpp"
 
+#include "analogon/support/saved.hpp"
+
+#include <Eigen/Core>
 #include <algorithm>
 #include <numeric>
 
@@ -7,26 +10,24 @@ namespace analogon {
 namespace {
 
 using Point = WindowTree::Point;
-using Block = std::array<Point, simd::kBlockPoints>;
-using Projections = std::array<float, simd::kBlockPoints>;
+using Centred = Eigen::Array<float, simd::kBlockPoints, Eigen::Dynamic, 0, simd::kBlockPoints,
+                             WindowTree::kMostDimensions>;
+using Projections = Eigen::Array<float, simd::kBlockPoints, 1>;
 
 // Each point's place along the principal direction, by power iteration from the farthest point.
-// The points are centred.
-Projections along_principal_direction(const Block& points) {
-  const auto dot = [](const Point& a, const Point& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
-  };
-  Point direction =
-      *std::ranges::max_element(points, {}, [&](const Point& point) { return dot(point, point); });
-  Projections places{};
+Projections along_principal_direction(const Centred& points) {
+  Index farthest = 0;
+  Projections places = Projections::Zero();
+  for (Index d = 0; d < points.cols(); ++d) places += points.col(d).square();
+  places.maxCoeff(&farthest);
+  Point direction{};
+  for (Index d = 0; d < points.cols(); ++d) direction[d] = points(farthest, d);
   for (int iteration = 0; iteration < 3; ++iteration) {
-    std::ranges::transform(points, places.begin(),
-                           [&](const Point& p) { return dot(p, direction); });
-    direction = {};
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      const float side = places[i] > 0 ? 1.0F / 64 : -1.0F / 64;  // signs keep the size in range
-      for (std::size_t d = 0; d < direction.size(); ++d) direction[d] += side * points[i][d];
-    }
+    places.setZero();
+    for (Index d = 0; d < points.cols(); ++d) places += direction[d] * points.col(d);
+    // Signs keep the size in range.
+    const Projections sides = (places > 0).cast<float>() / 32 - 1.0F / 64;
+    for (Index d = 0; d < points.cols(); ++d) direction[d] = (sides * points.col(d)).sum();
   }
   return places;
 }
@@ -37,12 +38,6 @@ void WindowTree::clear() {
   nodes_.clear();
   blocks_.clear();
   root_ = height_ = 0;
-}
-
-Point WindowTree::point(Index node, Index slot) {
-  Point point{};
-  for (Index d = 0; d < dimensions_; ++d) point[d] = block(node)[d * kWidth + slot];
-  return point;
 }
 
 void WindowTree::place(Index node, Index slot, const Point& point, Index entry) {
@@ -62,11 +57,16 @@ Index WindowTree::new_node() {
 }
 
 Point WindowTree::centroid(Index node, bool leaf) {
+  const Index size = nodes_[node].size;
+  Projections shares;
+  for (Index slot = 0; slot < size; ++slot) {
+    shares[slot] = static_cast<float>(points_of(nodes_[node].entries[slot], leaf)) /
+                   static_cast<float>(nodes_[node].points);
+  }
   Point centre{};
-  for (Index slot = 0; slot < nodes_[node].size; ++slot) {
-    const float share = static_cast<float>(points_of(nodes_[node].entries[slot], leaf)) /
-                        static_cast<float>(nodes_[node].points);
-    for (Index d = 0; d < dimensions_; ++d) centre[d] += share * block(node)[d * kWidth + slot];
+  for (Index d = 0; d < dimensions_; ++d) {
+    const Projections coordinates = Eigen::Map<const Projections>(block(node) + d * kWidth);
+    centre[d] = (shares.head(size) * coordinates.head(size)).sum();
   }
   return centre;
 }
@@ -74,12 +74,9 @@ Point WindowTree::centroid(Index node, bool leaf) {
 // Moves half of a full node to a new one, and returns that.
 Index WindowTree::split(Index node, bool leaf) {
   const Point centre = centroid(node, leaf);
-  Block points;
-  Block centred;
-  for (Index slot = 0; slot < kWidth; ++slot) {
-    points[slot] = point(node, slot);
-    std::ranges::transform(points[slot], centre, centred[slot].begin(), std::minus{});
-  }
+  const Centred points = Eigen::Map<const Centred>(block(node), kWidth, dimensions_);
+  Centred centred = points;
+  for (Index d = 0; d < dimensions_; ++d) centred.col(d) -= centre[d];
   const Projections places = along_principal_direction(centred);
   std::array<Index, kWidth> order{};
   std::iota(order.begin(), order.end(), 0);
@@ -90,8 +87,9 @@ Index WindowTree::split(Index node, bool leaf) {
   std::fill_n(block(node), kWidth, std::numeric_limits<float>::quiet_NaN());
   for (Index rank = 0; rank < kWidth; ++rank) {
     const Index slot = order[rank];
-    add(rank < kWidth / 2 ? node : sibling, points[slot], entries[slot],
-        points_of(entries[slot], leaf));
+    Point moved{};
+    for (Index d = 0; d < dimensions_; ++d) moved[d] = points(slot, d);
+    add(rank < kWidth / 2 ? node : sibling, moved, entries[slot], points_of(entries[slot], leaf));
   }
   return sibling;
 }
@@ -102,10 +100,8 @@ void WindowTree::insert(const Point& added, Index item) {
   Index node = root_;
   path_.clear();
   for (Index level = height_; level > 0; --level) {
-    std::array<double, kWidth> distances;  // NOLINT: filled on the next line
-    loops.block_distances(block(node), added.data(), dimensions_, distances.data());
-    const Index slot = std::min_element(distances.begin(), distances.begin() + nodes_[node].size) -
-                       distances.begin();
+    const Index slot =
+        loops.nearest_point(block(node), added.data(), dimensions_, nodes_[node].size);
     const Index child = nodes_[node].entries[slot];
     const float share = 1.0F / (static_cast<float>(nodes_[child].points) + 1);
     for (Index d = 0; d < dimensions_; ++d) {
@@ -165,6 +161,55 @@ void WindowTree::search(const Point& query, Index leaves) {
     visited_.swap(below_);
   }
   measure(query);
+}
+
+// Nodes are listed level by level from the root, so a child needs no number.
+void WindowTree::serialize(const Archive& archive, const std::function<Point(Index)>& point_of) {
+  std::vector<Index> sizes, items, queue(nodes_.empty() ? 0 : 1, root_);
+  std::vector<double> centroids;
+  for (Index level = height_, begin = 0; level >= 0 && !archive.loading(); --level) {
+    for (const Index end = std::ssize(queue); begin < end; ++begin) {
+      const Index node = queue[begin];
+      sizes.push_back(nodes_[node].size);
+      for (Index slot = 0; slot < nodes_[node].size; ++slot) {
+        (level > 0 ? queue : items).push_back(nodes_[node].entries[slot]);
+        for (Index d = 0; level > 0 && d < dimensions_; ++d)
+          centroids.push_back(block(node)[d * kWidth + slot]);
+      }
+    }
+  }
+  archive.growing("sizes", sizes);
+  archive.growing("items", items);
+  centroids.resize(std::max<Index>(std::ssize(sizes) - 1, 0) * dimensions_);
+  finite_numbers(archive, "centroids", centroids, -1e18, 1e18);
+  if (!archive.loading()) return;
+
+  clear();
+  const Index count = std::ssize(sizes);
+  Index children = 1, taken = 0, first_leaf = count;
+  for (Index node = 0, level_end = 1; node < count; ++node) {
+    if (node == level_end) {
+      level_end = children;
+      ++height_;
+    }
+    // The level that lists the last node is that of the leaves.
+    const bool leaf = level_end == count;
+    first_leaf = leaf ? std::min(first_leaf, node) : count;
+    const Index left = leaf ? std::ssize(items) - taken : count - children;
+    archive.check(0 < sizes[node] && sizes[node] < kWidth && sizes[node] <= left, "sizes");
+    new_node();
+    for (Index slot = 0; slot < sizes[node]; ++slot) {
+      Point point = leaf ? point_of(items[taken]) : Point{};
+      for (Index d = 0; !leaf && d < dimensions_; ++d)
+        point[d] = static_cast<float>(centroids[(children - 1) * dimensions_ + d]);
+      add(node, point, leaf ? items[taken++] : children++, leaf ? 1 : 0);
+    }
+  }
+  archive.check(taken == std::ssize(items), "items");
+  for (Index node = first_leaf - 1; node >= 0; --node) {
+    for (Index slot = 0; slot < nodes_[node].size; ++slot)
+      nodes_[node].points += nodes_[nodes_[node].entries[slot]].points;
+  }
 }
 
 }  // namespace analogon

@@ -8,9 +8,11 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "analogon/match/nearest_few.hpp"
+#include "analogon/support/archive.hpp"
 #include "analogon/support/buffer.hpp"
 
 namespace analogon {
@@ -33,6 +35,10 @@ class WindowTree {
     return nodes_[visited_[position / kWidth]].entries[position % kWidth];
   }
 
+  // Saves the tree without the leaves' points. To load, point_of(item) gives each again, and
+  // refuses an item that cannot be.
+  void serialize(const Archive& archive, const std::function<Point(Index)>& point_of);
+
  private:
   static constexpr Index kWidth = simd::kBlockPoints;
 
@@ -47,7 +53,6 @@ class WindowTree {
   };
 
   float* block(Index node) { return blocks_.data() + node * dimensions_ * kWidth; }
-  Point point(Index node, Index slot);
   void place(Index node, Index slot, const Point& point, Index entry);
   void add(Index node, const Point& point, Index entry, Index points);
   Index new_node();

@@ -5,9 +5,8 @@
 namespace analogon::simd {
 namespace {
 
-void block_distances(const float* block, const float* query, Index dimensions, double* out) {
+void squares_to(const float* block, const float* query, Index dimensions, float* squares) {
   constexpr Index kChains = 4;
-  alignas(64) float squares[kBlockPoints];
   for (Index first = 0; first < kBlockPoints; first += kChains * kFloats) {
     Floats sums[kChains];
     for (Floats& sum : sums) sum = Floats(0.0F);
@@ -20,7 +19,29 @@ void block_distances(const float* block, const float* query, Index dimensions, d
     }
     for (Index c = 0; c < kChains; ++c) sums[c].store_aligned(squares + first + c * kFloats);
   }
+}
+
+void block_distances(const float* block, const float* query, Index dimensions, double* out) {
+  alignas(64) float squares[kBlockPoints];
+  squares_to(block, query, dimensions, squares);
   for (Index i = 0; i < kBlockPoints; ++i) out[i] = squares[i];
+}
+
+// An empty place has a distance of NaN, and so is never the least.
+Index nearest_point(const float* block, const float* query, Index dimensions, Index count) {
+  alignas(64) float squares[kBlockPoints];
+  squares_to(block, query, dimensions, squares);
+  Floats lows(squares[0]);
+  for (Index i = 0; i < kBlockPoints; i += kFloats) {
+    const Floats some = Floats::load_aligned(squares + i);
+    lows = xsimd::select(some < lows, some, lows);
+  }
+  const Floats least(xsimd::reduce_min(lows));
+  std::uint64_t bits = 0;
+  for (Index i = 0; i < kBlockPoints; i += kFloats)
+    bits |= (Floats::load_aligned(squares + i) == least).mask() << i;
+  const Index place = bits == 0 ? 0 : __builtin_ctzll(bits);
+  return place < count ? place : 0;
 }
 
 // Bit i says whether distances[i] <= limit, for the first n <= 64 of them.
@@ -101,7 +122,7 @@ void rank(const double* distances, Index n, double* ranks) {
 
 template <>
 const SearchLoops& compiled<SearchLoops, kIsa>() {
-  static constexpr SearchLoops kLoops{block_distances, shortlist, rank};
+  static constexpr SearchLoops kLoops{block_distances, nearest_point, shortlist, rank};
   return kLoops;
 }
 

@@ -15,6 +15,8 @@ struct SearchLoops {
   // Squared distances from `query` to the points of one block, stored as `dimensions` rows of
   // kBlockPoints.
   void (*block_distances)(const float* block, const float* query, Index dimensions, double* out);
+  // The first of the nearest among the first `count` of those points.
+  Index (*nearest_point)(const float* block, const float* query, Index dimensions, Index count);
   // Writes, in order, the positions of some of the least distances, among them the `wanted` least
   // and all that tie with those, and returns how many. NaN is never written.
   Index (*shortlist)(const double* distances, Index n, Index wanted, std::int32_t* positions);

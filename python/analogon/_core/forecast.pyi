@@ -13,6 +13,7 @@ _Parts = tuple[float, float, float, float, _Floats]
 
 LARGEST_VALUE: float
 MAX_CATEGORIES: int
+FAMILIES: tuple[str, ...]
 MAX_HORIZON: int
 MAX_SEASON: int
 MAX_SEASONS: int

@@ -10,6 +10,7 @@ from analogon.experts import (
     Analogue,
     Correction,
     Correlation,
+    Family,
     Grid,
     Kernel,
     Linear,
@@ -50,6 +51,8 @@ def grids_for(experts: Any) -> tuple[Grid, ...]:
     for part in experts if isinstance(experts, list | tuple) and experts else [experts]:
         if isinstance(part, str) and part in PRESETS:
             grids += PRESETS[part]
+        elif isinstance(part, Family) and part.name in set(_core.forecast.FAMILIES) - {"Prior"}:
+            grids.append(part)
         elif type(part) in _REFERENCE:
             grids.append(_completed(part))
         else:
@@ -80,7 +83,7 @@ def _levels(grid: Grid) -> tuple[float, ...]:
 def to_core(grid: Grid) -> "_core.forecast.Grid":
     """One complete grid as the core takes it."""
     return _core.forecast.Grid(
-        type(grid).__name__,
+        grid.name if isinstance(grid, Family) else type(grid).__name__,
         _windows(grid),
         _levels(grid),
         getattr(grid, "forgetting", 1.0),

@@ -83,6 +83,23 @@ void Analogue::follow(const Past& past) {
   if (coming != oldest) extend(next_, past, coming, past.schedule.built(past.now()));
 }
 
+// The trees are a function of the history. The live one's shape is saved all the same, since
+// building it again would take most of the time of loading.
+void Analogue::serialize(const Archive& archive, const Past& past, Index /*known*/) {
+  if (past.start < 0) return;
+  if (archive.loading()) {
+    extend(live_, past, past.schedule.oldest(past.now()), 0);
+    live_.end = std::max(live_.end, past.now());
+  }
+  const Index first = std::max(live_.origin, past.history.first()) - live_.origin;
+  live_.tree.serialize(archive.scope("tree"), [&](Index item) {
+    if (item < first || item >= past.now() - live_.origin || live_.origin + item <= past.start)
+      archive.check(false, "tree.items");
+    return embed(past, live_.origin + item);
+  });
+  if (archive.loading()) follow(past);
+}
+
 void Analogue::match(const Past& past) {
   const Index changes = std::min(window_, LocalFit::kRegressors) - 1;
   const Index whole = std::max(past.start, past.history.first()) + LocalFit::kRegressors;

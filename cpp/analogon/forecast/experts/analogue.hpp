@@ -23,10 +23,7 @@ class Analogue final : public Experts {
   void forecast(const Past& past, StepContext& step) override;
   Precedents precedents(const Past& past, const Target& target, Index expert) override;
 
-  // The trees are a function of the history, and are rebuilt from it.
-  void serialize(const Archive& archive, const Past& past, Index /*known*/) override {
-    if (archive.loading() && past.start >= 0) follow(past);
-  }
+  void serialize(const Archive& archive, const Past& past, Index known) override;
 
  private:
   struct Stretch {

@@ -41,11 +41,14 @@ struct Family {
   bool searches = false;  // for precedents, which is most of the cost of a step
   Limits windows = {1, 10'000};
   Limits levels = {};
-  Footprint (*footprint)(const Sizes& sizes) = nullptr;
+  Footprint (*footprint)(const Sizes& sizes) = [](const Sizes& sizes) {
+    return Footprint{sizes.windows * std::max(sizes.levels, 1.0), 0, 0};
+  };
   // `ahead` is for the target stage.
   void (*add)(const GridSettings& grid, const Past& past, Index ahead, Groups& groups) = nullptr;
 };
 
+std::span<const Family* const> all_families();
 // Throws if there is none.
 const Family& family_of(const GridSettings& grid);
 
