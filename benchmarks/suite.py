@@ -67,7 +67,7 @@ def _folder(data: Path) -> Path:
 
 def tasks(data: Path, words: Sequence[str] = ()) -> list[Task]:
     """The tasks that have one of the words in their names, or with no words, all of them."""
-    listed = pd.read_csv(_folder(data) / "tasks.csv").fillna({"inputs": ""})
+    listed = pd.read_csv(_folder(data) / "tasks.csv", keep_default_na=False)
     for word in words:
         if not any(word in name for name in listed["task"]):
             raise ValueError(f"no task has {word!r} in its name: {', '.join(listed['task'])}")
@@ -240,8 +240,13 @@ def loss_rows(ours: Scores, peer: str, theirs: Mapping[str, Mapping[str, float]]
             yield Row(f"All {len(both)}, geometric mean of {loss}", own, peer, other, unit="")
 
 
+def published(data: Path) -> pd.DataFrame:
+    """The benchmarks' own figures, by task."""
+    return pd.read_csv(_folder(data) / "published.csv", index_col="task")
+
+
 def published_rows(data: Path, ours: Scores, peer: str) -> Iterator[Row]:
-    figures = pd.read_csv(_folder(data) / "published.csv", index_col="task")
+    figures = published(data)
     return loss_rows(ours, f"{peer}, published", figures[figures["model"] == peer].to_dict())
 
 
@@ -260,8 +265,11 @@ def seconds_rows(ours: Scores) -> Iterator[Row]:
 
 def report(data: Path, ours: Scores) -> Iterator[Row]:
     """Every table, from one run."""
-    for peer in ("TiRex", "Chronos-2"):
-        yield from published_rows(data, ours, peer)
+    if (_folder(data) / "published.csv").exists():
+        for peer in ("TiRex", "Chronos-2"):
+            yield from published_rows(data, ours, peer)
+    else:
+        yield from (Row(f"{name}, WQL", own.wql, unit="") for name, own in ours.items())
     yield from coverage_rows(ours)
     yield from seconds_rows(ours)
 
@@ -273,12 +281,14 @@ def totals(data: Path, ours: Scores, peer: str, name: str) -> Iterator[Row]:
             yield replace(row, job=row.job.replace("All", name, 1).replace(",", " tasks,", 1))
 
 
-def rows(data: Path, method: Method = EachSeries) -> Iterator[Row]:
+def rows(data: Path, method: Method = EachSeries, others: Sequence[str] = ()) -> Iterator[Row]:
     chosen = tasks(data)
     ours = scores(chosen, method)
     with_inputs = {task.name: ours[task.name] for task in chosen if task.inputs}
     yield from totals(data, ours, "TiRex", "All")
     yield from totals(data, ours, "Chronos-2", "Its")
+    for peer in others:
+        yield from totals(data, ours, peer, "Its")
     yield from totals(data, with_inputs, "Chronos-2", "With inputs:")
     yield [*coverage_rows(ours)][-1]
     yield [*seconds_rows(ours)][-1]
@@ -286,7 +296,7 @@ def rows(data: Path, method: Method = EachSeries) -> Iterator[Row]:
 
 
 def panel(data: Path) -> Iterator[Row]:
-    return rows(data, WholePanel)
+    return rows(data, WholePanel, ["Chronos-Bolt base", "AutoARIMA", "AutoETS", "Seasonal naive"])
 
 
 def ablation(data: Path) -> Iterator[Row]:
