@@ -166,6 +166,12 @@ def growth(data: Path) -> Iterator[Row]:
         work = partial(an.compare_curves, *surface(n, d), *surface(n, d, 1))
         yield with_peak(f"compare_curves, {n:,} rows a group, d = {d}", work)
 
+    (x, y), subjects = surface(10_000, 1), np.arange(10_000) // 10
+    y += np.random.default_rng(0).normal(size=1000)[subjects]
+    halves = x[:5000], y[:5000], x[5000:], y[5000:]
+    work = partial(an.compare_curves, *halves, subjects=np.split(subjects, 2))
+    yield with_peak("compare_curves, 1,000 subjects of 10 rows", work)
+
     with TemporaryDirectory() as folder:
         path, model = Path(folder) / "model.npz", ours().fit(*surface(4000, 3))
         yield Row("Save, n = 4,000, d = 3", seconds(partial(model.save, path), 2))

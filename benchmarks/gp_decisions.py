@@ -101,7 +101,7 @@ def false_positives(data: Path) -> Iterator[Row]:
         ),
     ):
         imprecise, precise = (side["different"] for side in design.shares(**settings))
-        yield Row(job, imprecise, "Precise process", precise, "5% at most", unit="%")
+        yield Row(job, imprecise, "Precise process", precise, unit="%")
 
 
 def power(data: Path) -> Iterator[Row]:

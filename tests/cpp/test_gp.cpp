@@ -4,8 +4,10 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "analogon/gp/comparison.hpp"
-#include "analogon/gp/tuning.hpp"
+#include "analogon/gp/algebra.hpp"
+#include "analogon/gp/error_covariance.hpp"
+#include "analogon/gp/study.hpp"
+#include "analogon/gp/tails.hpp"
 
 namespace analogon::gp {
 
@@ -75,6 +77,83 @@ TEST_CASE("the solvers agree at odd sizes, after updates and on several threads"
       for (int p = 0; p < 3; ++p) CHECK(gradient[p] == Approx(slopes[p]).epsilon(1e-3));
     }
   }
+}
+
+TEST_CASE("correlated errors give the inverse and the gradient of their dense covariance") {
+  const Data data(40);
+  std::vector<double> subjects(40), scales(40);
+  for (Index i = 0; i < 40; ++i) {
+    subjects[i] = static_cast<double>(i * 7 % 5);
+    scales[i] = 1 + static_cast<double>(i % 3);
+  }
+  const VarianceProfile profile{0, {0, 1, 4}, {0.5, -0.3, 0.2}};
+  const Deviations deviations{{{0, 4}}, {0.5, 0.2, 0, 0.3}, 0.1, 1.5, profile};
+  Job job;
+  for (const ErrorModel& errors :
+       {ErrorModel{{profile}, deviations}, ErrorModel{{profile}, {}, 0.6}}) {
+    Sample sample = data.sample(40);
+    sample.set_subjects(subjects);
+    sample.set_errors(errors, scales);
+    const ErrorCovariance covariance(sample, 0.05);
+    const Matrix dense(40, 40, 0.0);
+    for (Index i = 0; i < 40; ++i) {
+      for (Index j = i / 8 * 8; j < i / 8 * 8 + 8; ++j) {  // each subject has 8 rows
+        dense(i, j) = std::pow(errors.persistence, std::abs(i - j)) *
+                      std::sqrt(sample.noise_at(covariance.rows()[i], 0.05) *
+                                sample.noise_at(covariance.rows()[j], 0.05));
+        for (Index k = 0; k < covariance.loadings().columns; ++k) {
+          dense(i, j) += covariance.loadings()(i, k) * covariance.loadings()(j, k);
+        }
+      }
+    }
+    const Matrix unit = Matrix::copy_of(dense);
+    covariance.solve(unit);
+    for (Index i = 0; i < 1600; ++i) CHECK(unit(i % 40, i / 40) == Approx(i % 41 == 0 ? 1 : 0));
+    REQUIRE(algebra().cholesky(dense));
+    CHECK(covariance.log_determinant() == Approx(log_determinant_of(dense)));
+
+    const auto model_at = [&](double variance, double length, double noise) {
+      return Model(sample, {{kernel_of(Shape::matern32, variance, length), noise}},
+                   {SolverKind::inducing, {0, 0.5, 1, 2, 3, 3.5, 4}}, {}, job);
+    };
+    Model model = model_at(1, 1, 0.05);
+    const std::vector<double> slopes = model.likelihood_gradient(0, job);
+    constexpr double kStep = 1e-7;
+    for (int p = 0; p < 3; ++p) {
+      const auto moved = [p](int which) { return which == p ? kStep : 0; };
+      const double rise = model_at(1 + moved(0), 1 + moved(1), 0.05 + moved(2)).likelihood(0, job) -
+                          model.likelihood(0, job);
+      CHECK(slopes[p] == Approx(rise / kStep).epsilon(1e-3));
+    }
+  }
+}
+
+TEST_CASE("the tails are those of the tables") {
+  CHECK(f_tail(4.102821, 2, 10) == Approx(0.05));
+  CHECK(f_tail(0.5, 3, 3) + f_tail(2, 3, 3) == Approx(1));
+  CHECK(band_multiplier(0.05, 4) == Approx(2.776445));
+  CHECK(band_multiplier(0.05, kInfinity, std::vector<double>(4, 1.57)) == Approx(2.575829));
+}
+
+TEST_CASE("a study of three groups of subjects finds the one that is apart") {
+  Data data(120);
+  std::vector<double> groups(120), subjects(120);
+  for (Index i = 0; i < 120; ++i) {
+    subjects[i] = static_cast<double>(i % 15);
+    groups[i] = static_cast<double>(i % 3);
+    data.y[i] += 0.3 * std::sin(40 * subjects[i]) + (i % 3 == 2 ? 3 : 0);
+  }
+  StudyOptions options;
+  options.fit.kernels = {
+      {kernel_of(Shape::matern52, kMissing, kMissing), {kMissing, kMissing, kMissing}}};
+  options.margin = 2;
+  Job job;
+  const Report report =
+      compare_groups({data.rows(0, 120).x, data.y, groups, subjects}, options, job);
+  CHECK(report.decision == Decision::different);
+  CHECK(report.pairs[0].comparison.decision == Decision::equivalent);
+  CHECK(report.pairs[2].comparison.decision == Decision::different);
+  CHECK(report.pairs[2].band[100].upper < 0);
 }
 
 TEST_CASE("a singular covariance gets jitter, and a refused update changes nothing") {

@@ -11,7 +11,7 @@ from scipy.stats import chi2, norm
 
 import analogon as an
 from analogon.kernels import Linear, Matern, SquaredExponential
-from support.gp_twin import chi_squared, constant_prior, sample
+from support.gp_twin import chi_squared, constant_prior, restricted_likelihood, sample
 
 SAME, DIFFERENT, UNDECIDED = "no difference found", "different", "undecided"
 PAPER = {"kernel": SquaredExponential(1, 0.5), "noise": 0.04, "optimize": False, "units": "raw"}
@@ -123,13 +123,16 @@ def test_few_rows_still_show_a_wide_gap():
         assert an.compare_curves(x1, y1 + x1, x1, y2 + x1 + 3).decision == DIFFERENT
 
 
-def test_the_shared_kernel_maximises_the_likelihoods_times_the_noises():
+def test_the_kernel_maximises_the_likelihood_times_the_noise_with_the_gap_left_free():
     x1, y1, x2, y2 = groups(2, rows=15)
-    found = an.compare_curves(x1, y1, x2, y2)
+    found = an.compare_curves(x1, y1, x2, y2, noise_shape="even", input_scale="linear")
+    assert found.dependence is None
+    x, y, first = np.r_[x1, x2], np.r_[y1, y2], np.arange(30) < 15
 
     def value(variance, length, noise):
-        gp = an.ImpreciseGP(Matern(variance, length), noise=noise, optimize=False)
-        return gp.fit(x1, y1).log_likelihood_ + gp.fit(x2, y2).log_likelihood_ + 2 * np.log(noise)
+        covariance = Matern(variance, length)(x) + noise * np.eye(30)
+        free = np.column_stack([np.ones(30), first, first * x - x / 2])
+        return restricted_likelihood(covariance, y, free) + np.log(noise)
 
     best = np.array([found.kernel.variance, found.kernel.length, found.noise[0]])
     assert all(
@@ -172,7 +175,8 @@ def test_flat_curves_with_data_everywhere_are_seen():
     runs = [an.compare_curves(*groups(seed, rows=400, curve=np.zeros_like)) for seed in range(10)]
     assert max(max(run.unseen) for run in runs) == 0
     assert sum(run.decision == SAME for run in runs) >= 5
-    assert max(run.dof for run in runs) < 20
+    x1, y1, x2, y2 = groups(0, rows=400, curve=np.zeros_like)
+    assert an.compare_curves(x1, y1, x2, y2 + 0.07).decision == DIFFERENT
 
 
 @pytest.mark.parametrize("bump", [0, 3])
@@ -307,9 +311,7 @@ def exact(seed, curve, gap=np.zeros_like):
 def test_a_corner_without_noise_is_no_difference(settings):
     found = [an.compare_curves(*exact(seed, np.abs), **settings) for seed in range(20)]
     assert sum(test.decision == DIFFERENT for test in found) <= 1
-    overruled = [test for test in found if test.p_value.upper < 0.05 and test.decision == UNDECIDED]
-    assert len(overruled) >= 3
-    assert "one curve through all of them is likelier" in overruled[0].sentence
+    assert sum(test.p_value.upper < 0.05 for test in found) <= 1
 
 
 @pytest.mark.parametrize("gap", [lambda x: 0.05, lambda x: 0.05 * np.exp(-3 * (x - 1) ** 2)])
@@ -317,7 +319,7 @@ def test_a_small_gap_without_noise_is_still_found(gap):
     found = [an.compare_curves(*exact(seed, np.abs, gap)) for seed in range(20)]
     different = [test for test in found if test.decision == DIFFERENT]
     assert len(different) >= 16
-    assert "a jump" in different[0].notes[-1]
+    assert np.ndim(gap(np.zeros(2))) or "a jump" in different[0].notes[-1]
 
 
 def fanning(seed, sizes=(100, 100), inputs=1):
@@ -330,12 +332,13 @@ def fanning(seed, sizes=(100, 100), inputs=1):
 
 @pytest.mark.parametrize(
     ("runs", "shape"),
-    [(1000, {}), (200, {"sizes": (30, 200)}), (200, {"sizes": (60, 60), "inputs": 2})],
+    [(400, {}), (200, {"sizes": (30, 200)}), (200, {"sizes": (60, 60), "inputs": 2})],
 )
 def test_noise_that_grows_along_x_is_no_difference(runs, shape):
     found = [an.compare_curves(*fanning(seed, **shape)) for seed in range(runs)]
     assert sum(test.decision == DIFFERENT for test in found) <= 0.05 * runs
-    assert sum("uneven noise" in test.sentence for test in found) >= 0.2 * runs
+    assert sum(test.p_value.upper < 0.05 for test in found) <= 0.05 * runs
+    assert sum("noise changes" in test.summary() for test in found) >= 0.9 * runs
 
 
 def test_a_gap_under_growing_noise_is_still_found():

@@ -78,10 +78,10 @@ def test_frames_in_and_out_with_columns_matched_by_name(library):
         frame, library.DataFrame({"gas": Y})["gas"]
     )
     found, bounds = gp.predict(frame[["b", "a"]]), gp.interval(frame)
-    assert isinstance(found, library.Series)
+    assert isinstance(found, np.ndarray)
     assert isinstance(bounds.upper, library.Series)
-    assert (found.name, list(gp.feature_names_in_)) == ("gas", ["a", "b"])
-    assert library is pl or found.index.equals(frame.index)
+    assert list(gp.feature_names_in_) == ["a", "b"]
+    assert library is pl or bounds.upper.index.equals(frame.index)
     assert_array_equal(
         found, quick(kernel=Matern(1, 1, inputs=1) + Matern(1, 2)).fit(X, Y).predict(X)
     )

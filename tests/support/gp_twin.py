@@ -36,6 +36,26 @@ def ones(x):
     return np.ones((len(x), 1))
 
 
+def subject_covariance(model, a, b):
+    """That of one subject's deviations at two sets of points, for a fitted model of one input."""
+    ((low, high),), factor, amplitude, decay, (_, knots, logs) = model._state.core.adaptation()[2]
+
+    def loadings(x):
+        share, waves = (x - low) / (high - low), np.arange(2, 8)
+        lines = np.column_stack([np.ones(len(x)), 2 * share - 1]) @ np.reshape(factor, (2, 2)).T
+        cosines = np.cos(np.pi * np.outer(share.clip(0, 1), waves)) * (waves / 2) ** -decay
+        size = np.exp(np.interp(x, knots, logs) / 2)
+        return size[:, None] * np.column_stack([lines, amplitude * cosines])
+
+    return loadings(a) @ loadings(b).T
+
+
+def noise_variances(model, x):
+    """At these points, for a fitted model of one input."""
+    profiles = model._state.core.adaptation()[1]
+    return model.noise_ * np.exp(sum(np.interp(x, knots, logs) for _, knots, logs in profiles))
+
+
 @dataclass
 class Family:
     """The priors that share phi and a."""

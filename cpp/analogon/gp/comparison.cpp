@@ -151,14 +151,9 @@ Test test_with(const Groups& groups, const TestOptions& options, Job& job) {
   test.critical = chi_squared_critical(options.alpha, test.dof);
   test.precise_statistic = precise_statistic(rows, covariance, groups, options.tuned, job);
   test.precise_p_value = chi_squared_tail(test.precise_statistic, test.dof);
-  test.precise_decision =
-      test.precise_statistic > test.critical ? Decision::different : Decision::no_difference;
   test.statistic = chi_squared_range(rows, covariance, groups.levels);
   test.p_value = {chi_squared_tail(test.statistic.upper, test.dof),
                   chi_squared_tail(test.statistic.lower, test.dof)};
-  test.decision = Decision::undecided;
-  if (test.statistic.lower > test.critical) test.decision = Decision::different;
-  if (test.statistic.upper <= test.critical) test.decision = Decision::no_difference;
   for (int g = 0; g < 2; ++g) {
     test.unseen[g] = unseen_share(*groups.models[g], groups.choice, found.bases[g], grid, options);
   }
@@ -177,41 +172,65 @@ Segment scaled(const Segment& level, double r) {
 
 }  // namespace
 
-Comparison compare(Model& first, Model& second, const TestOptions& options, Job& job) {
-  check(first, second);
+void check_test(const TestOptions& options, Index inputs) {
   require(options.alpha > 0 && options.alpha < 1, "alpha is ", options.alpha,
           "; give a share between 0 and 1, such as 0.05");
   require(options.eps >= 1e-10 && options.eps <= 1, "eps is ", options.eps,
           "; give a share from 1e-10 to 1, such as 0.01");
-  require(std::ssize(options.region.sides) == first.sample().x().columns, "region has ",
-          options.region.sides.size(), " sides for ", first.sample().x().columns,
+  require(options.region.sides.empty() || std::ssize(options.region.sides) == inputs, "region has ",
+          options.region.sides.size(), " sides for ", inputs,
           " inputs; give one (low, high) for each");
   require(options.grid.size() <= kMostGridPoints, "grid has ", options.grid.size(),
           " points; give at most ", kMostGridPoints);
+}
 
-  Comparison result{};
-  double unseen = 0;
-  for (Index choice = 0; choice < first.choices(); ++choice) {
-    const Test& test =
-        result.tests.emplace_back(test_with({first, second, choice, job}, options, job));
-    const auto merge = [&](Decision& all, Decision one) {
-      all = choice == 0 || all == one ? one : Decision::undecided;
-    };
-    merge(result.decision, test.decision);
-    merge(result.precise_decision, test.precise_decision);
-    if (test.decision == Decision::undecided) result.doubt = Doubt::priors;
-    unseen = std::max({unseen, test.unseen[0], test.unseen[1]});
+Range Comparison::p_value() const {
+  Range all;
+  for (const Test& test : tests) {
+    all.include(test.p_value.lower);
+    all.include(test.p_value.upper);
   }
-  if (result.decision == Decision::undecided && result.doubt == Doubt::none)
-    result.doubt = Doubt::kernels;
+  return all;
+}
 
+bool Comparison::leaves_unseen() const {
+  return std::ranges::any_of(tests,
+                             [](const Test& test) { return std::ranges::max(test.unseen) > 0.1; });
+}
+
+void Comparison::decide(double alpha, bool needs_data) {
+  const auto of = [alpha](Range p) {
+    if (p.upper < alpha) return Decision::different;
+    return p.lower >= alpha ? Decision::no_difference : Decision::undecided;
+  };
+  decision = of(p_value());
+  doubt = decision == Decision::undecided ? Doubt::kernels : Doubt::none;
+  Range precise;
+  for (const Test& test : tests) {
+    precise.include(test.precise_p_value);
+    if (of(test.p_value) != Decision::undecided) continue;
+    doubt = test.unconfirmed ? Doubt::strays : Doubt::priors;
+  }
+  precise_decision = of(precise);
+  if (drifts && decision != Decision::different) doubt = Doubt::drift;
   // Imprecision about a constant fades as a sample grows wider, even where it has no rows.
+  if (needs_data && leaves_unseen() && decision != Decision::different) doubt = Doubt::unseen;
+  if (lone_subject) doubt = Doubt::subjects;
+  if (needs_data && (absent[0] || absent[1])) doubt = Doubt::absent;
+  if (doubt != Doubt::none) decision = Decision::undecided;
+}
+
+Comparison compare(Model& first, Model& second, const TestOptions& options, Job& job) {
+  check(first, second);
+  check_test(options, first.sample().x().columns);
+  require(!options.region.sides.empty(), "give a region");
+  Comparison result{};
+  for (Index choice = 0; choice < first.choices(); ++choice) {
+    result.tests.push_back(test_with({first, second, choice, job}, options, job));
+  }
   result.absent = {!options.region.holds_any(first.sample().x()),
                    !options.region.holds_any(second.sample().x())};
-  if (first.settings().raw_units) return result;
-  if (unseen > 0.1 && result.decision != Decision::different) result.doubt = Doubt::unseen;
-  if (result.absent[0] || result.absent[1]) result.doubt = Doubt::absent;
-  if (result.doubt != Doubt::none) result.decision = Decision::undecided;
+  result.decide(options.alpha, !first.settings().raw_units);
   return result;
 }
 

@@ -12,7 +12,7 @@
 
 namespace analogon::gp {
 
-enum class Decision : std::uint8_t { no_difference, different, undecided };
+enum class Decision : std::uint8_t { no_difference, different, undecided, equivalent };
 
 // Why a decision is `undecided`.
 enum class Doubt : std::uint8_t {
@@ -21,6 +21,10 @@ enum class Doubt : std::uint8_t {
   kernels,  // those of the set disagree
   absent,   // a group has no row in the region
   unseen,   // no difference was found, but a group's data say nothing of over a tenth of the region
+  strays,   // the gap is clear only if the noise is as modelled
+  subjects,  // a group has only one
+  margin,    // no difference was found, but the band does not lie within the margin
+  drift,     // errors persist for so long that they cannot be told from a gap
 };
 
 struct TestOptions {
@@ -33,17 +37,16 @@ struct TestOptions {
 
 // The test under one kernel.
 struct Test {
-  Decision decision;
   Range statistic;
   Range p_value;
   Index dof;
   double critical;
-  Decision precise_decision;
   double precise_statistic;
   double precise_p_value;
   Index grid_size;
   bool resolved;                 // false if the grid reached its limit before it was fine enough
   std::array<double, 2> unseen;  // for each group, the share of the region that it says nothing of
+  bool unconfirmed;  // the upper p-value is that of a check that trusts no model of the noise
 };
 
 struct Comparison {
@@ -52,7 +55,17 @@ struct Comparison {
   Doubt doubt;
   std::array<bool, 2> absent;
   std::vector<Test> tests;
+  bool lone_subject = false;
+  bool drifts = false;
+
+  Range p_value() const;  // over all the tests
+  bool leaves_unseen() const;
+  // Sets the decisions and the doubt from the rest. `needs_data` adds the doubts of coverage.
+  void decide(double alpha, bool needs_data);
 };
+
+// A region with no sides passes.
+void check_test(const TestOptions& options, Index inputs);
 
 // Both models have the constant prior, the same settings, and the same kernels in the same order.
 Comparison compare(Model& first, Model& second, const TestOptions& options, Job& job);

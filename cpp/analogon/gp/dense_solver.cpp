@@ -144,7 +144,7 @@ class DenseSolver final : public Solver {
       algebra().multiply(Form::abt, half, mixed.row_range(a.first, a.count),
                          mixed.row_range(b.first, b.count), 1, weights);
       for (Index row = 0; i == j && row < a.count; ++row) {
-        parts(parameters - 1, task) += weights(row, row);
+        parts(parameters - 1, task) += weights(row, row) * sample_.noise_factor(a.first + row);
       }
       kernel_.add_gradient(features_of(a), features_of(b), weights,
                            {parts.column(task), static_cast<std::size_t>(parameters)});

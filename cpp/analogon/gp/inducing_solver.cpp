@@ -5,29 +5,12 @@
 #include <cmath>
 
 #include "analogon/gp/algebra.hpp"
-#include "analogon/gp/solver.hpp"
+#include "analogon/gp/inducing_points.hpp"
 
 namespace analogon::gp {
 namespace {
 
-constexpr Index kBatch = 256;
-// Inducing points are observed with this share of their variance as noise, so that they may be
-// close.
-constexpr double kNugget = 1e-8;
-
-void scale_rows(Block rows, const std::vector<double>& factors) {
-  for (Index j = 0; j < rows.columns; ++j) {
-    for (Index i = 0; i < rows.rows; ++i) rows(i, j) *= factors[i];
-  }
-}
-
-Matrix transpose_of(Block block) {
-  Matrix result(block.columns, block.rows);
-  for (Index j = 0; j < block.columns; ++j) {
-    for (Index i = 0; i < block.rows; ++i) result(j, i) = block(i, j);
-  }
-  return result;
-}
+constexpr Index kBatch = InducingPoints::kBatch;
 
 // Adds up work(first, count, sums) over batches of rows. Each of a fixed number of lanes has sums
 // of its own, so the total does not depend on the number of threads.
@@ -53,70 +36,21 @@ Sums sum_over(Index first, Index end, Index points, Job& job, const Work& work) 
   return std::move(*sums[0]);
 }
 
-class InducingSolver final : public Solver {
+class InducingSolver final : public InducingPoints {
  public:
   InducingSolver(const Sample& sample, const Kernel& kernel, double noise, Table points)
-      : Solver(sample, kernel, noise),
-        count_(points.rows),
-        points_(features(points)),
-        root_(count_, count_) {
-    totals_ = zero_totals();
-  }
+      : InducingPoints(sample, kernel, noise, points), totals_(zero_totals()) {}
 
   bool learn(Job& job) override {
     if (size_ == 0 && !factorise_points()) return false;
     totals_.add(sum_over<Totals>(size_, sample_.size(), count_, job, Learning{*this}));
     size_ = sample_.size();
-    if (totals_.singular) return false;
-
-    posterior_ = Matrix::copy_of(totals_.information);
-    for (Index i = 0; i < count_; ++i) posterior_(i, i) += 1;
-    if (!algebra().cholesky(posterior_)) return false;
-    Matrix whitened = Matrix::copy_of(totals_.projected);
-    algebra().solve_transposed(posterior_, whitened);
-    gram_.assign(totals_.gram);
-    algebra().multiply(Form::abt, -1, whitened, whitened, 1, gram_);
-    log_determinant_ = totals_.log_determinant;
-    for (Index i = 0; i < count_; ++i) log_determinant_ += 2 * std::log(posterior_(i, i));
-    algebra().solve(posterior_, whitened);
-    weights_ = std::move(whitened);
-    point_weights_ = Matrix::copy_of(weights_);
-    algebra().solve(root_, point_weights_);
-    return true;
+    return !totals_.singular &&
+           condition(totals_.information, totals_.projected, totals_.gram, totals_.log_determinant);
   }
 
   double missed_variance() const override {
     return totals_.prior > 0 ? totals_.missed / totals_.prior : 0;
-  }
-
-  BasePrediction predict(Table x, bool variances, Job& job) override {
-    BasePrediction result{Matrix(x.rows, gram_.rows), std::vector<double>(variances ? x.rows : 0)};
-    const double operations = static_cast<double>(x.rows) * count_ * (count_ + 200);
-    job.for_each(pieces(x.rows, kBatch), operations, [&](Index task) {
-      const Index first = task * kBatch;
-      const Table batch = row_range(x, first, std::min(kBatch, x.rows - first));
-      const Matrix cross = cross_of(features(batch));
-      algebra().multiply(Form::abt, 1, cross, point_weights_, 0,
-                         result.means.row_range(first, batch.rows));
-      if (!variances) return;
-      algebra().solve_transposed(root_, cross);
-      std::ranges::copy(missed_at(batch, cross), &result.variances[first]);
-      algebra().solve_transposed(posterior_, cross);
-      add_row_norms(cross, 1, &result.variances[first]);
-    });
-    return result;
-  }
-
-  Matrix covariance(Table x, Job&) override {
-    const Matrix places = features(x);
-    Matrix result(x.rows, x.rows);
-    kernel_.evaluate(places, places, result);
-    const Matrix cross = cross_of(places);
-    algebra().solve_transposed(root_, cross);
-    algebra().multiply(Form::abt, -1, cross, cross, 1, result);
-    algebra().solve_transposed(posterior_, cross);
-    algebra().multiply(Form::abt, 1, cross, cross, 1, result);
-    return result;
   }
 
   // Let H = (G G' - K^-1) / 2 have the diagonal h, and T = (H - diag(h)) V. The gradient weighs
@@ -128,11 +62,7 @@ class InducingSolver final : public Solver {
     const Matrix mixed = algebra().product(Form::atb, mix, weights_);
     Slopes slopes =
         sum_over<Slopes>(0, size_, count_, job, Differentiating{*this, mix, mixed, inverse});
-    algebra().solve(root_, slopes.inner);
-    const Matrix weights = transpose_of(slopes.inner);
-    algebra().solve(root_, weights);
-    for (Index i = 0; i < count_; ++i) weights(i, i) *= 1 + kNugget;
-    kernel_.add_gradient(points_, points_, weights, slopes.gradient);
+    add_points_gradient(slopes.inner, slopes.gradient);
     return slopes.gradient;
   }
 
@@ -241,7 +171,7 @@ class InducingSolver final : public Solver {
       algebra().solve(solver.root_, t);
       solver.kernel_.add_gradient(batch.places, solver.points_, t, slopes.gradient);
       for (Index i = 0; i < count; ++i) {
-        slopes.gradient.back() += h[i];
+        slopes.gradient.back() += h[i] * solver.sample_.noise_factor(first + i);
         const Block place = batch.places.row_range(i, 1);
         solver.kernel_.add_gradient(place, place, {&h[i], 1, 1, 1}, slopes.gradient);
       }
@@ -253,38 +183,8 @@ class InducingSolver final : public Solver {
             Matrix(gram_.rows, gram_.rows, 0.0)};
   }
 
-  bool factorise_points() {
-    kernel_.evaluate(points_, points_, root_);
-    for (Index i = 0; i < count_; ++i) {
-      // A point where a linear kernel vanishes is independent of everything; any variance will do.
-      root_(i, i) = root_(i, i) > 0 ? root_(i, i) * (1 + kNugget) : 1;
-    }
-    return algebra().cholesky(root_);
-  }
-
-  Matrix cross_of(Block places) const {
-    Matrix cross(places.rows, count_);
-    kernel_.evaluate(places, points_, cross);
-    return cross;
-  }
-
-  std::vector<double> missed_at(Table x, Block v) const {
-    std::vector<double> missed(x.rows);
-    add_row_norms(v, -1, missed.data());
-    for (Index i = 0; i < x.rows; ++i) {
-      missed[i] = std::max(missed[i] + kernel_.diagonal(x.row(i)), 0.0);
-    }
-    return missed;
-  }
-
-  Index count_;
   Index size_ = 0;
-  Matrix points_;
-  Matrix root_;  // R
   Totals totals_;
-  Matrix posterior_;      // the Cholesky factor of E
-  Matrix weights_;        // W E^-1
-  Matrix point_weights_;  // W E^-1 R^-1
 };
 
 }  // namespace

@@ -15,11 +15,18 @@ class Job : private analogon::Job {
     from_ = to_;
     to_ = std::max(to_, until);
   }
+  // The coming stages, from 0 to 1, make up this share of the job.
+  void part(double begin, double end) {
+    begin_ = begin;
+    width_ = end - begin;
+    from_ = to_ = 0;
+  }
   double stage_end() const { return to_; }
 
   // Only the thread that made the job may call this. `share` is of the current stage.
   void poll(double share = 0) {
-    const auto percent = static_cast<Index>(100 * (from_ + share * (to_ - from_)));
+    const auto percent =
+        static_cast<Index>(100 * (begin_ + width_ * (from_ + share * (to_ - from_))));
     if (percent > done()) advance(percent - done());
     watch();
   }
@@ -35,6 +42,8 @@ class Job : private analogon::Job {
   }
 
  private:
+  double begin_ = 0;
+  double width_ = 1;
   double from_ = 0;
   double to_ = 0;
 };

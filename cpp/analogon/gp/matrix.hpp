@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "analogon/support/numbers.hpp"
 
@@ -64,6 +67,47 @@ inline void add_row_norms(Block rows, double factor, double* sums) {
   for (Index j = 0; j < rows.columns; ++j) {
     for (Index i = 0; i < rows.rows; ++i) sums[i] += factor * square(rows(i, j));
   }
+}
+
+inline void scale_rows(Block rows, Values factors) {
+  for (Index j = 0; j < rows.columns; ++j) {
+    for (Index i = 0; i < rows.rows; ++i) rows(i, j) *= factors[i];
+  }
+}
+
+inline Matrix transpose_of(Block block) {
+  Matrix result(block.columns, block.rows);
+  for (Index j = 0; j < block.columns; ++j) {
+    for (Index i = 0; i < block.rows; ++i) result(j, i) = block(i, j);
+  }
+  return result;
+}
+
+// Of the matrix that has this Cholesky factor.
+inline double log_determinant_of(Block factor) {
+  double sum = 0;
+  for (Index i = 0; i < factor.rows; ++i) sum += 2 * std::log(factor(i, i));
+  return sum;
+}
+
+inline double sum_of(Values values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+inline double mean_of(Values values) { return sum_of(values) / std::ssize(values); }
+
+inline Table as_table(Values values, Index columns) {
+  return {values.data(), std::ssize(values) / columns, columns};
+}
+
+// Row-major. A table with no rows gives none.
+inline std::vector<double> gather_rows(Table table, std::span<const Index> rows) {
+  std::vector<double> result(table.rows == 0 ? 0 : rows.size() * table.columns);
+  double* next = result.data();
+  for (std::size_t i = 0; table.rows > 0 && i < rows.size(); ++i) {
+    for (const double value : table.row(rows[i])) *next++ = value;
+  }
+  return result;
+}
+inline std::vector<double> gather_rows(Values values, std::span<const Index> rows) {
+  return gather_rows(as_table(values, 1), rows);
 }
 
 inline Table row_range(Table table, Index first, Index count) {

@@ -18,7 +18,36 @@ Model::Model(Sample sample, std::vector<Choice> choices, Method method, Settings
     : sample_(std::make_unique<Sample>(std::move(sample))),
       method_(std::move(method)),
       settings_(settings) {
-  require(settings.c >= 1e-100 && settings.c <= 1e100, "c is ", settings.c,
+  factorise(std::move(choices), job);
+}
+
+Model::Model(Sample sample, std::vector<Choice> choices, Method method, Settings settings,
+             Adaptation adaptation, Job& job)
+    : sample_(std::make_unique<Sample>(std::move(sample))),
+      method_(std::move(method)),
+      settings_(settings),
+      warp_(std::move(adaptation.warp)),
+      range_(std::move(adaptation.range)) {
+  const Table x = sample_->x();
+  warp_.check(x.columns);
+  adaptation.errors.check(x.columns);
+  require(sample_->subjects().empty() == adaptation.errors.deviations.sides.empty(),
+          "the model of the errors does not fit the subjects");
+  range_.check(sample_->y(), x.columns);
+  if (!warp_.inputs.empty()) {
+    given_x_.assign(x.data, x.data + x.rows * x.columns);
+    sample_->warp(warp_);
+  }
+  sample_->set_errors(std::move(adaptation.errors));
+  factorise(std::move(choices), job);
+}
+
+Table Model::given_x() const {
+  return given_x_.empty() ? sample_->x() : as_table(given_x_, sample_->x().columns);
+}
+
+void Model::factorise(std::vector<Choice> choices, Job& job) {
+  require(settings_.c >= 1e-100 && settings_.c <= 1e100, "c is ", settings_.c,
           "; give a positive number, such as 10");
   require(!choices.empty() && std::ssize(choices) <= kMostChoices, "the set of kernels has ",
           choices.size(), " entries; give 1 to ", kMostChoices);
@@ -54,8 +83,9 @@ Solver& Model::solver(Index i, Job& job) {
        jitter = std::max(10 * jitter, kLeastJitter * unit)) {
     auto fresh = method_.make(*sample_, kernel, entry.choice.noise + jitter);
     if (!fresh->learn(job)) continue;
-    require(std::isfinite(Likelihood(*sample_, *fresh).value), "the kernel's variance of ",
-            variance,
+    const bool finite = std::isfinite(Likelihood(*sample_, *fresh).value);
+    if (!finite && !sample_->subjects().empty()) continue;  // Woodbury's identity lost its digits
+    require(finite, "the kernel's variance of ", variance,
             " and the prior do not suit these data: the likelihood is not finite. Leave the ",
             "kernel's numbers out, or drop basis functions that nearly repeat others");
     entry.jitter = jitter;
@@ -71,7 +101,11 @@ void Model::update(const Rows& rows, Job& job) {
   Index dense = 0;
   for (Index i = 0; i < choices(); ++i) dense += solver_kind(i) == SolverKind::dense ? 1 : 0;
   check_dense_size(known + rows.x.rows, dense);
-  sample_->append(rows);
+  check_points(rows.x);
+  OutcomeRange range = range_.admitting(rows.y);
+  const std::vector<double> warped = warp_.apply(rows.x);
+  sample_->append(
+      {as_table(warped, rows.x.columns), rows.y, rows.basis, rows.noise, rows.subjects});
   if (sample_->size() == known) return;
   std::vector<double> jitters;
   jitters.reserve(entries_.size());
@@ -90,6 +124,42 @@ void Model::update(const Rows& rows, Job& job) {
     }
     throw;
   }
+  range_ = std::move(range);
+  if (given_x_.empty()) return;
+  given_x_.insert(given_x_.end(), rows.x.data, rows.x.data + warped.size());
+}
+
+// A side on which the curve is below 0 within half the data's width has the floor only up to the
+// last row. Whole numbers never cross it.
+void Model::infer_range(Job& job) {
+  range_ = OutcomeRange::suggested_by(sample_->y());
+  if (range_.bounds.low != 0 || are_whole(sample_->y())) return;
+  const Table x = given_x();
+  const Region extent = Region::around(x);
+  Region where{std::vector<Range>(x.columns, {-kInfinity, kInfinity})};
+  // The curve from a user's basis functions cannot be followed here.
+  bool crosses = sample_->basis().columns > 0;
+  std::vector<double> probes;
+  for (Index probe = 0; !crosses && probe < 2 * x.columns; ++probe) {
+    for (Index j = 0; j < x.columns; ++j) {
+      const Range side = extent.sides[j];
+      const double share = j != probe / 2 ? 0.5 : probe % 2 == 0 ? -0.5 : 1.5;
+      probes.push_back(std::clamp(std::lerp(side.lower, side.upper, share), -1e100, 1e100));
+    }
+  }
+  if (crosses) {
+    where = extent;
+  } else {
+    const Base at = base(0, as_table(probes, x.columns), {}, false, job);
+    const double estimate = at.residuals.columns > 0 ? level(0, 0, job).estimate : 0;
+    for (Index probe = 0; probe < 2 * x.columns; ++probe) {
+      if (at.means[probe] + (estimate == 0 ? 0 : estimate * at.residuals(probe, 0)) >= 0) continue;
+      const auto end = probe % 2 == 0 ? &Range::lower : &Range::upper;
+      where.sides[probe / 2].*end = extent.sides[probe / 2].*end;
+      crosses = true;
+    }
+  }
+  if (crosses) range_.where = std::move(where);
 }
 
 double Model::likelihood(Index i, Job& job) { return Likelihood(*sample_, solver(i, job)).value; }
@@ -115,7 +185,8 @@ void Model::check_points(Table x) const {
 Base Model::base(Index i, Table x, Table basis, bool variances, Job& job) {
   check_points(x);
   sample_->check_basis(basis, x.rows);
-  BasePrediction found = solver(i, job).predict(x, variances, job);
+  BasePrediction found =
+      solver(i, job).predict(as_table(warp_.apply(x), x.columns), variances, job);
   Base result{{found.means.data, found.means.data + x.rows},
               std::move(found.variances),
               Matrix(x.rows, sample_->functions())};
@@ -139,7 +210,7 @@ Matrix Model::base_covariance(Index i, Table x, Job& job) {
           " rows, and a covariance matrix takes ", "at most ", kMostCovariancePoints,
           "; ask for standard deviations instead");
   if (x.rows == 0) return {0, 0};
-  Matrix covariance = solver(i, job).covariance(x, job);
+  Matrix covariance = solver(i, job).covariance(as_table(warp_.apply(x), x.columns), job);
   for (Index row = 0; row < x.rows; ++row)
     covariance(row, row) = std::max(covariance(row, row), 0.0);
   return covariance;
@@ -176,6 +247,22 @@ Posterior Model::posterior(Table x, Table basis, bool variances, Job& job) {
   for (Index i = 0; i < choices() && x.rows > 0; ++i) {
     job.stage(static_cast<double>(i + 1) / choices());
     write_segments(i, base(i, x, basis, variances, job), result, job);
+  }
+  result.set_places(places(x));
+  return result;
+}
+
+std::vector<Posterior::Place> Model::places(Table x) const {
+  const ErrorModel& errors = sample_->errors();
+  if (errors.noise.empty() && errors.deviations.columns() == 0 && range_.where.sides.empty()) {
+    return {{1, 0, range_.bounds}};
+  }
+  const std::vector<double> numbers = warp_.apply(x);
+  const Table warped = as_table(numbers, x.columns);
+  const std::vector<double> variances = errors.subject_variances(warped);
+  std::vector<Posterior::Place> result(x.rows);
+  for (Index i = 0; i < x.rows; ++i) {
+    result[i] = {errors.noise_factor(warped.row(i)), variances[i], range_.at(x.row(i))};
   }
   return result;
 }

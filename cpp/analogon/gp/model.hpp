@@ -5,6 +5,7 @@
 // to y and to each h. A model is not safe to call from two threads at once.
 #pragma once
 
+#include "analogon/gp/outcome_range.hpp"
 #include "analogon/gp/posterior.hpp"
 #include "analogon/gp/solver.hpp"
 
@@ -20,6 +21,13 @@ struct Settings {
   // True takes y as it is, as the paper does. Otherwise y is measured from its estimated level, in
   // units of the prior standard deviation of an observation.
   bool raw_units = false;
+};
+
+// What a fit has learnt beside its kernels. Kernels, inducing points and errors read warped inputs.
+struct Adaptation {
+  Warp warp;
+  ErrorModel errors;
+  OutcomeRange range;
 };
 
 // The base process at some points.
@@ -39,9 +47,15 @@ struct Level {
 class Model {
  public:
   Model(Sample sample, std::vector<Choice> choices, Method method, Settings settings, Job& job);
+  // The sample is as it was given: not yet warped.
+  Model(Sample sample, std::vector<Choice> choices, Method method, Settings settings,
+        Adaptation adaptation, Job& job);
 
   // O(n^2) a row when dense. If it throws, the model is as it was.
   void update(const Rows& rows, Job& job);
+
+  // Has the outcome keep to the range that its values and its curve suggest.
+  void infer_range(Job& job);
 
   // Drops the kernels whose flag is false. At least one must stay.
   void keep(const std::vector<bool>& wanted);
@@ -50,6 +64,8 @@ class Model {
   Posterior posterior(Table x, Table basis, bool variances, Job& job);
 
   const Sample& sample() const { return *sample_; }
+  Table given_x() const;  // before any warp
+  Adaptation adaptation() const { return {warp_, sample_->errors(), range_}; }
   const Settings& settings() const { return settings_; }
   Index choices() const { return std::ssize(entries_); }
   const Choice& choice(Index i) const { return entries_[i].choice; }
@@ -61,6 +77,7 @@ class Model {
 
   Base base(Index i, Table x, Table basis, bool variances, Job& job);
   Matrix base_covariance(Index i, Table x, Job& job);
+  Block gram(Index i, Job& job) { return solver(i, job).gram(); }
   Level level(Index i, Index function, Job& job);
 
  private:
@@ -72,6 +89,8 @@ class Model {
 
   Solver& solver(Index i, Job& job);
   void check_points(Table x) const;
+  void factorise(std::vector<Choice> choices, Job& job);
+  std::vector<Posterior::Place> places(Table x) const;
   Index segments_per_choice() const;
   void write_segments(Index i, const Base& at, Posterior& posterior, Job& job);
 
@@ -79,6 +98,9 @@ class Model {
   Method method_;
   Settings settings_;
   std::vector<Entry> entries_;
+  Warp warp_;
+  std::vector<double> given_x_;  // empty without a warp
+  OutcomeRange range_;
 };
 
 }  // namespace analogon::gp

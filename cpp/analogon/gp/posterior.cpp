@@ -34,6 +34,45 @@ double one_or_each(Values values, Index point) { return values[values.size() == 
 
 }  // namespace
 
+std::vector<double> Posterior::numbers() const {
+  std::vector<double> result{static_cast<double>(noises_.size()),
+                             static_cast<double>(places_.size())};
+  result.insert(result.end(), noises_.begin(), noises_.end());
+  for (const auto& [factor, variance, bounds] : places_) {
+    result.insert(result.end(), {factor, variance, bounds.low, bounds.high});
+  }
+  for (const Segment& s : segments_) {
+    result.insert(result.end(), {s.mean, s.mean_rise, s.variance, s.variance_rise});
+  }
+  return result;
+}
+
+Posterior::Posterior(Values numbers) {
+  require(numbers.size() >= 2 && numbers[0] >= 1 && numbers[1] >= 0 &&
+              2 + numbers[0] + 4 * numbers[1] <= static_cast<double>(numbers.size()),
+          "these are not the numbers of a posterior");
+  const double* next = numbers.data() + 2 + static_cast<Index>(numbers[0]);
+  noises_.assign(numbers.data() + 2, next);
+  places_.resize(static_cast<Index>(numbers[1]));
+  for (Place& one : places_) {
+    one = {next[0], next[1], {next[2], next[3]}};
+    next += 4;
+  }
+  for (; numbers.data() + numbers.size() - next >= 4; next += 4) {
+    segments_.push_back({next[0], next[1], next[2], next[3]});
+  }
+  require(places_.size() == 1 || std::ssize(places_) == size(),
+          "these are not the numbers of a posterior");
+}
+
+std::vector<Range> Posterior::clipped(std::vector<Range> ranges) const {
+  for (Index point = 0; point < std::ssize(ranges); ++point) {
+    const Bounds& bounds = place(point).bounds;
+    ranges[point] = {bounds.hold(ranges[point].lower), bounds.hold(ranges[point].upper)};
+  }
+  return ranges;
+}
+
 template <class Query>
 std::vector<Range> Posterior::envelope(Target target, const Query& query) const {
   require(target.noise.size() <= 1 || std::ssize(target.noise) == size(), "noise has ",
@@ -44,7 +83,9 @@ std::vector<Range> Posterior::envelope(Target target, const Query& query) const 
     for (const double own_noise : noises_) {
       Segment segment = *next++;
       if (target.observation) {
-        segment.variance += target.noise.empty() ? own_noise : one_or_each(target.noise, point);
+        segment.variance += place(point).subject_variance +
+                            (target.noise.empty() ? own_noise * place(point).noise_factor
+                                                  : one_or_each(target.noise, point));
       }
       query(point, segment, ranges[point]);
     }
@@ -53,10 +94,10 @@ std::vector<Range> Posterior::envelope(Target target, const Query& query) const 
 }
 
 std::vector<Range> Posterior::mean() const {
-  return envelope({}, [](Index, const Segment& s, Range& range) {
+  return clipped(envelope({}, [](Index, const Segment& s, Range& range) {
     range.include(s.mean_at(0));
     range.include(s.mean_at(1));
-  });
+  }));
 }
 
 std::vector<Range> Posterior::variance(Target target) const {
@@ -69,8 +110,11 @@ std::vector<Range> Posterior::variance(Target target) const {
 std::vector<Range> Posterior::interval(double level, Target target) const {
   require(level > 0 && level < 1, "level is ", level,
           "; give a share between 0 and 1, such as 0.95");
-  const double z = half_width(level);
-  return envelope(target, [z](Index, const Segment& s, Range& range) {
+  return within(half_width(level), target);
+}
+
+std::vector<Range> Posterior::within(double z, Target target) const {
+  return clipped(envelope(target, [z](Index, const Segment& s, Range& range) {
     const double inner =
         (square(z * s.variance_rise / (2 * s.mean_rise)) - s.variance) / s.variance_rise;
     for_extremes(inner, [&](double u) {
@@ -78,14 +122,16 @@ std::vector<Range> Posterior::interval(double level, Target target) const {
       range.include(s.mean_at(u) - reach);
       range.include(s.mean_at(u) + reach);
     });
-  });
+  }));
 }
 
 std::vector<Range> Posterior::probability_above(Values thresholds, Target target) const {
   require(thresholds.size() == 1 || std::ssize(thresholds) == size(), "threshold has ",
           thresholds.size(), " values for ", size(), " rows; give one, or one for each row");
   std::vector<Range> scores = envelope(target, [&](Index point, const Segment& s, Range& range) {
-    const double margin = s.mean - one_or_each(thresholds, point);
+    const double threshold = one_or_each(thresholds, point), margin = s.mean - threshold;
+    if (threshold < place(point).bounds.low) return range.include(kInfinity);
+    if (threshold >= place(point).bounds.high) return range.include(-kInfinity);
     for_extremes(margin / s.mean_rise - 2 * s.variance / s.variance_rise, [&](double u) {
       const double above = margin + u * s.mean_rise, variance = s.variance_at(u);
       const double certain = above > 0 ? kInfinity : -kInfinity;

@@ -20,6 +20,11 @@ struct Range {
     lower = std::min(lower, value);
     upper = std::max(upper, value);
   }
+  double middle() const { return lower + (upper - lower) / 2; }
+  // How far along it a value is, from 0 to 1. Every value is at the middle of a single point.
+  double share(double value) const {
+    return upper > lower ? (value - lower) / (upper - lower) : 0.5;
+  }
 };
 
 struct Segment {
@@ -57,17 +62,29 @@ struct Target {
 
 class Posterior {
  public:
+  // What is known of a point beside its segments.
+  struct Place {
+    double noise_factor = 1;
+    double subject_variance = 0;  // of a new subject's deviation
+    Bounds bounds;                // that the outcome cannot pass
+  };
+
   // Each point has a segment for every entry of `noises`, which holds that segment's model's noise.
   Posterior(Index points, std::vector<double> noises)
       : noises_(std::move(noises)), segments_(points * noises_.size()) {}
+  // A posterior as plain numbers, and back.
+  std::vector<double> numbers() const;
+  explicit Posterior(Values numbers);
 
   Index size() const { return std::ssize(segments_) / std::ssize(noises_); }
   Segment* at(Index point) { return &segments_[point * noises_.size()]; }
+  void set_places(std::vector<Place> places) { places_ = std::move(places); }  // one, or one each
 
   std::vector<Range> mean() const;
   std::vector<Range> variance(Target target = {}) const;
   // The least interval that holds every member's central interval.
   std::vector<Range> interval(double level, Target target = {}) const;
+  std::vector<Range> within(double z, Target target = {}) const;  // that, for z deviations
   // Give one threshold, or one for each point.
   std::vector<Range> probability_above(Values thresholds, Target target = {}) const;
 
@@ -75,8 +92,12 @@ class Posterior {
   template <class Query>
   std::vector<Range> envelope(Target target, const Query& query) const;
 
+  std::vector<Range> clipped(std::vector<Range> ranges) const;
+  const Place& place(Index point) const { return places_[places_.size() == 1 ? 0 : point]; }
+
   std::vector<double> noises_;
   std::vector<Segment> segments_;
+  std::vector<Place> places_ = std::vector<Place>(1);
 };
 
 }  // namespace analogon::gp

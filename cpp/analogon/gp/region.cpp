@@ -2,21 +2,9 @@
 
 #include <cmath>
 
+#include "analogon/gp/matrix.hpp"
+
 namespace analogon::gp {
-namespace {
-
-// Whether some row has inside(input, value) for all its inputs.
-template <class Inside>
-bool any_row(Table x, const Inside& inside) {
-  for (Index i = 0; i < x.rows; ++i) {
-    Index j = 0;
-    while (j < x.columns && inside(j, x.row(i)[j])) ++j;
-    if (j == x.columns) return true;
-  }
-  return false;
-}
-
-}  // namespace
 
 Grid Grid::through(std::vector<double> points, Index inputs) {
   const Index size = std::ssize(points) / inputs;
@@ -37,10 +25,17 @@ Region Region::around(Table x) {
   return box;
 }
 
-Region Region::common_to(Table a, Table b) {
-  Region box = around(a);
-  const Region other = around(b);
-  for (Index j = 0; j < a.columns; ++j) {
+Region Region::warped(const Warp& warp) const {
+  std::vector<double> corners;
+  for (const auto end : {&Range::lower, &Range::upper}) {
+    for (const Range& side : sides) corners.push_back(side.*end);
+  }
+  const Index inputs = std::ssize(sides);
+  return around(as_table(warp.apply(as_table(corners, inputs)), inputs));
+}
+
+Region Region::common_to(Region box, const Region& other) {
+  for (std::size_t j = 0; j < box.sides.size(); ++j) {
     const Range one = box.sides[j], two = other.sides[j];
     box.sides[j] = {std::max(one.lower, two.lower), std::min(one.upper, two.upper)};
     if (box.sides[j].lower <= box.sides[j].upper) continue;
@@ -67,15 +62,29 @@ Grid Region::grid(Index size) const {
 }
 
 bool Region::holds_any(Table x) const {
-  return any_row(
-      x, [&](Index j, double value) { return sides[j].lower <= value && value <= sides[j].upper; });
+  for (Index i = 0; i < x.rows; ++i) {
+    Index j = 0;
+    while (j < x.columns && sides[j].lower <= x.row(i)[j] && x.row(i)[j] <= sides[j].upper) ++j;
+    if (j == x.columns) return true;
+  }
+  return false;
+}
+
+double Region::distance(Table x, Values point) const {
+  double nearest = kInfinity;
+  for (Index i = 0; i < x.rows; ++i) {
+    double gap = 0;
+    for (Index j = 0; j < x.columns && gap < nearest; ++j) {
+      const double width = sides[j].upper - sides[j].lower;
+      if (width > 0) gap = std::max(gap, std::abs(x.row(i)[j] - point[j]) / width);
+    }
+    nearest = std::min(nearest, gap);
+  }
+  return nearest;
 }
 
 bool Region::near_any(Table x, Values point) const {
-  const double reach = std::pow(0.1, 1.0 / x.columns) / 2;
-  return any_row(x, [&](Index j, double value) {
-    return std::abs(value - point[j]) <= reach * (sides[j].upper - sides[j].lower);
-  });
+  return distance(x, point) <= std::pow(0.1, 1.0 / x.columns) / 2;
 }
 
 bool Region::well_outside(const Region& box, Values point) const {

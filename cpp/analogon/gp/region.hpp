@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analogon/gp/posterior.hpp"
+#include "analogon/gp/warp.hpp"
 
 namespace analogon::gp {
 
@@ -23,11 +24,15 @@ struct Region {
 
   static Region around(Table x);
   // Where both samples have data; along an input on which they do not overlap, all that they span.
-  static Region common_to(Table a, Table b);
+  static Region common_to(Table a, Table b) { return common_to(around(a), around(b)); }
+  static Region common_to(Region box, const Region& other);
+  Region warped(const Warp& warp) const;
 
   // Evenly spaced points for one input; for several, a low-discrepancy sequence.
   Grid grid(Index size) const;
   bool holds_any(Table x) const;
+  // From the point to the nearest row: the largest gap along an input, as a share of our side.
+  double distance(Table x, Values point) const;
   // Whether the point is near one of the rows: in the box about it with a tenth of our volume.
   bool near_any(Table x, Values point) const;
   // Whether the point lies outside `box` by more than a twentieth of one of our sides.

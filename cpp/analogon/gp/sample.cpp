@@ -16,8 +16,6 @@ void extend(std::vector<double>& values, const double* more, Index count) {
   values.insert(values.end(), more, more + count);
 }
 
-double sum_of(Values values) { return std::accumulate(values.begin(), values.end(), 0.0); }
-
 }  // namespace
 
 void check_values(Table values, const char* name) {
@@ -33,7 +31,8 @@ Sample::Sample(const Rows& rows, Prior prior)
   require(rows.x.rows > 0, "X has no rows; give at least one");
   require(inputs_ >= 1 && inputs_ <= kMostInputs, "X has ", inputs_, " columns; give 1 to ",
           kMostInputs);
-  require((given_ > 0) == (prior == Prior::functions || prior == Prior::trend) &&
+  require((given_ > 0) ==
+                  (prior == Prior::functions || prior == Prior::trend || prior == Prior::carried) &&
               given_ <= kMostFunctions,
           "the prior has ", given_, " basis functions; h and trend take 1 to ", kMostFunctions,
           ", and other priors none");
@@ -42,7 +41,7 @@ Sample::Sample(const Rows& rows, Prior prior)
   require(prior != Prior::trend || std::ssize(span_) == given_, "trend has ", given_,
           " basis functions, but at these ", size(), " rows only ", span_.size(),
           " are independent; give more rows, or drop constant and repeated columns");
-  for (Index j = 0; j < given_; ++j) {
+  for (Index j = 0; prior != Prior::carried && j < given_; ++j) {
     Index row = 0;
     while (row < size() && function(basis(), row, j) == 0) ++row;
     require(row < size(), "function ", j, " of h is zero at every row of X, so nothing can be ",
@@ -59,6 +58,12 @@ void Sample::append(const Rows& rows) {
   require(std::ssize(rows.noise) == (own_noise ? count : 0), "noise has ", rows.noise.size(),
           " values for ", count, " rows; ",
           own_noise ? "give one for each row" : "this model has one shared noise, so give none");
+  const bool grouped = size() == 0 ? !rows.subjects.empty() : !subjects_.empty();
+  require(std::ssize(rows.subjects) == (grouped ? count : 0), "subjects has ", rows.subjects.size(),
+          " values for ", count, " rows; ",
+          grouped ? "give one for each row" : "this model was fitted without them, so give none");
+  require(scales_.empty(), "a sample with a scale for each row takes no more rows");
+  check_values(as_table(rows.subjects, 1), "subjects");
   check_values(rows.x, "X");
   check_values({rows.y.data(), count, 1}, "y");
   check_basis(rows.basis, count);
@@ -70,7 +75,23 @@ void Sample::append(const Rows& rows) {
   extend(basis_, rows.basis.data, count * given_);
   extend(noise_, rows.noise.data(), std::ssize(rows.noise));
   extend(y_, rows.y.data(), count);
+  extend(subjects_, rows.subjects.data(), std::ssize(rows.subjects));
   noise_sum_ += sum_of(rows.noise);
+  extend_factors();
+}
+
+void Sample::set_errors(ErrorModel errors, std::vector<double> scales) {
+  errors_ = std::move(errors);
+  scales_ = std::move(scales);
+  factors_.clear();
+  extend_factors();
+}
+
+void Sample::extend_factors() {
+  if (scales_.empty() && errors_.noise.empty()) return;
+  for (Index row = std::ssize(factors_); row < size(); ++row) {
+    factors_.push_back(scale(row) * errors_.noise_factor(x().row(row)));
+  }
 }
 
 void Sample::check_basis(Table basis, Index rows) const {
@@ -83,7 +104,9 @@ void Sample::truncate(Index size) {
   x_.resize(size * inputs_);
   y_.resize(size);
   basis_.resize(size * given_);
-  if (!noise_.empty()) noise_.resize(size);
+  for (std::vector<double>* values : {&noise_, &subjects_, &scales_, &factors_}) {
+    if (!values->empty()) values->resize(size);
+  }
   noise_sum_ = sum_of(noise_);
 }
 
@@ -93,18 +116,14 @@ Sample Sample::subset(std::span<const Index> chosen) const {
   part.inputs_ = inputs_;
   part.given_ = given_;
   part.shift_ = shift_;
-  const auto gather = [&](const std::vector<double>& values, Index width) {
-    std::vector<double> result(chosen.size() * width);
-    double* next = result.data();
-    for (const Index row : chosen) {
-      for (Index j = 0; j < width; ++j) *next++ = values[row * width + j];
-    }
-    return result;
-  };
-  part.x_ = gather(x_, inputs_);
-  part.y_ = gather(y_, 1);
-  part.basis_ = gather(basis_, given_);
-  part.noise_ = gather(noise_, noise_.empty() ? 0 : 1);
+  part.errors_ = errors_;
+  part.x_ = gather_rows(x(), chosen);
+  part.y_ = gather_rows(y_, chosen);
+  part.basis_ = gather_rows(basis(), chosen);
+  part.noise_ = gather_rows(noise_, chosen);
+  part.subjects_ = gather_rows(subjects_, chosen);
+  part.scales_ = gather_rows(scales_, chosen);
+  part.factors_ = gather_rows(factors_, chosen);
   part.noise_sum_ = sum_of(part.noise_);
   part.find_span();
   return part;
@@ -113,12 +132,13 @@ Sample Sample::subset(std::span<const Index> chosen) const {
 // Modified Gram-Schmidt on [F, y], passing over each column that earlier ones already span.
 std::vector<double> Sample::find_span() {
   std::vector<double> fit(functions());
-  if (given_ == 0) {
+  if (given_ == 0 || prior_ == Prior::carried) {
     if (fit.empty()) return fit;
-    span_ = {0};
+    span_ = {given_};
     double sum = 0;
     for (const double value : y_) sum += value - y_[0];
-    return {y_[0] + sum / size()};
+    fit.back() = y_[0] + sum / size();
+    return fit;
   }
   const Index n = size();
   const Matrix rest(n, given_ + 1);

@@ -65,7 +65,10 @@ Hyperparameters completed(Hyperparameters given, const Survey& survey) {
 
 SearchSpace::SearchSpace(const Hyperparameters& given, NoiseRole role, const Samples& samples,
                          const Survey& survey)
-    : given_(given), base_(completed(given, survey)), survey_(survey) {
+    : given_(given),
+      base_(completed(given, survey)),
+      survey_(survey),
+      has_deviations_(samples[0]->errors().deviations.columns() > 0) {
   // What the data alone suggest for the numbers that may move.
   Hyperparameters blank = base_;
   for (Factor& factor : blank.kernel.factors) {
@@ -264,7 +267,7 @@ bool SearchSpace::scalable() const {
   for (Index f = 0; f < std::ssize(base_.kernel.factors); ++f) {
     if (base_.kernel.leads(f) && base_.kernel.factors[f].hold_variance) return false;
   }
-  return std::ranges::find(noise_variable_, -1) == noise_variable_.end();
+  return !has_deviations_ && std::ranges::find(noise_variable_, -1) == noise_variable_.end();
 }
 
 void SearchSpace::rescale(std::vector<double>& at, double factor) const {

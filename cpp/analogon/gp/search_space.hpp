@@ -80,6 +80,7 @@ class SearchSpace {
   std::vector<double> lower_, upper_;
   double scarcity_ = 0;
   bool any_given_ = false;
+  bool has_deviations_ = false;  // whose variances do not move
 };
 
 }  // namespace analogon::gp

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "analogon/gp/algebra.hpp"
+#include "analogon/gp/correlated_solver.hpp"
 #include "analogon/support/errors.hpp"
 
 namespace analogon::gp {
@@ -15,6 +16,7 @@ namespace {
 
 constexpr Index kMostDenseRows = 30'000;
 constexpr Index kMostInducingPoints = 2'000;
+constexpr double kMostCorrelated = 5e7;  // that solver holds five matrices of this many numbers
 
 bool has_state_space(const Kernel& kernel) {
   const Factor& factor = kernel.factors.front();
@@ -70,10 +72,17 @@ std::unique_ptr<Solver> Method::make(const Sample& sample, const Kernel& kernel,
                                      double noise) const {
   const Index inputs = sample.x().columns;
   const SolverKind chosen = choose(kernel, sample.size(), inputs);
+  if (!sample.subjects().empty()) {
+    require(chosen == SolverKind::inducing, "a sample with subjects needs inducing points");
+    require(static_cast<double>(sample.size()) * std::ssize(inducing) / inputs <= kMostCorrelated,
+            "X has ", sample.size(), " rows with subjects, and ", std::ssize(inducing) / inputs,
+            " inducing points; their product may be at most ", kMostCorrelated,
+            ", so give solver='inducing' with fewer points");
+    return std::make_unique<CorrelatedSolver>(sample, kernel, noise, as_table(inducing, inputs));
+  }
   if (chosen == SolverKind::dense) return dense_solver(sample, kernel, noise);
   if (chosen == SolverKind::state_space) return state_space_solver(sample, kernel, noise);
-  return inducing_solver(sample, kernel, noise,
-                         {inducing.data(), std::ssize(inducing) / inputs, inputs});
+  return inducing_solver(sample, kernel, noise, as_table(inducing, inputs));
 }
 
 Likelihood::Likelihood(const Sample& sample, const Solver& solver) {

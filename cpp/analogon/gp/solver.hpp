@@ -49,7 +49,7 @@ class Solver {
 
  protected:
   Matrix features(Table x) const { return kernel_.features(x, sample_.x().row(0)); }
-  double noise_at(Index row) const { return noise_ + sample_.noise(row); }
+  double noise_at(Index row) const { return sample_.noise_at(row, noise_); }
 
   const Sample& sample_;
   Kernel kernel_;
@@ -62,7 +62,8 @@ enum class SolverKind : std::uint8_t { automatic, dense, state_space, inducing }
 
 struct Method {
   SolverKind kind = SolverKind::automatic;  // picks an exact solver, never `inducing`
-  std::vector<double> inducing;             // row-major points, for that solver
+  // Row-major points for that solver, which is the one that takes a sample with subjects.
+  std::vector<double> inducing;
 
   // The solver for this kernel. Throws if it does not apply, or cannot hold that many rows.
   SolverKind choose(const Kernel& kernel, Index rows, Index inputs) const;

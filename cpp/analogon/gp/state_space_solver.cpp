@@ -163,7 +163,7 @@ class StateSpaceSolver final : public Solver {
     for (Index i = 0; i < size_; ++i) {
       if (i % kPollEvery == 0) job.poll();
       const double t = elapsed_before(i), noise = relative_noise(i);
-      step.take({t, {0, -t, 0}}, {noise, {-noise, 0, 1 / variance_}}, learnt);
+      step.take({t, {0, -t, 0}}, {noise, {-noise, 0, rows.noise_factor(i) / variance_}}, learnt);
       rows.write_targets(i, targets.data());
       Dual squares;
       for (Index c = 0; c < mix.columns; ++c) {
@@ -182,7 +182,7 @@ class StateSpaceSolver final : public Solver {
  private:
   const Sample& sorted() const { return sorted_ ? *sorted_ : sample_; }
   double place(Index i) const { return sorted().x().row(i)[input_]; }
-  double relative_noise(Index i) const { return (noise_ + sorted().noise(i)) / variance_; }
+  double relative_noise(Index i) const { return sorted().noise_at(i, noise_) / variance_; }
   // After t = 100 nothing is remembered, and longer steps would only turn numbers subnormal.
   double elapsed(double from, double to) const { return std::min((to - from) * rate_, 100.0); }
   double elapsed_before(Index i) const { return i == 0 ? 0 : elapsed(place(i - 1), place(i)); }

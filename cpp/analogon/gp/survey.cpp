@@ -20,18 +20,6 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-// One row from each of `count` equal runs of rows, or all of them.
-std::vector<Index> some_rows(Index rows, Index count) {
-  count = std::min(count, rows);
-  Random random;
-  std::vector<Index> chosen(count);
-  for (Index i = 0; i < count; ++i) {
-    const Index first = i * rows / count, end = (i + 1) * rows / count;
-    chosen[i] = first + static_cast<Index>(random.uniform() * (end - first));
-  }
-  return chosen;
-}
-
 double distance(const Survey& survey, Values a, Values b) {
   double sum = 0;
   for (Index j = 0; j < std::ssize(a); ++j) sum += square((a[j] - b[j]) / survey.input(j).spread);
@@ -63,6 +51,25 @@ InputScale scale_of(std::vector<double> values, Index rows) {
 }
 
 }  // namespace
+
+std::vector<Index> some_rows(Index rows, Index count) {
+  count = std::min(count, rows);
+  Random random;
+  std::vector<Index> chosen(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index first = i * rows / count, end = (i + 1) * rows / count;
+    chosen[i] = first + static_cast<Index>(random.uniform() * (end - first));
+  }
+  return chosen;
+}
+
+std::vector<double> distinct_values(Table x, Index column) {
+  std::vector<double> values;
+  for (const Index row : some_rows(x.rows, 4096)) values.push_back(x.row(row)[column]);
+  std::ranges::sort(values);
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
 
 Survey::Survey(const Samples& samples) {
   double squares = 0, level = 0;

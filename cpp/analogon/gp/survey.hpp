@@ -38,6 +38,11 @@ class Survey {
   std::vector<double> rests_;
 };
 
+// One row from each of `count` equal runs of rows, or all of them.
+std::vector<Index> some_rows(Index rows, Index count);
+// Of one input, rising. A few thousand rows stand in for a larger table.
+std::vector<double> distinct_values(Table x, Index column);
+
 // Two parts with `rows` in all. One is spread over the whole sample and shows its long scales; the
 // other is a neighbourhood at full density, and shows the short ones.
 std::vector<Sample> miniature(const Sample& sample, const Survey& survey, Index rows);

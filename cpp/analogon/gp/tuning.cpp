@@ -31,7 +31,8 @@ struct Stage {
     }
     for (const Part& part : parts) rows += part.sample->size();
     // An exact solver is quicker on few rows than inducing points are.
-    const bool quicker = full_method.kind == SolverKind::inducing && !complete() && size <= 1500;
+    const bool quicker = full_method.kind == SolverKind::inducing && !complete() && size <= 1500 &&
+                         samples[0]->subjects().empty();
     if (!quicker) method = std::move(full_method);
   }
 
@@ -48,7 +49,7 @@ double noise_floor(const Kernel& kernel, Values point) {
   return kLeastJitter * kernel.diagonal(point);
 }
 
-// With two samples the kernel is for a test, which takes it as known. On few rows the likelihood
+// A test takes its kernel as known. On few rows the likelihood
 // alone often leaves almost no noise, and equal curves then look different. So there it is
 // multiplied by each noise variance that moves: a flat prior on the variance, not on its logarithm.
 // One sample with few rows for each length has the same fault, and gets the same prior.
@@ -56,9 +57,9 @@ class RestrictedLikelihood final : public Objective {
  public:
   // The job moves a little of the way toward `goal` with each value.
   RestrictedLikelihood(const SearchSpace& space, const Stage& stage, Values point, Job& job,
-                       double goal)
+                       double goal, bool for_test)
       : space_(space), stage_(stage), point_(point), job_(job), goal_(goal) {
-    const bool careful = space.samples() > 1 || space.scarcity() > 0;
+    const bool careful = for_test || space.scarcity() > 0;
     for (Index s = 0; careful && s < space.samples(); ++s) {
       if (space.moves_noise(s)) cautious_.push_back(s);
     }
@@ -150,11 +151,12 @@ Hyperparameters smoothed(Hyperparameters values, const Survey& survey) {
 
 class Tuner {
  public:
-  Tuner(const Samples& samples, const Survey& survey, const Method& method, Job& job)
+  Tuner(const Samples& samples, const Survey& survey, const Method& method, bool for_test, Job& job)
       : samples_(samples),
         survey_(survey),
         method_(method),
         whole_(samples, survey, survey.rows(), method),
+        for_test_(for_test),
         job_(job) {}
 
   // The best hyperparameters that a search from many starts finds.
@@ -185,7 +187,7 @@ class Tuner {
         Tuned best = result(space, climbs.front());
         // A rough kernel that only mimics noise would give a test hundreds of degrees of freedom.
         // So it must earn log(n), the Bayesian information criterion's price of two parameters.
-        if (samples_.size() == 1 || informed || gains(std::log(stage.rows))) return best;
+        if (!for_test_ || informed || gains(std::log(stage.rows))) return best;
         return refine(smoothed(best.values, survey_), role);
       }
       informed = gains(10);
@@ -208,7 +210,7 @@ class Tuner {
   Values point() const { return samples_[0]->x().row(0); }
 
   RestrictedLikelihood objective_for(const SearchSpace& space, const Stage& stage, Job& job) const {
-    return {space, stage, point(), job, goal_};
+    return {space, stage, point(), job, goal_, for_test_};
   }
 
   // Small problems take a thread each; a large one has them all, and hears the watcher as it goes.
@@ -284,6 +286,7 @@ class Tuner {
   const Survey& survey_;
   const Method& method_;
   Stage whole_;
+  bool for_test_;
   Job& job_;
   double goal_ = 0;
   double last_value_ = -kInfinity;
@@ -350,8 +353,9 @@ std::vector<Tuned> tune(const Samples& samples, const std::vector<Hyperparameter
     std::optional<Tuner> tuner;
     Tuned fitted{survey ? completed(given[i], *survey) : given[i]};
     if (optimize) {
-      fitted = tuner.emplace(samples, *survey, method, job)
-                   .search(given[i], role, 0.9 * (i + 1) / given.size());
+      tuner.emplace(samples, *survey, method, tuning.for_test || samples.size() > 1, job);
+      fitted = tuning.nearby ? tuner->refine(given[i], role)
+                             : tuner->search(given[i], role, 0.9 * (i + 1) / given.size());
     }
     // Under a common noise, the scatter of the noisier group would pass for a difference. The gain
     // of 2 is a likelihood-ratio test at about 5%.

@@ -15,6 +15,8 @@ struct Tuning {
   bool hold_noise = false;
   // Each kernel becomes a set: its fitted lengths times these, with the other numbers refitted.
   std::vector<double> length_factors{};
+  bool for_test = false;  // guards against too little noise, as several samples always do
+  bool nearby = false;    // only climbs from the numbers given
 };
 
 struct Tuned {

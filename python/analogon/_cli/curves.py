@@ -1,5 +1,6 @@
 """What `gp` and `compare` share: points (x, y) from a table, and the kernel's options."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
@@ -15,6 +16,7 @@ import analogon as an
 from analogon._cli.files.column import Column
 from analogon._cli.files.dates import DAY, read_dates
 from analogon._cli.files.kinds import Kind
+from analogon._cli.files.labels import read_labels
 from analogon._cli.files.numbers import Convention, read_numbers
 from analogon._cli.job import Job
 from analogon._cli.series import TARGET_NAMES
@@ -24,6 +26,7 @@ from analogon._data.stamps import DATES
 from analogon._extras import require
 
 _YEAR = 365.2425 * DAY
+_SUBJECT_NAMES = {"subject", "subj", "id", "idnum", "patient", "participant", "person", "animal"}
 _KERNELS: dict[str, tuple[str, dict[str, float]]] = {
     "matern52": ("Matern", {"nu": 2.5}),
     "matern32": ("Matern", {"nu": 1.5}),
@@ -40,6 +43,12 @@ Inputs = Annotated[
     list[str] | None,
     Option(metavar="COLUMNS", help="The x; by default the other columns of numbers or dates."),
 ]
+Subject = Annotated[
+    str | None,
+    Option(
+        metavar="COLUMN", help="Who was measured, if several times; none takes rows as they are."
+    ),
+]
 KernelName = Annotated[
     str | None,
     Option(
@@ -49,7 +58,7 @@ KernelName = Annotated[
 Noise = Annotated[float | None, Option(metavar="VARIANCE", help="Of y; learnt by default.")]
 Imprecision = Annotated[
     float | None,
-    Option("--c", metavar="NUMBER", help="How imprecise the priors are; 10 by default."),
+    Option("--c", metavar="NUMBER", help="How imprecise the priors are."),
 ]
 Inducing = Annotated[
     int | None, Option(metavar="N", help="Approximate with N points, for large files.")
@@ -79,6 +88,57 @@ def settings(
     if inducing is not None:
         given |= {"inducing": inducing, "solver": "inducing"}
     return given
+
+
+def names_subjects(name: str) -> bool:
+    """Whether a column is called as one of subjects would be, such as "Subject" or "mouse_id"."""
+    return key(name) in _SUBJECT_NAMES or bool(re.search(r"[_ .](?i:id)$|[a-z]I[dD]$", name))
+
+
+def _holds_subjects(job: Job, name: str, groups: pl.Series | None) -> bool:
+    """Its labels repeat, and it is called as subjects are or each label keeps to one group."""
+    cells = job.table.column(name).cells
+    count = cells.drop_nulls().n_unique()
+    if names_subjects(name) or groups is None:
+        return names_subjects(name) and 1 < count < cells.count()
+    pairs = pl.DataFrame({"label": cells, "group": groups}).drop_nulls().n_unique()
+    whole = job.table.kind(name) == Kind.WORD or not (job.table.numbers(name) % 1 > 0).any()
+    return (
+        whole and pairs == count and 2 * groups.drop_nulls().n_unique() <= count <= len(cells) / 2
+    )
+
+
+def subjects(
+    job: Job, option: str | None, taken: Sequence[str], groups: pl.Series | None = None
+) -> pl.Series | None:
+    """Each row's subject, from the column given or found. `taken` are the target and the inputs."""
+    table = job.table
+    if option is not None and key(option) == "none":
+        return None
+    if option is None:
+        used = [*job.used, *table.named(taken)]
+        others = table.candidates([Kind.NUMBER, Kind.DATE], [*job.used])
+        found = [
+            name
+            for name in table.names
+            if name not in used
+            and table.kind(name) in (Kind.NUMBER, Kind.WORD)
+            and len(set(others) - {name}) >= 2
+            and _holds_subjects(job, name, groups)
+        ]
+        found = list(filter(names_subjects, found)) or found
+        if len(found) > 1:
+            raise ValueError(
+                f"say which column of {table.source} has the subjects: give --subject one of "
+                f"{listed(found)}, or none"
+            )
+        if not found:
+            return None
+        option = found[0]
+        job.notes.append(f"The column {option!r} is taken for the subject (see --subject).")
+    column = table.column(option)
+    job.use("subject", column.name)
+    return read_labels(column, job.notes).alias(column.name)
 
 
 def _dates(years: Floats) -> pl.Series:

@@ -6,6 +6,10 @@ from numpy.typing import NDArray
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Watcher: TypeAlias = Callable[[int], object] | None
+# The warp, the profiles of the noise, the subjects' deviations and the range of the outcome.
+_Adaptation: TypeAlias = tuple[
+    list[tuple[int, float, float]], list[Any], Any, tuple[float, float, bool, list[Any]]
+]
 
 class Kernel:
     def __init__(self, factors: list[dict[str, Any]], terms: list[list[int]], /) -> None: ...
@@ -14,11 +18,53 @@ class Kernel:
 
 class Sample:
     def __init__(
-        self, x: _Floats, y: _Floats, basis: _Floats, noise: _Floats, prior: int, /
+        self,
+        x: _Floats,
+        y: _Floats,
+        basis: _Floats,
+        noise: _Floats,
+        subjects: _Floats,
+        prior: int,
+        /,
     ) -> None: ...
 
 class Method:
     def __init__(self, kind: int, inducing: _Floats, /) -> None: ...
+    @property
+    def kind(self) -> int: ...
+    @property
+    def inducing(self) -> _Floats: ...
+
+class FitOptions:
+    def __init__(
+        self,
+        given: Sequence[tuple[Kernel, Sequence[float]]],
+        method: Method,
+        inducing: int,
+        optimize: bool,
+        hold_noise: bool,
+        length_factors: Sequence[float],
+        learn_scale: bool,
+        learn_noise: bool,
+        /,
+    ) -> None: ...
+
+class StudyOptions:
+    def __init__(
+        self,
+        fit: FitOptions,
+        region: Sequence[Sequence[float]],
+        grid: _Floats,
+        grid_size: int,
+        alpha: float,
+        eps: float,
+        margin: float,
+        c: float,
+        raw: bool,
+        likelihood_margin: float,
+        outcome: int,
+        /,
+    ) -> None: ...
 
 class Posterior:
     def mean(self) -> _Floats: ...
@@ -36,6 +82,8 @@ class Model:
         method: Method,
         c: float,
         raw: bool,
+        adaptation: _Adaptation,
+        infer_range: bool,
         threads: int,
         watcher: _Watcher,
         /,
@@ -46,6 +94,7 @@ class Model:
         y: _Floats,
         basis: _Floats,
         noise: _Floats,
+        subjects: _Floats,
         threads: int,
         watcher: _Watcher,
         /,
@@ -54,41 +103,29 @@ class Model:
         self, x: _Floats, basis: _Floats, variances: bool, threads: int, watcher: _Watcher, /
     ) -> Posterior: ...
     def covariance(self, x: _Floats, threads: int, /) -> _Floats: ...
+    def adaptation(self) -> _Adaptation: ...
     def keep(self, wanted: Sequence[bool], /) -> None: ...
     def size(self) -> int: ...
     def jitter(self) -> float: ...
     def solvers(self) -> list[int]: ...
     def diagnostics(self) -> tuple[list[float], list[float]]: ...
     def gradient(self) -> list[float]: ...
-    def rows(self) -> tuple[_Floats, _Floats, _Floats, _Floats]: ...
+    def rows(self) -> tuple[_Floats, _Floats, _Floats, _Floats, _Floats]: ...
 
 def use_lapack(capsules: Mapping[str, Any], /) -> None: ...
-def spread_points(samples: Sequence[Sample], count: int, /) -> _Floats: ...
-def tune(
-    samples: Sequence[Sample],
-    given: Sequence[tuple[Kernel, Sequence[float]]],
-    method: Method,
-    optimize: bool,
-    hold_noise: bool,
-    length_factors: Sequence[float],
+def learn(
+    sample: Sample, options: FitOptions, threads: int, watcher: _Watcher, /
+) -> tuple[list[tuple[Kernel, float, bool]], Method, _Adaptation]: ...
+def likely_kernels(likelihoods: Sequence[float], margin: float, /) -> list[bool]: ...
+def compare_groups(
+    x: _Floats,
+    y: _Floats,
+    groups: _Floats,
+    subjects: _Floats,
+    trials: _Floats,
+    noise: _Floats,
+    options: StudyOptions,
     threads: int,
     watcher: _Watcher,
     /,
-) -> list[tuple[Kernel, list[float], bool]]: ...
-def common_region(a: _Floats, b: _Floats, /) -> list[tuple[float, float]]: ...
-def grid(sides: _Floats, size: int, /) -> _Floats: ...
-def compare(
-    first: Model,
-    second: Model,
-    sides: _Floats,
-    grid: _Floats,
-    alpha: float,
-    eps: float,
-    tuned: bool,
-    threads: int,
-    watcher: _Watcher,
-    /,
-) -> tuple[int, int, int, list[bool], list[dict[str, Any]]]: ...
-def compared_curves(
-    first: Model, second: Model, x: _Floats, threads: int, /
-) -> list[Posterior]: ...
+) -> tuple[int, tuple[float, float], list[dict[str, Any]]]: ...

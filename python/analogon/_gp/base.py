@@ -12,14 +12,24 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
+from analogon._core import gp
 from analogon._data import labels, storage
 from analogon._data.inputs import Columns, Data, Floats, read_row
 from analogon._data.outputs import Layout
+from analogon._gp import lapack
 from analogon._gp.fitted import Fitted, from_json, to_json
-from analogon._gp.inputs import NONE, read_inputs, read_noise, read_outputs, warn_of_column
+from analogon._gp.inputs import (
+    NONE,
+    read_bounds,
+    read_inputs,
+    read_noise,
+    read_outputs,
+    read_subjects,
+    warn_of_column,
+)
 from analogon._gp.posterior import Bounds, Posterior
-from analogon._gp.priors import Prior
-from analogon._gp.training import SOLVERS, Group, Recipe, approximation, train, warn_of_jitter
+from analogon._gp.priors import KINDS, Prior
+from analogon._gp.training import SOLVERS, Entry, Plan, Recipe, approximation, warn_of, warp_text
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
 from analogon.kernels import Kernel
@@ -36,6 +46,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     _SAVED_AS: ClassVar[str]
 
     noise: Any
+    bounds: Any
     n_jobs: int | None
     _fitted: Fitted | None = None
 
@@ -56,8 +67,13 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     # Learning.
 
-    def fit(self, X: Any, y: Any, *, noise: Any = None, progress: Progress = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, *, subjects: Any = None, noise: Any = None, progress: Progress = None
+    ) -> Self:
         """Forgets everything, tunes the kernel and noise if `optimize`, and learns the rows.
+
+        `subjects` has a label for each row. Each subject then has its own level, slope and smooth
+        deviation, and the curve is that of their population.
 
         `noise` takes the place of the model's own argument. Give the variances of single rows here,
         so that cross-validation splits them with the rows. `progress` counts to 100.
@@ -72,30 +88,55 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self._prior(inputs.values),
             Columns.after(None, inputs),
         )
-        group = Group(inputs.values, outputs.values, self.noise if noise is None else noise)
-        with reporting(progress, 100) as watcher:
-            trained = train(recipe, [group], prior, columns, thread_count(self.n_jobs), watcher)
-        trained.warn()
+        x, known, threads = inputs.values, labels.Labels(), thread_count(self.n_jobs)
+        codes = NONE if subjects is None else read_subjects(subjects, "subjects", len(x), known)
+        plan = Plan(recipe, [(self.noise if noise is None else noise, len(x))], columns)
+        bounds: Any = None if self.bounds is None else (*read_bounds(self.bounds), False, [])
+        (own_noise,) = plan.row_noises
+        sample = gp.Sample(
+            x, outputs.values, prior.basis(x), own_noise, codes, KINDS.index(prior.kind)
+        )
+        tuning = 90 if recipe.optimize else 0
+        with reporting(progress, 100) as watcher, lapack.one_thread:
+            tuned, method, adaptation = gp.learn(sample, plan.options, threads, watcher)
+            core = gp.Model(
+                sample, [(kernel, own) for kernel, own, _ in tuned], method, plan.c, plan.raw,
+                (*adaptation[:3], bounds or adaptation[3]), plan.adapts and not bounds, threads,
+                watcher and (lambda done: watcher(tuning + done * (100 - tuning) // 100)),
+            )  # fmt: skip
+            wanted = [True] * len(tuned)
+            if np.isfinite(plan.margin):
+                core.keep(wanted := gp.likely_kernels(core.diagnostics()[0], plan.margin))
+        entries = [
+            Entry(plan.kernel_with(place, kernel.numbers()), (own,))
+            for place, (kernel, own, _) in enumerate(tuned)
+        ]
+        converged = all(done for _, _, done in tuned)
+        warn_of(core.jitter(), converged)
         self._fitted = Fitted(
-            core=trained.models[0],
+            core=core,
             columns=columns,
             target=outputs.names[0] if outputs.names else None,
+            subjects=known.known,
             prior=prior,
-            entries=trained.entries,
-            dropped=trained.dropped,
-            solver=recipe.solver,
-            inducing=trained.inducing,
-            c=float(recipe.c),
-            raw=recipe.units == "raw",
-            converged=trained.converged,
-            own_noise=np.ndim(group.noise) > 0,
+            entries=[entry for entry, keep in zip(entries, wanted, strict=True) if keep],
+            dropped=[entry for entry, keep in zip(entries, wanted, strict=True) if not keep],
+            solver=SOLVERS[method.kind],
+            inducing=method.inducing.reshape(-1, columns.count),
+            c=plan.c,
+            raw=plan.raw,
+            converged=converged,
+            own_noise=own_noise.size > 0,
         )
         return self
 
-    def update(self, X: Any, y: Any, *, noise: Any = None, progress: Progress = None) -> Self:
+    def update(
+        self, X: Any, y: Any, *, subjects: Any = None, noise: Any = None, progress: Progress = None
+    ) -> Self:
         """Adds one row or several, keeping the kernel and noise as they are.
 
-        The dense solver takes O(n^2) a row. Give `noise` if each row of the fit had its own.
+        The dense solver takes O(n^2) a row. Give `noise` if each row of the fit had its own, and
+        `subjects` if the fit had them.
         """
         state = self._state
         if np.ndim(y) == 0 and (np.ndim(X) == 1 or isinstance(X, Mapping)):
@@ -111,11 +152,12 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         own = NONE if noise is None else np.broadcast_to(read_noise(noise, len(x)), len(x))
         basis = state.prior.basis(x)
         with reporting(progress, 100) as watcher, state as core:
+            known = labels.Labels(state.subjects)
+            codes = NONE if subjects is None else read_subjects(subjects, "subjects", len(x), known)
             before = core.jitter()
-            core.update(x, outputs, basis, own, thread_count(self.n_jobs), watcher)
-            jitter = core.jitter()
-        if jitter > before:
-            warn_of_jitter(jitter)
+            core.update(x, outputs, basis, own, codes, thread_count(self.n_jobs), watcher)
+            state.subjects, jitter = known.known, core.jitter()
+        warn_of(jitter if jitter > before else 0)
         return self
 
     # Queries.
@@ -131,9 +173,6 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         with reporting(progress, 100) as watcher, state as core:
             found = core.posterior(x, basis, variances, threads, watcher)
         return Posterior(found, len(x), Layout(inputs.library, inputs.index))
-
-    def _mean(self, posterior: Posterior) -> Any:
-        return posterior.mean("mean" if self._state.target is None else self._state.target)
 
     def posterior(self, X: Any, *, progress: Progress = None) -> Posterior:
         """Does the algebra for these points once, for any number of queries."""
@@ -192,11 +231,29 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def noise_(self) -> Any:
-        """The noise variance that goes with `kernel_`, or that of each row if those were given."""
+        """The typical noise variance under `kernel_`, or that of each row if those were given."""
         if not self._state.own_noise:
             return self.kernels_[int(np.argmax(self.log_likelihoods_))][1]
         with self._state as core:
             return core.rows()[3]
+
+    def noise_at(self, X: Any) -> Floats:
+        """The variance of a new y about the curve at these points, a new subject's included."""
+        core = self.posterior(X)._core
+        return np.asarray(core.variance(True, NONE)[1] - core.variance(False, NONE)[1])
+
+    @property
+    def input_scale_(self) -> dict[int, tuple[float, float]]:
+        """By input, the (origin, unit) with which the kernel reads log(1 + |x - origin| / unit)."""
+        with self._state as core:
+            return {column: (origin, unit) for column, origin, unit in core.adaptation()[0]}
+
+    @property
+    def bounds_(self) -> tuple[float, float]:
+        """The range, given or inferred, to which means and intervals are clipped."""
+        with self._state as core:
+            low, high, _, _ = core.adaptation()[3]
+        return low, high
 
     @property
     def jitter_(self) -> float:
@@ -215,7 +272,8 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def approximation_(self) -> str | None:
         """None if the solver is exact; otherwise a sentence on how good the approximation is."""
         with self._state as core:
-            return approximation([core], self._state.inducing)
+            missed = max(core.diagnostics()[1])
+        return approximation(len(self._state.inducing), missed, not self._state.subjects)
 
     @property
     def converged_(self) -> bool:
@@ -240,6 +298,16 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             f"Restricted log likelihood: {self.log_likelihood_:.6g}",
             f"Solver: {self.solver_.replace('_', ' ')}. {self.approximation_ or 'Exact.'}",
         ]
+        with state as core:
+            warp, profiles, _, (low, high, _, _) = core.adaptation()
+        if profiles:
+            lines.append("The noise changes along the curve; that above is typical.")
+        if state.subjects:
+            lines.append(f"Subjects: {len(state.subjects):,}, each with its own deviation.")
+        if scales := warp_text(warp, state.columns):
+            lines.append(scales)
+        if np.isfinite([low, high]).any():
+            lines.append(f"Means and intervals are kept from {low:g} to {high:g}.")
         if len(state.entries) + len(state.dropped) > 1:
             lines.append(
                 f"The bounds cover {len(state.entries)} of {len(state.entries + state.dropped)} "

@@ -1,61 +1,20 @@
-"""The three-way test of whether two curves differ."""
+"""Whether the curves of two or more groups differ. The test itself is the core's."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from analogon._core import gp
-from analogon._data.inputs import Columns, Floats
-from analogon._data.outputs import Layout
-from analogon._gp import lapack
-from analogon._gp.comparison import Comparison, Curve
-from analogon._gp.inputs import (
-    NONE,
-    check_number,
-    input_names,
-    is_count,
-    read_inputs,
-    read_noise,
-    read_outputs,
-    read_region,
-)
-from analogon._gp.pooling import interpolates, one_curve_is_likelier
-from analogon._gp.posterior import Bounds, Posterior
-from analogon._gp.priors import Prior
-from analogon._gp.signs import residuals_differ
-from analogon._gp.training import Group, Recipe, Trained, approximation, likelihoods, scaled, train
-from analogon._machine import thread_count
-from analogon._progress import Progress, reporting
+from analogon._data.inputs import Columns, read_series
+from analogon._data.labels import Labels
+from analogon._gp.comparison import Comparison, GroupComparison
+from analogon._gp.inputs import read_inputs, read_outputs, read_subjects, read_values
+from analogon._gp.study import Group, Question, compare
+from analogon._gp.training import Recipe
+from analogon._progress import Progress
 from analogon.kernels import Kernel
-
-_DECISIONS = ("no difference found", "different", "undecided")  # in the core's order
-_MOST_GRID = 2048
-_POOLED = "the rows have almost no noise, and one curve through all of them is likelier than two"
-_UNEVEN = (
-    "the gap is clear only if the noise is the same all along each curve; uneven noise or a few "
-    "stray rows could explain it"
-)
-
-
-def _read_places(
-    region: Any, grid: Any, groups: Sequence[Group], columns: Columns
-) -> tuple[Floats, Floats]:
-    """The sides of the region, and the points of a fixed grid if there is one."""
-    points = read_inputs(grid, "grid", columns).values if np.ndim(grid) > 0 else None
-    size = grid if points is None else len(points)
-    if grid is not None and not is_count(size, 2, _MOST_GRID):
-        raise ValueError(
-            f"grid is {size!r} points; give 2 to {_MOST_GRID}, or None to have it refine itself"
-        )
-    if points is not None:
-        if region is not None:
-            raise ValueError("region and the points of grid are both given; give one of them")
-        return np.column_stack([points.min(axis=0), points.max(axis=0)]), points
-    sides = read_region(
-        gp.common_region(groups[0].x, groups[1].x) if region is None else region, columns
-    )
-    return sides, NONE if grid is None else gp.grid(sides, int(grid))
 
 
 def _two(given: Any, argument: str, advice: str) -> tuple[Any, Any]:
@@ -64,42 +23,10 @@ def _two(given: Any, argument: str, advice: str) -> tuple[Any, Any]:
     return given[0], given[1]
 
 
-def _reason(
-    doubt: int, absent: Sequence[bool], unseen: Floats, p: Bounds, names: Sequence[Hashable]
-) -> str | None:
-    blind = int(np.argmax(unseen))
-    return (
-        None,
-        f"p ranges from {p.lower:.2g} to {p.upper:.2g} depending on the prior",
-        "the kernels of the set disagree",
-        f"{'neither group has' if all(absent) else f'{names[absent[1]]} has no'} data there",
-        f"{names[blind]} has no data near {unseen[blind]:.0%} of that region",
-    )[doubt]
-
-
-def _notes(
-    trained: Trained, tests: Sequence[dict[str, Any]], refined: bool, exact: bool
-) -> tuple[str, ...]:
-    notes = [approximation(trained.models, trained.inducing)]
-    if jitter := max(model.jitter() for model in trained.models):
-        notes.append(f"A jitter of {jitter:.3g} was added to the noise variance.")
-    if len(tests) + len(trained.dropped) > 1:
-        notes.append(f"Kernels tested: {len(tests)}; dropped as unlikely: {len(trained.dropped)}.")
-    if refined and not all(test["resolved"] for test in tests):
-        notes.append(
-            "The grid reached its limit with under four points for each degree of freedom, so a "
-            "narrow difference may be missed; test a smaller region."
-        )
-    if exact:
-        notes.append(
-            "The rows have almost no noise, so a jump in a curve can pass for a difference."
-        )
-    return tuple(note for note in notes if note)
-
-
-def _curve(core: gp.Posterior, size: int, alpha: float) -> Curve:
-    posterior = Posterior(core, size, Layout())
-    return Curve(posterior.mean(), posterior.mean_bounds(), posterior.interval(1 - alpha))
+def _for_each(given: Any, argument: str, advice: str) -> tuple[Any, Any]:
+    """One value for both groups, or a pair."""
+    shared = not isinstance(given, list | tuple) and np.ndim(given) == 0
+    return (given, given) if shared else _two(given, argument, advice)
 
 
 def compare_curves(
@@ -109,11 +36,17 @@ def compare_curves(
     y2: Any,
     region: Any = None,
     *,
+    subjects: Any = None,
+    margin: float | None = None,
+    outcome: Literal["auto", "continuous", "counts", "proportions"] = "auto",
+    trials: Any = None,
     kernel: Kernel | Sequence[Kernel | tuple[Kernel, float]] | None = None,
     noise: Any = None,
-    c: float = 10.0,
+    c: float | None = None,
     optimize: bool | Literal["kernel"] = True,
     units: Literal["data", "raw"] = "data",
+    input_scale: Literal["auto", "linear"] = "auto",
+    noise_shape: Literal["auto", "even"] = "auto",
     alpha: float = 0.05,
     grid: Any = None,
     eps: float = 0.01,
@@ -127,107 +60,152 @@ def compare_curves(
 ) -> Comparison:
     """Tests whether two groups' curves differ on a region, or says that the data cannot decide.
 
-    Each group gets an imprecise Gaussian process, and the two share one kernel. The decision is
-    "different" if every pair of priors rejects equality at level `alpha`, "no difference found" if
-    none does, and otherwise "undecided". Where the noise is learnt, "different" must also pass a
-    check that allows for uneven noise. Rows must be independent given the curve.
+    The decision is "different" if every prior of the set rejects equality at level `alpha`, "no
+    difference found" if none does, and otherwise "undecided". The scale of the inputs, uneven noise
+    and errors that persist along the rows are learnt. With `optimize=False`, and neither subjects
+    nor counts, nothing is learnt and the test is that of Mangili (2016).
 
     Parameters
     ----------
     region : (low, high); for several inputs a list of those, or a dict of them by name. By default,
         where both groups have data.
+    subjects : a pair, with a label for each row of each group. Give it whenever a subject has
+        several rows. A label that is in both groups is one subject, as in a crossover.
+    margin : in the units of y. The decision is "equivalent" if the band of the difference is within
+        it everywhere.
+    outcome : "counts" and "proportions" have a variance that follows their mean. "auto" takes
+        whole numbers from 0 up, and numbers from 0 to 1, as such where that fits.
+    trials : for proportions, a number, or a pair with one (or one for each row) for each group.
+        Then y is the successes, or their share.
     noise : a variance, or a pair with one (or one for each row) for each group. By default it is
-        learnt, and shared unless the groups clearly differ in it.
-    grid : a number of points or the points themselves, in place of the grid that refines itself.
-    eps : patterns of difference with less than this share of the largest variance are not tested.
+        learnt.
+    c : how imprecise the priors are; by default 0.1, and 10 in Mangili's test.
+    grid, eps : for Mangili's test, a number of points or the points themselves, in place of the
+        grid that refines itself; and the share of the largest variance below which patterns of
+        difference are not tested.
     names : of the groups, for the summary and the picture.
 
     The other arguments are those of `ImpreciseGP`.
     """
-    alpha = check_number(alpha, "alpha", 1e-15, 1, "a share between 0 and 1, such as 0.05")
-    eps = check_number(eps, "eps", 1e-10, 1, "a share between 1e-10 and 1, such as 0.01")
     names = _two(names, "names", "a pair of names")
-    shared = not isinstance(noise, list | tuple) and np.ndim(noise) == 0
-    noises = (
-        (noise, noise)
-        if shared
-        else _two(noise, "noise", "a variance, or a pair: one for each group")
+    noises = _for_each(noise, "noise", "a variance, or a pair: one for each group")
+    counts = _for_each(trials, "trials", "a number, or a pair: one for each group")
+    labels = (
+        (None, None)
+        if subjects is None
+        else _two(subjects, "subjects", "a pair: the label of each row, for each group")
     )
     first = read_inputs(x1, "x1")
-    columns = Columns.after(None, first)
+    columns, known, groups = Columns.after(None, first), Labels(), []
     inputs = first, read_inputs(x2, "x2", columns, "x1")
     outputs = read_outputs(y1, "y1", inputs[0]), read_outputs(y2, "y2", inputs[1])
-    for given in inputs:
-        if not len(given.values):
-            raise ValueError(f"{given.argument} has no rows; give at least one for each group")
-    groups = [
-        Group(x.values.copy(), y.values.copy(), n)
-        for x, y, n in zip(inputs, outputs, noises, strict=True)
-    ]
-    sides, fixed = _read_places(region, grid, groups, columns)
+    for g, (x, y) in enumerate(zip(inputs, outputs, strict=True)):
+        if not (rows := len(x.values)):
+            raise ValueError(f"{x.argument} has no rows; give at least one for each group")
+        group = Group(names[g], x.values.copy(), y.values.copy(), noises[g])
+        if subjects is not None:
+            group = replace(group, subjects=read_subjects(labels[g], f"subjects[{g}]", rows, known))
+        if trials is not None:
+            own = read_values(counts[g], "trials", rows).values
+            group = replace(group, trials=np.broadcast_to(own, rows))
+        groups.append(group)
+    recipe = Recipe(
+        kernel, optimize, units, solver, inducing, input_scale, noise_shape, c, length_factors,
+        likelihood_margin,
+    )  # fmt: skip
+    question = Question(region, margin, outcome, alpha, grid, eps)
+    target = outputs[0].names[0] if outputs[0].names else "y"
+    return compare(groups, columns, target, recipe, question, n_jobs, progress).pairs[0]
 
-    recipe = Recipe(kernel, optimize, units, solver, inducing, c, length_factors, likelihood_margin)
-    threads = thread_count(n_jobs)
-    with reporting(progress, 100) as watcher, lapack.one_thread:
-        trained = train(recipe, groups, Prior("constant"), columns, threads, scaled(watcher, 0, 60))
-        trained.warn()
-        one, two = trained.models
-        decision, precise, doubt, absent, tests = gp.compare(
-            one, two, sides, fixed, alpha, eps, bool(optimize), threads, scaled(watcher, 60, 70)
+
+def _column(data: Any, name: Hashable, argument: str) -> Any:
+    if not hasattr(data, "columns") and not isinstance(data, dict):
+        raise ValueError(f"data is a {type(data).__name__}; give a frame, or a dict of columns")
+    known = list(getattr(data, "column_names", getattr(data, "columns", data)))
+    if not isinstance(name, Hashable) or name not in known:
+        raise ValueError(f"{argument} is {name!r:.80}; give one of the columns {known!r:.300}")
+    return data[name]
+
+
+def _chosen(known: list[Hashable], given: Sequence[Hashable] | None) -> list[Hashable]:
+    """The groups to compare: as given, or else all of them, sorted if they can be."""
+    names: list[Any] = list(known if given is None else given)
+    if given is None:
+        with suppress(TypeError):
+            names = sorted(names)
+    if len(names) < 2 or len(set(names)) < len(names) or not set(names) <= set(known):
+        raise ValueError(
+            f"the groups to compare are {names!r:.200}, and the rows have {known!r:.200}; give two "
+            "or more of those, each once"
         )
-        best = int(np.argmax(likelihoods(trained.models)))
-        test, entry = tests[best], trained.entries[best]
-        points = gp.grid(sides, max(test["grid_size"], 201 if columns.count == 1 else 1000))
-        if np.ndim(grid) > 0 and columns.count > 1:
-            points = fixed.copy()
-        curves = [
-            _curve(c, len(points), alpha) for c in gp.compared_curves(one, two, points, threads)
-        ]
-        variances = [
-            float(read_noise(group.noise, len(group.y)).mean()) if np.ndim(group.noise) else own
-            for group, own in zip(groups, entry.noises, strict=True)
-        ]
-        suspect = _DECISIONS[decision] == "different" and bool(optimize)
-        exact = suspect and interpolates(trained, groups, variances, threads)
-        learnt = optimize != "kernel" and not all(np.ndim(group.noise) for group in groups)
-        overruled = None
-        if exact and one_curve_is_likelier(
-            trained, recipe, groups, columns, threads, scaled(watcher, 70, 85)
-        ):
-            overruled = _POOLED
-        elif suspect and learnt and not residuals_differ(
-            trained, entry.kernel, groups, sides, alpha, columns, threads, scaled(watcher, 85, 100)
-        ):  # fmt: skip
-            overruled = _UNEVEN
+    return names
 
-    statistic, p_value = (
-        Bounds(min(t[key][0] for t in tests), max(t[key][1] for t in tests))
-        for key in ("statistic", "p_value")
+
+def compare_groups(
+    data: Any,
+    x: Hashable | list[Hashable],
+    y: Hashable,
+    group: Hashable,
+    *,
+    subject: Hashable | None = None,
+    trials: Hashable | None = None,
+    groups: Sequence[Hashable] | None = None,
+    region: Any = None,
+    margin: float | None = None,
+    outcome: Literal["auto", "continuous", "counts", "proportions"] = "auto",
+    alpha: float = 0.05,
+    noise: float | None = None,
+    n_jobs: int | None = None,
+    progress: Progress = None,
+    **settings: Any,
+) -> GroupComparison:
+    """Compares the curves of the groups in a frame: one decision, and one for each pair.
+
+    The pairs' p-values are adjusted for their number by Holm's method, and their bands hold all at
+    once. Rows with a missing value are left out, and a note counts them.
+
+    Parameters
+    ----------
+    data : a pandas, polars or Arrow frame, or a dict of columns, with a row for each measurement.
+    x, y, group, subject, trials : names of its columns. `x` may be a list.
+    groups : those to compare, in this order; by default all.
+    settings : the arguments of `ImpreciseGP` but `h`, `trend` and `bounds`.
+
+    The other arguments are those of `compare_curves`.
+    """
+    if unknown := set(settings) - {field.name for field in fields(Recipe)}:
+        raise TypeError(f"compare_groups() got an unexpected keyword argument {min(unknown)!r}")
+    if noise is not None and np.ndim(noise) > 0:
+        raise ValueError("noise has several values; give one variance, or None to learn it")
+    inputs = list(x) if isinstance(x, list) else [x]
+    roles = [*(("x", name) for name in inputs), ("y", y)]
+    roles += [] if trials is None else [("trials", trials)]
+    numbers = np.column_stack([
+        read_series(_column(data, name, role), f"data[{name!r}]").values for role, name in roles
+    ])  # fmt: skip
+
+    def coded(name: Hashable, role: str, known: Labels) -> Any:
+        return known.codes(read_series(_column(data, name, role), role, labels=True).values)
+
+    known = Labels()
+    codes = coded(group, "group", known)
+    subjects = np.zeros(len(codes)) if subject is None else coded(subject, "subject", Labels())
+    if not len(numbers) == len(codes) == len(subjects):
+        raise ValueError("data has columns of different lengths; give equal ones")
+    complete = ~np.isnan(np.column_stack([numbers, codes, subjects])).any(axis=1)
+    listed, left_out = [], int(np.isnan(codes).sum())
+    for name in _chosen(known.known, groups):
+        member = codes == known.code(name)
+        if not (rows := member & complete).any():
+            raise ValueError(f"the group {name!r} has no row without a missing value")
+        left_out += int((member & ~complete).sum())
+        own = Group(name, numbers[rows, : len(inputs)], numbers[rows, len(inputs)], noise)
+        own = own if subject is None else replace(own, subjects=subjects[rows])
+        listed.append(own if trials is None else replace(own, trials=numbers[rows, -1]))
+    recipe = Recipe(**settings)
+    question = Question(region, margin, outcome, alpha)
+    found = compare(
+        listed, Columns(len(inputs), tuple(inputs)), y, recipe, question, n_jobs, progress
     )
-    unseen = np.max([t["unseen"] for t in tests], axis=0)
-    return Comparison(
-        decision="undecided" if overruled else _DECISIONS[decision],
-        precise_decision=_DECISIONS[precise],
-        reason=overruled or _reason(doubt, absent, unseen, p_value, names),
-        statistic=statistic,
-        p_value=p_value,
-        dof=test["dof"],
-        critical=test["critical"],
-        alpha=alpha,
-        precise_statistic=test["precise_statistic"],
-        precise_p_value=test["precise_p_value"],
-        region=tuple((low, high) for low, high in sides.tolist()),
-        grid_size=test["grid_size"],
-        unseen=(float(unseen[0]), float(unseen[1])),
-        kernel=entry.kernel,
-        noise=(variances[0], variances[1]),
-        notes=_notes(trained, tests, grid is None, exact and not overruled),
-        names=names,
-        input_names=input_names(columns),
-        target_name=outputs[0].names[0] if outputs[0].names else "y",
-        data=((groups[0].x, groups[0].y), (groups[1].x, groups[1].y)),
-        points=points,
-        first=curves[0],
-        second=curves[1],
-        difference=curves[2],
-    )
+    notes = (f"Rows left out for a missing value: {left_out:,}.",) if left_out else ()
+    return replace(found, notes=notes)

@@ -1,4 +1,4 @@
-"""The result of comparing two curves, and how it explains itself."""
+"""The results of comparing curves, and how they explain themselves."""
 
 from __future__ import annotations
 
@@ -46,22 +46,28 @@ class Comparison:
     of the likeliest.
     """
 
-    decision: str  #: "different", "no difference found" or "undecided"
+    decision: str  #: "different", "no difference found", "undecided" or "equivalent"
     precise_decision: str  #: that of an ordinary Gaussian process
     reason: str | None  #: why it is undecided
+    remedy: str | None  #: what would settle it
     statistic: Bounds  #: chi-squared, over all pairs of priors
     p_value: Bounds
     dof: int
     critical: float  #: the statistic above which equality is rejected
     alpha: float
+    margin: float | None
     precise_statistic: float
     precise_p_value: float
     region: tuple[tuple[float, float], ...]  #: (low, high) for each input
     grid_size: int
     unseen: tuple[float, float]  #: for each group, the share of the region that it says nothing of
     kernel: Kernel
-    noise: tuple[float, float]  #: each group's variance; the mean, where each row had its own
-    notes: tuple[str, ...]  #: approximations, jitter and dropped kernels
+    noise: tuple[float, float]  #: each group's variance, on average over its rows
+    outcome: str  #: "continuous", "counts" or "proportions"
+    #: among the rows: "subjects" as given, "repeats" of the design, "persistence", or None
+    dependence: str | None
+    input_scale: Mapping[int, tuple[float, float]]  #: as `ImpreciseGP.input_scale_`
+    notes: tuple[str, ...]  #: what was learnt of the rows, approximations and cautions
     names: tuple[Hashable, Hashable]
     input_names: tuple[Hashable, ...]
     target_name: Hashable
@@ -70,6 +76,7 @@ class Comparison:
     first: Curve
     second: Curve
     difference: Curve  #: the first less the second
+    band: Bounds  #: holds the difference at all the points at once, at level 1 - alpha
     #: for inputs that stand for something else, such as dates: how the sentence writes a value
     spellings: Mapping[Hashable, Callable[[float], str]] = field(default_factory=dict)
 
@@ -111,28 +118,54 @@ class Comparison:
             ]
             more = f", and apart on {len(stretches) - 4} more stretches" * (len(stretches) > 4)
             return f"that of {self.names[0]} is {', '.join(shown)}{more}"
-        lower, upper = self.difference.interval
-        clearest = self.points[np.argmax(np.maximum(lower, -upper))]
-        apart = (
+        return (
             f"they are apart on {self.differs.mean():.0%} of it"
             if self.differs.any()
             else "no one point shows it"
         )
-        return f"{apart}, and the gap is clearest at {self._place(clearest, clearest)}"
+
+    def _size_text(self) -> str:
+        """The difference where its band is furthest from zero."""
+        lower, upper = self.band
+        at = int(np.argmax(np.maximum(lower, -upper)))
+        if lower[at] <= 0 <= upper[at]:
+            at = int(np.argmax(np.abs(self.difference.mean) / (upper - lower)))
+        width, point = upper[at] - lower[at], self.points[at]
+        size, _ = _rounded(self.difference.mean[at], self.difference.mean[at], width)
+        return (
+            f"At {self._place(point, point)} the difference is {size} ({100 - 100 * self.alpha:g}% "
+            f"simultaneous band {' to '.join(_rounded(lower[at], upper[at], width))})."
+        )
 
     @property
     def sentence(self) -> str:
-        """The verdict, in one sentence."""
+        """The verdict in words, with the size of a difference or what would settle a doubt."""
         lows, highs = np.transpose(self.region)
         pair, place = f"{self.names[0]} and {self.names[1]}", self._place(lows, highs)
         if self.decision == "different":
             p, where = max(self.p_value.upper, 1e-300), self._where_text()
-            return f"The curves of {pair} differ over {place} (p at most {p:.2g}): {where}."
+            return (
+                f"The curves of {pair} differ over {place} (p at most {p:.2g}): {where}. "
+                f"{self._size_text()}"
+            )
         if self.decision == "undecided":
-            return f"The data cannot decide whether {pair} differ over {place}: {self.reason}."
+            return (
+                f"The data cannot decide whether {pair} differ over {place}: {self.reason}. "
+                f"{self.remedy}."
+            )
+        low, high = self.band.lower.min(), self.band.upper.max()
+        span = " and ".join(_rounded(low, high, high - low))
+        level = f"{100 - 100 * self.alpha:g}%"
+        within = f"the difference is between {span} throughout, with {level} confidence"
+        if self.decision == "equivalent":
+            real = f", though it is not zero (p at most {max(self.p_value.upper, 1e-300):.2g})"
+            return (
+                f"The curves of {pair} are equivalent to within {self.margin:g} over {place}: "
+                f"{within}{real if self.p_value.upper < self.alpha else ''}."
+            )
         return (
             f"No difference was found between {pair} over {place} (p at least "
-            f"{self.p_value.lower:.2g}), which does not show that they are equal."
+            f"{self.p_value.lower:.2g}), which does not show that they are equal: {within}."
         )
 
     def summary(self) -> str:
@@ -157,7 +190,76 @@ class Comparison:
         return f"<Comparison: {self.decision}. {self.sentence}>"
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """The two curves with the verdict; for several inputs, a map of their difference."""
+        """The two curves and, in a panel below, their difference; for several inputs, its map."""
         from analogon._plots.gp import draw_comparison
 
         return draw_comparison(self, ax)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupComparison:
+    """What `compare_groups` found. `print` it for a summary, and index it by two groups' names."""
+
+    #: "different" if some pair is, what all the pairs are if they agree, and otherwise "undecided"
+    decision: str
+    p_value: Bounds  #: that all the curves are equal: the least of the pairs' adjusted ones
+    pairs: tuple[Comparison, ...]  #: with p-values and bands adjusted for their number
+    notes: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[Hashable, ...]:
+        """Of the groups, in order."""
+        return tuple(dict.fromkeys(name for pair in self.pairs for name in pair.names))
+
+    def __getitem__(self, names: tuple[Hashable, Hashable]) -> Comparison:
+        for pair in self.pairs:
+            if pair.names == names:
+                return pair
+        raise KeyError(f"{names!r} is not a pair; give two of {self.names!r}, in that order")
+
+    @property
+    def sentence(self) -> str:
+        """The verdict in words."""
+        if len(self.pairs) == 1:
+            return self.pairs[0].sentence
+        groups = f"the {len(self.names)} groups"
+        alike = [pair for pair in self.pairs if pair.decision == self.decision]
+        if self.decision == "different":
+            listed = ", ".join(f"{pair.names[0]} from {pair.names[1]}" for pair in alike)
+            p = max(self.p_value.upper, 1e-300)
+            return (
+                f"The curves of {groups} are not all equal (p at most {p:.2g}, adjusted for "
+                f"{len(self.pairs)} pairs). These differ: {listed}."
+            )
+        if self.decision == "undecided":
+            return (
+                f"No pair of {groups} was found to differ, but {len(alike)} of {len(self.pairs)} "
+                f"pairs cannot be decided. {alike[0].sentence}"
+            )
+        if self.decision == "equivalent":
+            return f"The curves of {groups} are all equivalent to within {alike[0].margin:g}."
+        return (
+            f"No difference was found among {groups} (p at least {self.p_value.lower:.2g}), which "
+            "does not show that they are equal."
+        )
+
+    def summary(self) -> str:
+        """The verdict, that of each pair, and the notes."""
+        if len(self.pairs) == 1:
+            return "\n".join([self.pairs[0].summary(), *self.notes])
+        lines = [self.sentence]
+        for pair in self.pairs:
+            lines += ["", pair.sentence, *pair.notes]
+        return "\n".join([*lines, *self.notes])
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"<GroupComparison: {self.decision}. {self.sentence}>"
+
+    def plot(self) -> Axes:
+        """Every group's curve, over a panel for each pair's difference."""
+        from analogon._plots.gp import draw_groups
+
+        return draw_groups(self)

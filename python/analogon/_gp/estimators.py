@@ -1,6 +1,7 @@
 """The two Gaussian processes, as scikit-learn regressors."""
 
 from collections.abc import Sequence
+from math import nan
 from typing import Any, Literal
 
 import numpy as np
@@ -35,6 +36,12 @@ class ImpreciseGP(Process):
     optimize : True tunes the kernel and a shared noise by restricted likelihood, with given numbers
         as one of the starts. "kernel" holds the noise. False holds everything that is given.
     units : "data" makes results follow any shift or scaling of y. "raw" is the paper's model.
+    input_scale : "auto" reads an input that crowds at one end, such as a dose, nearly as its
+        logarithm if that fits better. "linear" never does.
+    noise_shape : "auto" lets the noise change along the inputs where the data show it to. "even"
+        keeps one variance.
+    bounds : (low, high) for y, with None for no bound. By default, ten or more values that are
+        never negative have a floor at 0. Like the two above, that needs tuning and units="data".
     h : a function of X, or a list of them, as the set H. By default H is {+1, -1}.
     trend : "linear", or a function of X that returns basis columns: near-ignorance about every
         combination of them.
@@ -56,6 +63,9 @@ class ImpreciseGP(Process):
         c: float = 10.0,
         optimize: Optimize = True,
         units: Units = "data",
+        input_scale: Literal["auto", "linear"] = "auto",
+        noise_shape: Literal["auto", "even"] = "auto",
+        bounds: tuple[float | None, float | None] | None = None,
         h: Function | Sequence[Function] | None = None,
         trend: Literal["linear"] | Function | None = None,
         length_factors: Sequence[float] | None = None,
@@ -69,6 +79,9 @@ class ImpreciseGP(Process):
         self.c = c
         self.optimize = optimize
         self.units = units
+        self.input_scale = input_scale
+        self.noise_shape = noise_shape
+        self.bounds = bounds
         self.h = h
         self.trend = trend
         self.length_factors = length_factors
@@ -84,7 +97,9 @@ class ImpreciseGP(Process):
             self.units,
             self.solver,
             self.inducing,
-            self.c,
+            self.input_scale,
+            self.noise_shape,
+            nan if self.c is None else self.c,
             self.length_factors,
             self.likelihood_margin,
         )
@@ -99,7 +114,7 @@ class ImpreciseGP(Process):
 
     def predict(self, X: Any) -> Any:
         """One central estimate: the middle of the bounds on the mean."""
-        return self._mean(self._posterior(X, False))
+        return self._posterior(X, False)._middle()
 
     def mean_bounds(self, X: Any) -> Bounds:
         """The lower and upper posterior mean."""
@@ -132,6 +147,9 @@ class GaussianProcess(Process):
         noise: Any = None,
         optimize: Optimize = True,
         units: Units = "data",
+        input_scale: Literal["auto", "linear"] = "auto",
+        noise_shape: Literal["auto", "even"] = "auto",
+        bounds: tuple[float | None, float | None] | None = None,
         solver: Solver = "auto",
         inducing: Any = None,
         n_jobs: int | None = None,
@@ -140,6 +158,9 @@ class GaussianProcess(Process):
         self.noise = noise
         self.optimize = optimize
         self.units = units
+        self.input_scale = input_scale
+        self.noise_shape = noise_shape
+        self.bounds = bounds
         self.solver = solver
         self.inducing = inducing
         self.n_jobs = n_jobs
@@ -149,7 +170,16 @@ class GaussianProcess(Process):
             raise ValueError(
                 f"kernel is {self.kernel!r}; give one kernel, or use ImpreciseGP for a set"
             )
-        return Recipe(self.kernel, self.optimize, self.units, self.solver, self.inducing)
+        return Recipe(
+            self.kernel,
+            self.optimize,
+            self.units,
+            self.solver,
+            self.inducing,
+            self.input_scale,
+            self.noise_shape,
+            10.0,
+        )
 
     def _prior(self, x: Floats) -> Prior:
         return Prior("zero" if self.units == "raw" else "level")
@@ -161,10 +191,10 @@ class GaussianProcess(Process):
         posterior = self._posterior(X, bool(return_std))
         if return_std:
             deviations = np.sqrt(posterior._core.variance(False, np.empty(0))[0])
-            return self._mean(posterior), posterior._layout.series(deviations, "std")
+            return posterior._middle(), deviations
         if return_cov:
             state = self._state
             with state as core:
                 covariance = core.covariance(self._read(state, X).values, thread_count(self.n_jobs))
-            return self._mean(posterior), covariance
-        return self._mean(posterior)
+            return posterior._middle(), covariance
+        return posterior._middle()

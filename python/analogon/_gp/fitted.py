@@ -5,7 +5,7 @@ fit without tuning, and no file can hold a factor that disagrees with its data.
 """
 
 import threading
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -21,6 +21,8 @@ from analogon._machine import thread_count
 from analogon._sequential import locks
 from analogon.kernels import _KINDS, Kernel
 
+_NO_ADAPTATION: Any = ([], [], ([], [], 0, 0, (0, [], [])), (-np.inf, np.inf, False, []))
+
 
 def to_json(value: Any) -> Any:
     """An argument, as a JSON value from which `from_json` makes an equivalent one."""
@@ -34,7 +36,7 @@ def to_json(value: Any) -> Any:
         )
     if isinstance(value, list | tuple | range):
         return [to_json(part) for part in value]
-    return np.asarray(value).tolist()
+    return None if isinstance(value, float) and np.isinf(value) else np.asarray(value).tolist()
 
 
 def from_json(value: Any) -> Any:
@@ -44,6 +46,21 @@ def from_json(value: Any) -> Any:
     return tuple(map(from_json, value)) if isinstance(value, list) else value
 
 
+def _with_numbers(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """Nested sequences, with each number converted."""
+    if isinstance(value, list | tuple):
+        return [_with_numbers(part, convert) for part in value]
+    return convert(value)
+
+
+def _finite_or_text(number: float) -> float | str:
+    return number if np.isfinite(number) else repr(number)  # JSON has no infinity
+
+
+def _from_text(value: Any) -> Any:
+    return float(value) if isinstance(value, str) else value
+
+
 @dataclass(eq=False)
 class Fitted:
     """Use the core only inside `with fitted as core:`."""
@@ -51,6 +68,7 @@ class Fitted:
     core: gp.Model
     columns: Columns
     target: Hashable | None  # the name of y
+    subjects: list[Hashable]  # their labels, in the order of the core's numbers
     prior: Prior
     entries: list[Entry]
     dropped: list[Entry]
@@ -83,13 +101,15 @@ class Fitted:
     def snapshot(self) -> tuple[dict[str, Any], storage.Arrays]:
         """Everything but the prior's own functions."""
         with self as core:
-            arrays = dict(zip(("x", "y", "basis", "noise"), core.rows(), strict=True))
+            arrays = dict(zip(("x", "y", "basis", "noise", "subjects"), core.rows(), strict=True))
+            adaptation, subjects = core.adaptation(), self.subjects
         header = {
             "format": storage.FORMAT,
             "columns": self.columns.count,
             "names": self.columns.names and list(self.columns.names),
             "facts": {
-                "labels": [self.target],
+                "labels": [self.target, *subjects],
+                "adaptation": _with_numbers(adaptation, _finite_or_text),
                 "prior": to_json([self.prior.kind, self.prior.centre, self.prior.width]),
                 "kernels": to_json([(entry.kernel, *entry.noises) for entry in self.entries]),
                 "dropped": to_json([(entry.kernel, *entry.noises) for entry in self.dropped]),
@@ -129,16 +149,25 @@ class Fitted:
         )
         raw, c, solver = bool(facts["raw"]), float(facts["c"]), facts["solver"]
         inducing = arrays["inducing"].reshape(-1, columns.count)
-        sample = gp.Sample(x, y, basis, noise, KINDS.index(kind))
+        # Formats 1 and 2 had no subjects, and learnt nothing beside the kernels and one noise.
+        plain = header["format"] < 3
+        codes = np.empty(0) if plain else arrays["subjects"]
+        adaptation = _NO_ADAPTATION if plain else _with_numbers(facts["adaptation"], _from_text)
+        target, *subjects = facts["labels"]
+        if not np.array_equal(np.unique(codes), np.arange(len(set(subjects)))):
+            raise ValueError("its subjects do not fit their labels")
+        sample = gp.Sample(x, y, basis, noise, codes, KINDS.index(kind))
         choices = [(entry.kernel._to_core(columns, raw), entry.noises[0]) for entry in entries]
         method = gp.Method(SOLVERS.index(solver), inducing)
         with lapack.one_thread:
-            core = gp.Model(sample, choices, method, c, raw, thread_count(n_jobs), None)
-        target, converged = facts["labels"][0], bool(facts["converged"])
+            core = gp.Model(
+                sample, choices, method, c, raw, adaptation, False, thread_count(n_jobs), None
+            )
         return cls(
             core,
             columns,
             target,
+            subjects,
             prior,
             entries,
             dropped,
@@ -146,7 +175,7 @@ class Fitted:
             inducing,
             c,
             raw,
-            converged,
+            bool(facts["converged"]),
             noise.size > 0,
         )
 

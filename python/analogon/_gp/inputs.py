@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from analogon._data.inputs import Columns, Data, Floats, read_series, read_table
+from analogon._data.labels import Labels
 
 NONE: Floats = np.empty(0)
 _LARGEST = 1e100
@@ -132,6 +133,30 @@ def read_noise(given: Any, rows: int, argument: str = "noise") -> Floats:
     data = read_values(given, argument, rows, _LARGEST**2)
     data.refuse(data.values < 0, "give variances of 0 or more")
     return data.values
+
+
+def read_subjects(given: Any, argument: str, rows: int, known: Labels) -> Floats:
+    """The number of each row's subject. `known` takes in the new labels."""
+    single = rows == 1 and isinstance(given, str | Real)
+    data = read_series([given] if single else given, argument, labels=True)
+    if len(data.values) != rows:
+        raise ValueError(
+            f"{argument} has {len(data.values)} labels for {rows} rows; give one for each row"
+        )
+    codes = known.codes(data.values)
+    data.refuse(np.isnan(codes), "give every row a subject")
+    return codes
+
+
+def read_bounds(given: Any) -> tuple[float, float]:
+    """(low, high), of which None is no bound."""
+    advice = "(low, high) with low < high, and None for no bound; or None to infer them"
+    if isinstance(given, list | tuple | np.ndarray) and len(given) == 2:
+        low = -np.inf if given[0] is None else given[0]
+        high = np.inf if given[1] is None else given[1]
+        if isinstance(low, Real) and isinstance(high, Real) and float(low) < float(high):
+            return float(low), float(high)
+    raise ValueError(f"bounds is {given!r:.80}; give {advice}")
 
 
 def read_basis(given: Any, argument: str, rows: int) -> Floats:

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from analogon._core import gp
 from analogon._data.inputs import Floats
 from analogon._data.outputs import Layout
@@ -19,7 +21,8 @@ class Posterior:
     """What a model says at some points. Each query is cheap: the algebra is already done.
 
     With `observation=True` a query is about a new y and not about the curve. Its noise is the
-    model's (the mean, if each row had its own) unless `noise=` gives one, or one for each point.
+    model's there (the mean, if each row had its own) unless `noise=` gives one, or one for each
+    point. For a model with subjects, it is the y of a new subject.
     """
 
     def __init__(self, core: gp.Posterior, size: int, layout: Layout) -> None:
@@ -35,10 +38,13 @@ class Posterior:
             raise ValueError("noise is given, but observation is False; give observation=True")
         return bool(observation), read_noise(noise, self._size)
 
+    def _middle(self) -> Floats:
+        lower, upper = self._core.mean()
+        return np.asarray(lower + (upper - lower) / 2)
+
     def mean(self, name: Any = "mean") -> Any:
         """One central estimate: the middle of the bounds on the mean."""
-        lower, upper = self._core.mean()
-        return self._layout.series(lower + (upper - lower) / 2, name)
+        return self._layout.series(self._middle(), name)
 
     def mean_bounds(self) -> Bounds:
         """The lower and upper posterior mean. The gap between them is the imprecision."""

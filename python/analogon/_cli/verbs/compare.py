@@ -1,7 +1,7 @@
 """`analogon compare`."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import polars as pl
@@ -15,6 +15,7 @@ from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Job, Threads
 from analogon._cli.report import Report
 from analogon._cli.words import counted, key, listed
+from analogon._gp.comparison import Comparison
 
 
 def compare(
@@ -24,13 +25,24 @@ def compare(
         Option(metavar="COLUMN", help="Each row's group; by default the column of text."),
     ] = None,
     groups: Annotated[
-        str | None, Option(metavar="A,B", help="The two to compare, if there are more.")
+        str | None, Option(metavar="A,B", help="Those to compare; by default all.")
     ] = None,
+    subject: curves.Subject = None,
     target: curves.CurveTarget = None,
     inputs: curves.Inputs = None,
     region: Annotated[
         list[str] | None,
         Option(metavar="LOW,HIGH", help="Once for each input; by default where both have data."),
+    ] = None,
+    margin: Annotated[
+        float | None, Option(metavar="Y", help="Curves this close count as equivalent.")
+    ] = None,
+    outcome: Annotated[
+        Literal["auto", "continuous", "counts", "proportions"],
+        Option(metavar="KIND", help="auto (the default), continuous, counts or proportions."),
+    ] = "auto",
+    trials: Annotated[
+        str | None, Option(metavar="COLUMN", help="Of which the target is the successes.")
     ] = None,
     alpha: Annotated[float, Option(metavar="SHARE", help="The level of the test.")] = 0.05,
     kernel: curves.KernelName = None,
@@ -39,76 +51,127 @@ def compare(
     inducing: curves.Inducing = None,
     n_jobs: Threads = None,
 ) -> Report:
-    """Test whether the curves of two groups differ, or say that the data cannot decide."""
+    """Test whether the curves of groups differ, or say that the data cannot decide."""
     settings = curves.settings(kernel, noise, c, inducing)
-    group = _group_column(job, group)
+    named = [name for name in (subject, trials) if name is not None and key(name) != "none"]
+    group = _group_column(job, group, job.table.named(named))
     job.use("group", group)
-    labels, names = _two_groups(job, group, groups)
+    labels, names = _groups(job, group, groups)
+    if trials is not None:
+        job.use("trials", trials := job.table.column(trials).name)
+    ids = curves.subjects(job, subject, [*([target] if target else []), *(inputs or [])], labels)
     data = Points(job, target, inputs)
-    members = [labels.eq_missing(name).to_numpy() for name in names]
+    columns: dict[str, Any] = data.named(data.x) | {data.target: data.y, group: labels.to_numpy()}
     complete = data.placed & ~np.isnan(data.y)
-    data.skip(labels.is_null().to_numpy() | ((members[0] | members[1]) & ~complete))
-    samples: list[tuple[Any, Any]] = []
-    for name, member in zip(names, members, strict=True):
-        if not (rows := member & complete).any():
-            raise ValueError(
-                f"the group {name!r} has no row with both {data.target!r} and its inputs"
-            )
-        samples.append((data.named(data.x[rows]), {data.target: data.y[rows]}))
+    if ids is not None:
+        columns[ids.name] = ids.to_numpy()
+        complete &= ids.is_not_null().to_numpy()
+    if trials is not None:
+        columns[trials] = job.table.numbers(trials)
+        complete &= ~np.isnan(columns[trials])
+    chosen = labels.is_in(names).fill_null(False).to_numpy()
+    data.skip(labels.is_null().to_numpy() | (chosen & ~complete))
+    rows = np.flatnonzero(chosen & complete)
+    if lacking := set(names) - set(labels.gather(rows)):
+        raise ValueError(
+            f"the group {min(lacking)!r} has no row with both {data.target!r} and its inputs"
+        )
     sides = _region(data, region) if region else None
-    with job.asking():
-        result = an.compare_curves(
-            *samples[0],
-            *samples[1],
+    with job.asking(job.table.rows[rows]):
+        result = an.compare_groups(
+            {name: column[rows] for name, column in columns.items()},
+            list(data.inputs),
+            data.target,
+            group,
+            subject=None if ids is None else ids.name,
+            trials=trials,
+            groups=names,
             region=sides,
+            margin=margin,
+            outcome=outcome,
             alpha=alpha,
-            names=names,
             n_jobs=n_jobs,
             progress=job.progress,
             **settings,
         )
 
-    result = replace(result, spellings=data.spellings())
+    def reworded(text: str) -> str:
+        return job.reworded(text.replace("subjects=", "subject="))
 
-    def written(name: str, span: tuple[float, float]) -> list[Any]:
-        return list(map(result.spellings.get(name, float), span))
-
-    def table() -> pl.DataFrame:
-        lower, upper = result.difference.interval
-        means = {
-            f"mean {n}": curve.mean
-            for n, curve in zip(names, (result.first, result.second), strict=True)
-        }
-        gap = {"difference": result.difference.mean, "lower": lower, "upper": upper}
-        return data.frame(result.points, means | gap | {"differs": result.differs})
-
-    figures = "decision reason sentence statistic p_value dof critical alpha precise_decision"
-    figures += " precise_statistic precise_p_value noise"
-    job.notes += result.notes if job.json else ()
+    pairs = tuple(
+        replace(
+            pair,
+            spellings=data.spellings(),
+            remedy=pair.remedy and reworded(pair.remedy),
+            notes=tuple(map(reworded, pair.notes)),
+        )
+        for pair in result.pairs
+    )
+    result = replace(result, pairs=pairs)
+    if len(pairs) == 1:
+        job.notes += pairs[0].notes if job.json else ()
+        return Report(
+            text=result.summary,
+            data=lambda: _figures(pairs[0]),
+            table=lambda: _table(data, pairs[0], [f"mean {name}" for name in names]),
+            plot=lambda: _with_dates(data, result.plot()),
+        )
     return Report(
         text=result.summary,
-        data=lambda: (
-            {name: getattr(result, name) for name in figures.split()}
-            | {
-                "region": list(map(written, data.inputs, result.region)),
-                "where": [written(data.inputs[0], span) for span in result.where],
-                "groups": {name: len(y) for name, (_, y) in zip(names, result.data, strict=True)},
-                "kernel": repr(result.kernel),
-            }
+        data=lambda: {
+            "decision": result.decision,
+            "sentence": result.sentence,
+            "p_value": result.p_value,
+            "pairs": [_figures(pair) | {"notes": pair.notes} for pair in pairs],
+        },
+        table=lambda: pl.concat(
+            _table(data, pair, ["mean first", "mean second"]).with_columns(
+                pl.lit(name).alias(f"{place} group")
+                for name, place in zip(pair.names, ("first", "second"), strict=True)
+            )
+            for pair in pairs
         ),
-        table=table,
-        plot=lambda: data.with_dates(result.plot(), inputs=2),
+        plot=lambda: _with_dates(data, result.plot()),
     )
 
 
-def _group_column(job: Job, option: str | None) -> str:
+def _with_dates(data: Points, ax: Any) -> Any:
+    for panel in ax.figure.axes:
+        if panel.get_xlabel():
+            data.with_dates(panel, inputs=2)
+    return ax
+
+
+def _table(data: Points, pair: Comparison, means: list[str]) -> pl.DataFrame:
+    lower, upper = pair.difference.interval
+    gap = {"difference": pair.difference.mean, "lower": lower, "upper": upper}
+    band = {"differs": pair.differs, "band_lower": pair.band.lower, "band_upper": pair.band.upper}
+    both = dict(zip(means, (pair.first.mean, pair.second.mean), strict=True))
+    return data.frame(pair.points, both | gap | band)
+
+
+def _figures(pair: Comparison) -> dict[str, Any]:
+    def written(name: Any, span: tuple[float, float]) -> list[Any]:
+        return list(map(pair.spellings.get(name, float), span))
+
+    figures = "decision reason remedy sentence statistic p_value dof critical alpha margin outcome"
+    figures += " dependence precise_decision precise_statistic precise_p_value noise"
+    return {name: getattr(pair, name) for name in figures.split()} | {
+        "region": list(map(written, pair.input_names, pair.region)),
+        "where": [written(pair.input_names[0], span) for span in pair.where],
+        "groups": {name: len(y) for name, (_, y) in zip(pair.names, pair.data, strict=True)},
+        "kernel": repr(pair.kernel),
+    }
+
+
+def _group_column(job: Job, option: str | None, taken: list[str]) -> str:
     table = job.table
     if option is not None:
         return table.column(option).name
     found = [name for name in table.names if key(name) == "group"] or [
         name
-        for name in table.candidates([Kind.WORD], [])
-        if table.column(name).cells.drop_nulls().n_unique() > 1
+        for name in table.candidates([Kind.WORD], taken)
+        if table.column(name).cells.drop_nulls().n_unique() > 1 and not curves.names_subjects(name)
     ]
     if len(found) != 1:
         raise ValueError(
@@ -118,8 +181,8 @@ def _group_column(job: Job, option: str | None) -> str:
     return found[0]
 
 
-def _two_groups(job: Job, group: str, option: str | None) -> tuple[pl.Series, tuple[str, str]]:
-    """Each row's label, and the two to compare: as given, or else in sorted order."""
+def _groups(job: Job, group: str, option: str | None) -> tuple[pl.Series, list[str]]:
+    """Each row's label, and the groups to compare: as given, or else in sorted order."""
     column = job.table.column(group)
     labels = read_labels(column, job.notes, keep_marks=True)
     if labels.drop_nulls().n_unique() > 2 and option is None:
@@ -134,8 +197,10 @@ def _two_groups(job: Job, group: str, option: str | None) -> tuple[pl.Series, tu
     if option is not None:
         given = [name.strip() for name in option.split(",")]
         names = [name if name in counts else commonest.get(key(name), name) for name in given]
-    if len(set(names)) != 2 or len(names) != 2 or not set(names) <= set(counts):
-        advice = "give --groups two of them" if len(counts) > 1 else "give two"
+    # Among several groups, a label with a row or two is likelier a slip than a group.
+    stray = option is None and len(counts) > 2 and min(counts.values()) < 3
+    if stray or not 2 <= len(set(names)) == len(names) or not set(names) <= set(counts):
+        advice = "give --groups two or more of them" if len(counts) > 1 else "give two"
         rare = min(counts, key=counts.__getitem__, default=None)
         first = (
             f" ({rare!r:.60} is first in row {column.rows[labels.index_of(rare)]})"
@@ -146,7 +211,7 @@ def _two_groups(job: Job, group: str, option: str | None) -> tuple[pl.Series, tu
             f"the column {group!r} has {counted(len(counts), 'group')}"
             f"{': ' * bool(counts)}{listed(sorted(counts))}{first}; {advice}"
         )
-    return labels, (names[0], names[1])
+    return labels, names
 
 
 def _region(data: Points, given: list[str]) -> list[list[float]]:

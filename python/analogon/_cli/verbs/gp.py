@@ -21,6 +21,7 @@ def gp(
     job: Job,
     target: curves.CurveTarget = None,
     inputs: curves.Inputs = None,
+    subject: curves.Subject = None,
     at: Annotated[
         str | None,
         Option(metavar="VALUES", help="Where to predict; by default at the rows with no target."),
@@ -49,6 +50,15 @@ def gp(
     model = model_for(job, saved, an.ImpreciseGP, **curves.settings(kernel, noise, c, inducing))
     model.n_jobs = n_jobs
     known = list(getattr(saved, "feature_names_in_", ()))
+    subject = kept_option(job, "subject", subject) or (saved and "none")
+    ids = curves.subjects(job, subject, [*([target] if target else []), *(inputs or known)])
+    if saved is not None and (ids is None) == bool(saved._state.subjects):
+        raise ValueError(
+            f"{job.state} was made {'with' if ids is None else 'without'} subjects; give the same "
+            "--subject, or another --state"
+        )
+    if ids is not None:
+        job.kept.setdefault("subject", ids.name)
     data = Points(job, target, inputs or known)
     job.kept.setdefault("target", data.target)
     if saved is not None and list(map(key, data.inputs)) != list(map(key, known)):
@@ -56,8 +66,9 @@ def gp(
             f"{job.state} was made with the inputs {listed(known) or 'unnamed'}; leave out "
             "--inputs, or give another --state"
         )
-    data.skip(~data.placed)
-    rows = np.flatnonzero(data.placed & ~np.isnan(data.y))
+    unnamed = ~np.isnan(data.y) & (ids is not None and ids.is_null().to_numpy())
+    data.skip(~data.placed | unnamed)
+    rows = np.flatnonzero(data.placed & ~np.isnan(data.y) & ~unnamed)
     if not len(rows):
         raise ValueError(f"{job.table.source} has no row with both {data.target!r} and its inputs")
     if above is not None and not np.isfinite(above):
@@ -65,11 +76,13 @@ def gp(
     where = _where(data, at, points)
     if saved is not None:
         rows = rows[_are_new(job, saved, data.x[rows], data.y[rows])]
+    extras: dict[str, Any] = {"progress": job.progress}
+    extras |= {} if ids is None else {"subjects": ids.to_numpy()[rows]}
     with job.asking(job.table.rows[rows]):
         if saved is None:
-            model.fit(data.named(data.x[rows]), {data.target: data.y[rows]}, progress=job.progress)
+            model.fit(data.named(data.x[rows]), {data.target: data.y[rows]}, **extras)
         elif len(rows):
-            model.update(data.x[rows], data.y[rows], progress=job.progress)
+            model.update(data.x[rows], data.y[rows], **extras)
     if job.state is not None:
         job.read |= {"state": str(job.state), "new_rows": len(rows)}
 
@@ -92,6 +105,7 @@ def gp(
     def plot() -> Any:
         line = np.concatenate([where[:, 0], data.x[data.placed, 0]])
         margin = 0.15 * np.ptp(data.x[data.placed, 0]) or 1.0
+        margin *= not model.input_scale_  # a logarithmic axis has no room below its origin
         ax = model.plot(level=level, region=(line.min() - margin, line.max() + margin))
         ax.set_ylabel(literal(data.target))
         return data.with_dates(ax)
