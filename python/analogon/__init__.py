@@ -20,6 +20,7 @@ _HOMES: dict[str, str] = {
     "Portfolio": "_portfolio.model",
     "combine_panel": "_combiner.panel",
     "compare_curves": "_gp.compare",
+    "compare_groups": "_gp.compare",
     "estimators": "estimators",
     "experts": "experts",
     "forecast_panel": "_panel.forecast",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from analogon._combiner.panel import combine_panel as combine_panel
     from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._gp.compare import compare_curves as compare_curves
+    from analogon._gp.compare import compare_groups as compare_groups
     from analogon._gp.estimators import GaussianProcess as GaussianProcess
     from analogon._gp.estimators import ImpreciseGP as ImpreciseGP
     from analogon._panel.forecast import forecast_panel as forecast_panel
