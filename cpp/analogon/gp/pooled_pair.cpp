@@ -326,6 +326,7 @@ class PooledPair {
     errors.deviations.factor = {std::sqrt(std::max(1 - own, 0.0)), 0, 0, 0};
     working.set_errors(std::move(errors), std::move(totals));
     std::vector<Choice> choices;
+    choices.reserve(full.choices());
     for (Index i = 0; i < full.choices(); ++i) choices.push_back({full.choice(i).kernel, own});
     return {std::move(working), std::move(choices), fit_->method(), {}, job_};
   }

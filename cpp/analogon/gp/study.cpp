@@ -64,6 +64,7 @@ std::vector<double> outcomes_of(const Study& study, Outcome outcome) {
 // Holm's factors on one end of each pair's p-value.
 std::vector<double> holm_factors(const std::vector<Finding>& pairs, double Range::* end) {
   std::vector<std::pair<double, Index>> order;
+  order.reserve(pairs.size());
   for (const Finding& pair : pairs) {
     order.emplace_back(std::max(pair.comparison.p_value().*end, 1e-300), std::ssize(order));
   }
