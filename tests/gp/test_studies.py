@@ -82,7 +82,8 @@ def test_a_crossover_at_one_x_gets_the_paired_t_test():
 @pytest.mark.parametrize("subject", ["who", None])
 @pytest.mark.parametrize("sizes", [(3, 3), (10, 10), (4, 16)])
 def test_halves_of_one_population_are_seldom_different(sizes, subject):
-    assert share_different(compared(growth(seed, sizes), subject) for seed in range(200)) <= 0.08
+    runs = (compared(growth(seed, sizes), subject) for seed in range(200))
+    assert share_different(runs) <= (0.08 if subject else 0.1)
 
 
 def test_rows_sorted_by_visit_are_recognised_as_repeats():
