@@ -42,7 +42,7 @@ def neighbours(rows: int, columns: int) -> Row:
     np.testing.assert_allclose(ours(), peers["scikit-learn"](), atol=1e-12)
     theirs, peer = min((seconds(work, 2), name) for name, work in peers.items())
     job = f"k-NN, fit and 5,000 queries, n = {rows:,}, d = {columns}"
-    return Row(job, time, peer, theirs, "1.3x; aim 2x")
+    return Row(job, time, peer, theirs)
 
 
 def one_query() -> Row:
@@ -53,7 +53,6 @@ def one_query() -> Row:
         seconds(lambda: ours.predict(query), calls=1000),
         "scikit-learn",
         seconds(lambda: theirs.predict(query), calls=100),
-        "10x; aim 30x",
     )
 
 
@@ -65,7 +64,6 @@ def kernels(columns: int) -> Iterator[Row]:
         seconds(partial(fit_predict, partial(KernelRegressor, 0.3), *data)),
         "statsmodels",
         seconds(lambda: peer(y, X, bw=[0.3] * columns).fit(queries), 1),
-        "20x; aim 50x",
     )
     with warnings.catch_warnings(action="ignore"):  # statsmodels divides by zero as it searches
         yield Row(
@@ -73,7 +71,6 @@ def kernels(columns: int) -> Iterator[Row]:
             seconds(lambda: KernelRegressor().fit(X[:500], y[:500])),
             "statsmodels",
             seconds(lambda: peer(y[:500], X[:500], bw="cv_ls"), 1),
-            "50x; aim 200x",
         )
 
 

@@ -74,7 +74,7 @@ def interfaces(data: Path) -> Iterator[Row]:
         model.n_jobs = 1
         one = seconds(predict, 3)
         model.n_jobs = 2
-        yield Row(f"{name}.predict, two threads", seconds(predict, 3), "one thread", one, "1.7x")
+        yield Row(f"{name}.predict, two threads", seconds(predict, 3), "one thread", one)
 
 
 def sieves(data: Path) -> Iterator[Row]:

@@ -64,36 +64,33 @@ def typical(values: Iterable[float]) -> float:
     return float(np.exp(np.mean(np.log(list(values)))))
 
 
-def figure(job: str, value: float, target: str = "") -> Row:
-    return Row(job, round(value, 3), target=target, unit="")
+def figure(job: str, value: float) -> Row:
+    return Row(job, round(value, 3), unit="")
 
 
 def accuracy(data: Path) -> Iterator[Row]:
     cases = suite(data)
-    for step, mean_target, worst_target in (
-        (1, "0.76; aim 0.72", "1.10"),
-        (12, "0.87; aim 0.80", "1.25"),
-    ):
+    for step in 1, 12:
         found = ratios(cases, step)
-        yield figure(f"Over the best peer, {step} ahead", typical(found), mean_target)
-        yield figure(f"Its worst series, {cases[found.argmax()].name}", found.max(), worst_target)
-        yield figure("The next worst", np.sort(found)[-2], worst_target)
-    for experts, target in ("auto", "0.555; aim 0.50"), ("fast", "0.75; aim 0.65"):
+        yield figure(f"Over the best peer, {step} ahead", typical(found))
+        yield figure(f"Its worst series, {cases[found.argmax()].name}", found.max())
+        yield figure("The next worst", np.sort(found)[-2])
+    for experts in "auto", "fast":
         found = ratios(cases, peer="auto_arima", experts=experts)
-        yield figure(f'`"{experts}"` over AutoARIMA, 1 ahead', typical(found), target)
+        yield figure(f'`"{experts}"` over AutoARIMA, 1 ahead', typical(found))
     yield figure(
         "Over the best peer, 1 ahead, no season given", typical(ratios(cases, season=None))
     )
     for half in "develop", "check":
         job = f'Over the best peer, {len(business(half))} business series, "{half}" half'
-        yield figure(job, typical(ratios(business(half))), "0.98; aim 0.90")
+        yield figure(job, typical(ratios(business(half))))
         yield figure("The same, 12 ahead", typical(ratios(business(half), 12)))
 
     long = [case for case in cases if len(case.y) >= 1000]
     runs = [an.Forecaster(season=c.season, horizon=12, quantiles=INTERVAL).run(c.y) for c in long]
     covered = [run.coverage(step) for run in runs for step in (1, 12)]
-    yield figure("Least coverage of a 90% interval, 1 or 12 ahead", min(covered), "0.87")
-    yield figure("Greatest coverage", max(covered), "0.93")
+    yield figure("Least coverage of a 90% interval, 1 or 12 ahead", min(covered))
+    yield figure("Greatest coverage", max(covered))
     short = business("check")
     runs = [an.Forecaster(season=c.season, horizon=12, quantiles=INTERVAL).run(c.y) for c in short]
     for step in 1, 12:
@@ -145,21 +142,21 @@ def inputs(data: Path) -> Iterator[Row]:
             for given in (None, X, np.hstack([X, noise]), noise)
         )
         job = f"{name}, {step} ahead"
-        yield Row(f"{job}, its inputs", informed, "No inputs", alone, "below 1", "")
-        yield Row(f"{job}, its inputs and noise", noisy, "Its inputs", informed, "1.03", "")
-        yield Row(f"{job}, noise alone", misled, "No inputs", alone, "1.03", "")
+        yield Row(f"{job}, its inputs", informed, "No inputs", alone, unit="")
+        yield Row(f"{job}, its inputs and noise", noisy, "Its inputs", informed, unit="")
+        yield Row(f"{job}, noise alone", misled, "No inputs", alone, unit="")
 
 
 def bounded_search(data: Path) -> Iterator[Row]:
     exact = [replace(g, candidates=None) if type(g) is Analogue else g for g in PRESETS["auto"]]
     found = ratios(suite(data)) / ratios(suite(data), experts=exact)
-    yield figure("The suite, geometric mean", typical(found), "1.02")
-    yield figure(f"Its worst series, {suite(data)[found.argmax()].name}", found.max(), "1.02")
+    yield figure("The suite, geometric mean", typical(found))
+    yield figure(f"Its worst series, {suite(data)[found.argmax()].name}", found.max())
     for case in suite(data):
         y = pd.read_csv(data / f"{case.name}.csv")[case.peers.column[1]].to_numpy(float)
         if len(y) >= 15_000:
             ours, scanned = (error(y, season=case.season, experts=e) for e in ("auto", exact))
-            yield figure(f"{case.name}, all {len(y):,} rows", ours / scanned, "1.02")
+            yield figure(f"{case.name}, all {len(y):,} rows", ours / scanned)
 
 
 def rows(data: Path) -> Iterator[Row]:

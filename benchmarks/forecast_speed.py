@@ -60,8 +60,8 @@ def steps(data: Path) -> Iterator[Row]:
 
     arima = AutoARIMA().fit(past)
     peers = {
-        "fast": ("river SNARIMAX(5, 0, 1)", river_step(), "4x; aim 10x"),
-        "auto": ("AutoARIMA.forward", seconds(partial(arima.forward, past, 1), 20), "15x; aim 50x"),
+        "fast": ("river SNARIMAX(5, 0, 1)", river_step()),
+        "auto": ("AutoARIMA.forward", seconds(partial(arima.forward, past, 1), 20)),
     }
     for experts, peer in peers.items():
         for season in None, 24:
@@ -80,10 +80,10 @@ def million(data: Path) -> Iterator[Row]:
         memory = (resident_bytes() - before) / 985_000
         late = mean_step(model, y[1_000_000:1_005_000])
         times = step_times(model, y[1_005_000:])
-        yield Row(f"{job}, mean step", late, "After 10,000 rows", early, "0.33x; aim 0.67x")
+        yield Row(f"{job}, mean step", late, "After 10,000 rows", early)
         yield Row(f"{job}, 99th percentile", np.quantile(times, 0.99))
         yield Row(f"{job}, worst step", times.max())
-        yield Row(f"{job}, memory a row", round(memory), target="600; aim 200", unit="bytes")
+        yield Row(f"{job}, memory a row", round(memory), unit="bytes")
         with TemporaryDirectory() as folder:
             yield Row(f"{job}, save", seconds(partial(model.save, f"{folder}/model"), 1))
             yield Row(f"{job}, load", seconds(partial(an.load, f"{folder}/model"), 1))

@@ -50,26 +50,26 @@ def lapack_seconds(x: np.ndarray, points: np.ndarray) -> float:
     return min(times)
 
 
-def fixed_kernel(n: int, d: int, target: str = "") -> Iterator[Row]:
+def fixed_kernel(n: int, d: int, lapack: bool = False) -> Iterator[Row]:
     (x, y), points = surface(n, d), surface(1000, d, 1)[0]
     job = f"Fit and 1,000 predictions with bounds, n = {n:,}, d = {d}"
     time = seconds(lambda: ours().fit(x, y).interval(points), 3)
     peer = seconds(lambda: theirs().fit(x, y).predict(points, return_std=True), 2)
-    yield Row(job, time, PEER, peer, target)
-    if target:
-        yield Row(job, time, "LAPACK alone", lapack_seconds(x, points), "aim 0.91x")
+    yield Row(job, time, PEER, peer)
+    if lapack:
+        yield Row(job, time, "LAPACK alone", lapack_seconds(x, points))
         alone = seconds(lambda: ours(n_jobs=1).fit(x, y).interval(points), 3)
-        yield Row(job, time, "one thread", alone, "1.7x")
+        yield Row(job, time, "one thread", alone)
 
 
-def tuned(n: int, d: int, target: str = "") -> Iterator[Row]:
+def tuned(n: int, d: int) -> Iterator[Row]:
     """Both maximise the same likelihood: zero mean, a length for each input, a shared noise."""
     x, y = surface(n, d)
     model = an.GaussianProcess(SquaredExponential(), units="raw")
     peer = GaussianProcessRegressor(1.0 * RBF(np.ones(d)) + WhiteKernel())
     with warnings.catch_warnings(action="ignore"):
         time, other = seconds(lambda: model.fit(x, y), 3), seconds(lambda: peer.fit(x, y), 1)
-    yield Row(f"Fit with tuning, n = {n:,}, d = {d}", time, PEER, other, target)
+    yield Row(f"Fit with tuning, n = {n:,}, d = {d}", time, PEER, other)
     gain = model.log_likelihood_ - peer.log_marginal_likelihood_value_
     yield Row("Its log likelihood, less the peer's", round(gain, 3) + 0.0, unit="")
 
@@ -79,7 +79,7 @@ def one_more_point() -> Iterator[Row]:
     model, rows = ours().fit(x[:2000], y[:2000]), zip(x[2000:], y[2000:], strict=True)
     time = seconds(lambda: model.update(*next(rows)), 5, 20)
     refit = seconds(lambda: theirs().fit(x[:2001], y[:2001]), 3)
-    yield Row("One more point at n = 2,000", time, f"{PEER} refit", refit, "50x; aim 200x")
+    yield Row("One more point at n = 2,000", time, f"{PEER} refit", refit)
 
 
 def long_line() -> Iterator[Row]:
@@ -98,16 +98,16 @@ def long_line() -> Iterator[Row]:
 
     job = "Matern 3/2 on one input, n = 1,000,000: fit and likelihood"
     time = seconds(lambda: model.fit(rising, values).log_likelihood_, 3)
-    yield Row(job, time, "celerite2", seconds(lambda: celerite(rising, values), 3), "1x; aim 2x")
+    yield Row(job, time, "celerite2", seconds(lambda: celerite(rising, values), 3))
     time = seconds(lambda: model.fit(x, y).log_likelihood_, 3)
     yield Row("The same, shuffled", time, "celerite2 after a sort", seconds(celerite_unsorted, 3))
     time = seconds(lambda: model.fit(rising, values).interval(rising), 2)
     yield Row("The same in order, with an interval at every row", time)
 
 
-def targets(data: Path) -> Iterator[Row]:
-    yield from fixed_kernel(4000, 3, "2x")
-    yield from tuned(1000, 3, "3x; aim 6x")
+def headline(data: Path) -> Iterator[Row]:
+    yield from fixed_kernel(4000, 3, lapack=True)
+    yield from tuned(1000, 3)
     yield from one_more_point()
     yield from long_line()
 
@@ -179,7 +179,7 @@ def growth(data: Path) -> Iterator[Row]:
 
 
 def rows(data: Path) -> Iterator[Row]:
-    for part in (targets, other_sizes, growth):
+    for part in (headline, other_sizes, growth):
         yield from part(data)
 
 

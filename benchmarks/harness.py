@@ -4,8 +4,9 @@ import argparse
 import ctypes
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 
@@ -17,7 +18,6 @@ class Row:
     ours: float
     peer: str = ""
     theirs: float | None = None
-    target: str = ""
     unit: str = "s"
 
 
@@ -63,13 +63,15 @@ def _ratio(row: Row) -> str:
     return format(row.ours / row.theirs, ".3f" if row.ours < 100 * row.theirs else ".3g")
 
 
-def table(rows: Iterable[Row]) -> Iterator[str]:
-    """The lines of a Markdown table, each as soon as it is measured."""
-    yield "| Job | analogon | Peer | Peer's figure | Ratio | Target |"
-    yield "| --- | --- | --- | --- | --- | --- |"
-    for row in rows:
-        ours, theirs = _figure(row.ours, row.unit), _figure(row.theirs, row.unit)
-        yield f"| {row.job} | {ours} | {row.peer} | {theirs} | {_ratio(row)} | {row.target} |"
+def table(rows: Iterable[Row]) -> list[str]:
+    """The lines of a Markdown table, without the columns that no row has."""
+    cells = [
+        [row.job, _figure(row.ours, row.unit), row.peer, _figure(row.theirs, row.unit), _ratio(row)]
+        for row in rows
+    ]
+    used = [any(column) for column in zip(*cells, strict=True)]
+    lines = [["Job", "analogon", "Peer", "Peer's figure", "Ratio"], ["---"] * 5, *cells]
+    return [f"| {' | '.join(compress(line, used))} |" for line in lines]
 
 
 def main(rows: Callable[[Path], Iterable[Row]]) -> None:

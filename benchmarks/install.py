@@ -20,14 +20,12 @@ def python(*arguments: object, **options: object) -> None:
 def imports(data: Path) -> Iterator[Row]:
     """Each time is that of a whole process. Most of the package loads when a name is first used."""
     numpy = seconds(partial(python, "-c", "import numpy"))
-    for code, target in [
-        ("import analogon", "0.5x"),
-        ("from analogon import Forecaster", "0.5x"),
-        ("from analogon import ImpreciseGP", ""),
+    for code in [
+        "import analogon",
+        "from analogon import Forecaster",
+        "from analogon import ImpreciseGP",
     ]:
-        yield Row(
-            f"`{code}`", seconds(partial(python, "-c", code)), "`import numpy`", numpy, target
-        )
+        yield Row(f"`{code}`", seconds(partial(python, "-c", code)), "`import numpy`", numpy)
 
 
 def build(data: Path) -> Iterator[Row]:
@@ -35,7 +33,7 @@ def build(data: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         command = ["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT]
         work = partial(python, *command, env={**os.environ, "CCACHE_DISABLE": "1"})
-        yield Row("`pip wheel .` on two cores", seconds(work, repeats=1), target="240 s")
+        yield Row("`pip wheel .` on two cores", seconds(work, repeats=1))
 
 
 def rows(data: Path) -> Iterator[Row]:
