@@ -455,7 +455,7 @@ class PooledPair {
     for (Index g = 0; g < 2; ++g) {
       Curve& curve = finding_.curves[g];
       for (std::vector<Range>* ranges : {&curve.mean, &curve.interval}) {
-        for (Range& range : *ranges) range = {bounds.hold(range.lower), bounds.hold(range.upper)};
+        for (Range& range : *ranges) range = {bounds.clip(range.lower), bounds.clip(range.upper)};
       }
     }
   }

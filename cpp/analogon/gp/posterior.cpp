@@ -68,7 +68,7 @@ Posterior::Posterior(Values numbers) {
 std::vector<Range> Posterior::clipped(std::vector<Range> ranges) const {
   for (Index point = 0; point < std::ssize(ranges); ++point) {
     const Bounds& bounds = place(point).bounds;
-    ranges[point] = {bounds.hold(ranges[point].lower), bounds.hold(ranges[point].upper)};
+    ranges[point] = {bounds.clip(ranges[point].lower), bounds.clip(ranges[point].upper)};
   }
   return ranges;
 }
