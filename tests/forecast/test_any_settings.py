@@ -7,6 +7,7 @@ import pytest
 
 import analogon as an
 from analogon import _core
+from support.series import awkward, pick
 from support.subject import assert_same
 
 grids = an.experts
@@ -18,25 +19,6 @@ EXPERTS = [
     [grids.Analogue(1, 300, candidates=None), grids.Smoothing(), grids.Nearest(1, 1)],
 ]
 RULES = [None] * 6 + [an.rules.BOA(), an.rules.Ridge(), an.rules.Exponential()]
-
-
-def pick(random, choices):
-    return choices[random.integers(len(choices))]
-
-
-def awkward(random, rows):
-    """Stretches of unlike kinds and sizes, with gaps and wild values."""
-    pieces = []
-    for length in np.diff(np.sort([0, rows, *random.integers(0, rows, 2)])):
-        t, noise = np.arange(length), random.normal(size=length)
-        kinds = [0 * t, t, t % random.integers(2, 15), noise, noise.cumsum(), noise > 1.5]
-        size, level = pick(random, [1, 1, 1, 1e-9, 1e9]), pick(random, [0, 0, 5, -1e6])
-        pieces.append(level + size * (pick(random, kinds) + pick(random, [0, 0.1]) * noise))
-    values = np.concatenate(pieces)
-    values[random.random(rows) < pick(random, [0, 0, 0.02])] *= 1e6
-    values[random.random(rows) < pick(random, [0, 0, 0.05, 0.7])] = np.nan
-    values[: pick(random, [0, 0, 0, 1, 20])] = np.nan
-    return values
 
 
 @pytest.mark.parametrize("seed", range(150))

@@ -140,6 +140,12 @@ Panel Panel::with(const Delivery& delivery, std::vector<Fault>& faults, Job& job
   require(count >= size() && delivery.traits.columns == trait_count_ &&
               delivery.holidays.columns() == hidden_,
           "the traits or holidays do not fit the panel");
+  constexpr Index kMostCells = 500'000'000;
+  require(delivery.periods.size() <= kMostCells / std::max<Index>(count * columns(), 1),
+          "absent='zero' would fill ", delivery.periods.size(), " periods for each of ", count,
+          " series, and the limit is ", kMostCells,
+          " values; sum by a longer period, or give the "
+          "series in parts");
   Panel next = *this;
   next.series_.resize(count);
   next.traits_.assign(delivery.traits.data, delivery.traits.data + count * trait_count_);

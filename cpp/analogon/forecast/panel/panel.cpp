@@ -97,7 +97,7 @@ void Panel::date_newcomers(DateBook& book) {
   Times earlier;
   for (Series& own : series_) {
     own.calendar = own.member ? own.member->dates : nullptr;
-    if (!own.member || own.calendar->size() > 1) continue;
+    if (!own.member || own.calendar->size() >= kEnough || own.calendar.get() == longest) continue;
     const auto places = std::views::iota(Index{0}, longest->size());
     const Index end =
         std::ranges::upper_bound(places, own.calendar->last().instant, {},
@@ -106,7 +106,11 @@ void Panel::date_newcomers(DateBook& book) {
     earlier.clear();
     for (Index i = std::max<Index>(end - kEnough, 0); i < end; ++i)
       earlier.add(longest->timeline.timestamp(i));
-    if (end == 0 || earlier.instants.back() != own.calendar->last().instant) continue;
+    const Index count = own.calendar->size(), before = earlier.size() - count;
+    const auto alike = [&](Index i) {
+      return own.calendar->timeline.timestamp(i).instant == earlier.instants[before + i];
+    };
+    if (before <= 0 || !std::ranges::all_of(std::views::iota(Index{0}, count), alike)) continue;
     if (auto found = book.find(earlier.instants, earlier.local_times).dates) own.calendar = found;
   }
 }

@@ -57,8 +57,8 @@ class Panel {
   const Times& periods() const { return periods_; }
   double adapted_share() const { return pooled_->share; }
 
-  // The dates that its coming times follow. One row shows no calendar, so a series of one takes the
-  // longest series' up to its own date.
+  // The dates that its coming times follow. A few rows may not show a calendar, such as that
+  // weekends are closed. So a young series takes the longest one's, if it has kept to its times.
   const Dates* calendar(Index series) const { return series_.at(series).calendar.get(); }
 
   // The panel with these rows too. It must learn before it forecasts.
