@@ -16,6 +16,7 @@ _HOMES: dict[str, str] = {
     "Forecaster": "_forecaster.model",
     "GaussianProcess": "_gp.estimators",
     "ImpreciseGP": "_gp.estimators",
+    "InputError": "_data.errors",
     "Panel": "_panel.model",
     "Portfolio": "_portfolio.model",
     "combine_panel": "_combiner.panel",
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from analogon._classifier.model import Classifier as Classifier
     from analogon._combiner.model import Combiner as Combiner
     from analogon._combiner.panel import combine_panel as combine_panel
+    from analogon._data.errors import InputError as InputError
     from analogon._forecaster.model import Forecaster as Forecaster
     from analogon._gp.compare import compare_curves as compare_curves
     from analogon._gp.compare import compare_groups as compare_groups

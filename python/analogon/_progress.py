@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from analogon._data.errors import InputError
 from analogon._extras import require
 
 Progress = bool | Callable[[int, int], object] | None
@@ -26,4 +27,6 @@ def reporting(progress: Progress, total: int) -> Iterator[Callable[[int], object
             task = bar.add_task("", total=total)
             yield lambda done: bar.update(task, completed=done)
     else:
-        raise ValueError(f"progress is {progress!r}; give True, False or a function(done, total)")
+        raise InputError(
+            "progress", f"is {progress!r}; give True, False or a function(done, total)"
+        )

@@ -17,6 +17,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from analogon import _core
+from analogon._data.errors import InputError
 
 __all__ = ["BOA", "Exponential", "FixedShare", "MLPoly", "Randomized", "Ridge", "Rule"]
 
@@ -85,7 +86,7 @@ def checked_rule(rule: object, default: Rule) -> Rule:
     if rule is None:
         return default
     if not isinstance(rule, Rule):
-        raise ValueError(f"rule is {rule!r}; give a rule such as analogon.rules.MLPoly()")
+        raise InputError("rule", f"is {rule!r}; give a rule such as analogon.rules.MLPoly()")
     return rule
 
 

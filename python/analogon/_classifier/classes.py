@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers, read_series
 from analogon._data.labels import Labels
 
@@ -16,7 +17,7 @@ from analogon._data.labels import Labels
 def declared_classes(classes: Any) -> tuple[Hashable, ...]:
     """The `classes=` argument as distinct labels. A set has no order, so it is sorted."""
     if isinstance(classes, str | bytes | Mapping) or not isinstance(classes, Iterable):
-        raise ValueError(f"classes is {classes!r}; give a list of labels, or None")
+        raise InputError("classes", f"is {classes!r}; give a list of labels, or None")
     if isinstance(classes, set | frozenset):
         classes = sorted(classes, key=repr)
         with suppress(TypeError):

@@ -73,6 +73,10 @@ class ClassifierExplanation:
     inputs: dict[Hashable, float] = field(default_factory=dict)
 
     def __repr__(self) -> str:
+        return self.summary()
+
+    def summary(self, first_row: int = 0) -> str:
+        """As text. Rows without a time are counted from `first_row`."""
         if not self.probabilities:
             return "No prediction: no class is known yet"
         lines = [
@@ -88,7 +92,7 @@ class ClassifierExplanation:
                 "  " + ", ".join(f"{c!r} {n:,}" for c, n in _largest(self.followed)),
             ]
         for moment in self.moments[:_LISTED]:
-            when = f"row {moment.row}" if moment.time is None else moment.time
+            when = f"row {moment.row + first_row}" if moment.time is None else moment.time
             lead = "".join(f"{c!r} " for c in moment.before[len(moment.before) - self.window :])
             if self.matcher == NEAR_IN_DRIVERS:
                 shown = ((list(self.inputs)[j], moment.inputs[j]) for j in self.leading_inputs())

@@ -5,6 +5,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._forecaster.grids import grids_for
 from analogon.experts import MAX_EXPERTS, Correlation, Kernel, Nearest, Partition
 
@@ -60,9 +61,10 @@ def read_seasons(season: Any) -> tuple[float, ...]:
     if len(given) > most or not all(
         isinstance(s, Real) and not isinstance(s, bool) and 1 <= float(s) <= longest for s in given
     ):
-        raise ValueError(
-            f"season is {season!r}; give up to {most} periods of 1 to {longest:,.0f} rows, such as "
-            "7 or (24, 168)"
+        raise InputError(
+            "season",
+            f"is {season!r}; give up to {most} periods of 1 to {longest:,.0f} rows, such as "
+            "7 or (24, 168)",
         )
     return plain_periods(sorted(set(map(float, given))))
 
@@ -79,17 +81,19 @@ def label_grids(experts: Any, seasons: Sequence[float] = ()) -> list[LabelGrid]:
     given = experts if isinstance(experts, list | tuple) and experts else [experts]
     named = isinstance(experts, str) and experts in _FAMILIES
     if not named and not all(type(g) in (Partition, Kernel, Nearest, Correlation) for g in given):
-        raise ValueError(
-            f"experts is {experts!r}; a classifier takes "
+        raise InputError(
+            "experts",
+            f"is {experts!r}; a classifier takes "
             f"{', '.join(map(repr, (*_PRESETS, *_FAMILIES)))}, or a list of the grids Partition, "
-            "Kernel, Nearest and Correlation from analogon.experts"
+            "Kernel, Nearest and Correlation from analogon.experts",
         )
     if max(seasons, default=1) > 1:
-        raise ValueError(
-            f"season is given, but experts={experts!r} has no seasonal expert; leave season out, "
-            "or use 'auto' or 'fast'"
+        raise InputError(
+            "season",
+            f"is given, but experts={experts!r} has no seasonal expert; leave season out, "
+            "or use 'auto' or 'fast'",
         )
     grids = [_for_core(grid) for grid in grids_for(given)]
     if (count := sum(len(grid.windows) * len(grid.levels) for grid in grids)) > MAX_EXPERTS:
-        raise ValueError(f"experts has {count:,} experts; give at most {MAX_EXPERTS:,}")
+        raise InputError("experts", f"has {count:,} experts; give at most {MAX_EXPERTS:,}")
     return grids

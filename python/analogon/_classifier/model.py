@@ -94,7 +94,7 @@ class Classifier(SequentialModel):
             None if max_history is None else read_count(max_history, "max_history", 16)
         )
         if self._classes.first_infinite(0) is not None:
-            raise ValueError("classes holds an infinity; give finite numbers or other labels")
+            raise InputError("classes", "holds an infinity; give finite numbers or other labels")
         if self.rule is not None or self._declared:
             self._new_core(Columns(0))  # refuses a rule that is not for labels, or too many classes
 
@@ -192,7 +192,7 @@ class Classifier(SequentialModel):
             delay = read_count(delay, "delay", 0)
             if row is not None:
                 if x is not None or time is not None:
-                    raise ValueError("row names a row that the model has; leave out x and time")
+                    raise InputError("row", "names a row that the model has; leave out x and time")
                 self._label_row(y, read_count(row, "row", 0), delay)
                 return
             inputs = self._awaiting(time) if x is None else None
@@ -208,23 +208,25 @@ class Classifier(SequentialModel):
     def _code(self, y: Any) -> float:
         """The label's number. If it is new, the core must learn it, or else it is to be dropped."""
         if isinstance(y, float | np.floating) and isinf(y):
-            raise ValueError(f"y is {y!r}; {_LABEL_ADVICE}")
+            raise InputError("y", f"is {y!r}; {_LABEL_ADVICE}")
         return self._classes.code(y)
 
     def _label_row(self, y: Any, row: int, delay: int) -> None:
         if row >= self.n_rows:
-            raise ValueError(
-                f"row is {row}, but there are {self.n_rows:,} rows; record it first with "
-                "update(None, x)"
+            raise InputError(
+                "row",
+                f"is {row}, but there are {self.n_rows:,} rows; record it first with "
+                "update(None, x)",
             )
         try:
             code, kept = self._code(y), self._core.recall([row])[0, 0]
             if row < self._core.first_row or isnan(code) or code == kept:
                 return
             if not isnan(kept):
-                raise ValueError(
-                    f"row {row} has the label {self._shown(kept, 0)}, not {y!r}; a model cannot "
-                    f"unlearn, so {self._REMEDY}"
+                raise InputError(
+                    "row",
+                    f"{row} has the label {self._shown(kept, 0)}, not {y!r}; a model cannot "
+                    f"unlearn, so {self._REMEDY}",
                 )
             self._core.settle(row, code, delay)
         finally:
@@ -373,9 +375,10 @@ class Classifier(SequentialModel):
 
     def _nothing(self, argument: str, shape: tuple[int, ...]) -> Data:
         if self._columns is not None and self._columns.count:
-            raise ValueError(
-                f"{argument} is None; give {self._columns.count} columns, as before, with NaN "
-                "where a value is missing"
+            raise InputError(
+                argument,
+                f"is None; give {self._columns.count} columns, as before, with NaN "
+                "where a value is missing",
             )
         return Data(argument, np.empty((*shape, 0)))
 

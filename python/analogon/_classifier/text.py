@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Data, Floats, Integers, as_floats, is_null, read_number
 from analogon._data.labels import Labels
 from analogon._forecaster.categories import Category
@@ -51,7 +52,7 @@ def plain_features(features: Mapping[Any, Any], argument: str) -> Tokens:
         elif not isinstance(value, dt.date):
             number = read_number(value, f"{argument}, feature {name!r},")
             if abs(number) > _core.classify.LARGEST_INPUT:
-                raise ValueError(f"{argument}, feature {name!r}, is {value!r}; {_TOO_LARGE}")
+                raise InputError(argument, f"is {value!r}; {_TOO_LARGE}", column=name)
             tokens[name] = number if number == number else nan
     return tokens
 

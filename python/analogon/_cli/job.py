@@ -1,7 +1,6 @@
 """One run of a verb: the options that all verbs share, and the record of what was read."""
 
 import inspect
-import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,11 +13,11 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from analogon._cli.files.spelling import Spelling
-from analogon._cli.files.table import Table, read_file
+from analogon._cli.files.table import Table, read_file, source_of
+from analogon._cli.wording import REMEDIES, CommandWording
 from analogon._cli.words import option_for
-from analogon._data.errors import InputError
+from analogon._data.errors import Wording
 from analogon._data.inputs import Integers
-from analogon._forecaster.grids import USE_PRIOR
 
 _PANEL = "Results"
 
@@ -80,6 +79,7 @@ class Job:
 
     spelling: Spelling = field(init=False, default=Spelling())
     options: Sequence[str] = field(init=False, default=())  # the names of the verb's own
+    remedies: dict[str, str] = field(init=False, default_factory=REMEDIES.copy)
     read: dict[str, Any] = field(init=False, default_factory=dict)
     notes: list[str] = field(init=False, default_factory=list)
     used: set[str] = field(init=False, default_factory=set)  # columns
@@ -106,49 +106,26 @@ class Job:
         self.used.update(names)
         self.read[role] = columns
 
-    def reworded(self, text: str, rows: Integers | None = None) -> str:
-        """A model's words, with options for its arguments, and the file's `rows` for its own."""
-
-        def in_file(found: re.Match[str]) -> str:
-            known = rows is not None and int(found[1]) < len(rows)
-            return f"row {rows[int(found[1])]}" if rows is not None and known else found[0]
-
-        text = re.sub(r"(?<!')\brow ([0-9]+)", in_file, text)
-        names = "|".join(self.options)
-        text = text.replace("solver='inducing'", "--inducing 500").replace("math.inf", "inf")
-        text = text.replace("revise=True", "--revise").replace(USE_PRIOR, "leave out --experts")
-        # An argument that opens a complaint, or has an underscore, or an equals sign after it.
-        argument = (
-            rf"^({names})(?= (?:is|has|names) (?!\S+ at ))|(?<![\w'])(?=\w+_)({names})\b(?!=)"
-        )
-        text = re.sub(argument, lambda found: option_for(found[0]), text)
-        text = re.sub(
-            rf"(?<![\w'])({names})=(?=\w)", lambda found: f"{option_for(found[1])} ", text
-        )
-        return re.sub(rf"(?<![\w'])({names})=", lambda found: option_for(found[1]), text)
-
-    def _how_to_refit(self, text: str) -> str:
-        how = f" (to refit, give the whole history and another --state than {self.state})"
-        return how if self.state is not None and "refit" in text else ""
+    def wording(self, rows: Integers | None = None, future: Integers | None = None) -> Wording:
+        """For the messages of a model that got these rows of the file."""
+        return CommandWording(source_of(self.file), self.options, self.remedies, rows, future)
 
     @contextmanager
-    def asking(self, rows: Integers | None = None) -> Iterator[None]:
-        """Puts a model's errors and warnings in the command's terms. `rows` are those it got."""
+    def asking(
+        self, rows: Integers | None = None, future: Integers | None = None
+    ) -> Iterator[list[warnings.WarningMessage]]:
+        """Puts a model's errors and warnings in the command's terms, and yields the warnings."""
+        wording = self.wording(rows, future)
         try:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", UserWarning)
-                yield
-        except InputError as error:
-            own = error.argument in self.options and error.argument != "time" and error.row is None
-            argument, row = option_for(error.argument) if own else error.argument, error.row
-            if rows is not None and row is not None and argument != self.table.source:
-                row = rows[row] if row < len(rows) else row
-            fault = error.fault + self._how_to_refit(error.fault)
-            raise InputError(argument, fault, row, error.column) from None
+                yield caught
         except ValueError as error:
-            text = self.reworded(str(error), rows)
-            raise ValueError(text + self._how_to_refit(text)) from None
-        told = (self.reworded(str(w.message), rows).rstrip(".") for w in caught)
+            text = wording.spell(error)
+            if self.state is not None and "refit" in text:
+                text += f" (to refit, give the whole history and another --state than {self.state})"
+            raise ValueError(text) from None
+        told = (wording.spell(warning.message).rstrip(".") for warning in caught)
         self.notes += [f"{text[:1].upper()}{text[1:]}.".replace("\n", " ") for text in told]
 
 

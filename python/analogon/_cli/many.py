@@ -143,7 +143,7 @@ def roles_in(
     past_only: list[str] | None,
 ) -> Roles:
     """As the options say, or else as in the state's first run, or else as the file suggests."""
-    table, kept, own = job.table, job.kept, saved._settings if holds_panel(job) else None
+    table, kept, own = job.table, job.kept, saved.settings if holds_panel(job) else None
     if own and "id" not in kept:  # it was made in Python
         kept |= {"id": list(own.ids), "target": own.target}
     if not kept.get("targets"):

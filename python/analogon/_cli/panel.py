@@ -16,6 +16,7 @@ from analogon._cli.state import changed, model_for
 from analogon._cli.words import counted, key, listed, printable
 from analogon._data.errors import InputError
 from analogon._data.stamps import INTEGERS, read_stamps
+from analogon._panel.failures import SeriesWarning
 from analogon._plots.panel import Drawn, side_by_side
 
 _DRAWN = 12  # series in the picture
@@ -31,6 +32,12 @@ def _for_panel(times: Times) -> pl.Series:
     return pl.Series(instants).cast(pl.Datetime("us", "UTC")).dt.convert_time_zone(clock.zone)
 
 
+def _last_times(saved: an.Panel | None) -> dict[tuple[Any, ...], int]:
+    """Each series' latest instant, by its labels in the id columns."""
+    times = saved.last_times if saved else {}
+    return {n if isinstance(n, tuple) else (n,): int(t.view(np.int64)) for n, t in times.items()}
+
+
 class Long:
     """The file as a Panel takes it, under the names that a saved one has.
 
@@ -38,7 +45,7 @@ class Long:
     """
 
     def __init__(self, job: Job, saved: Any, roles: Roles, summed: bool) -> None:
-        self.job, table, own = job, job.table, saved and saved._settings
+        self.job, table, own = job, job.table, saved and saved.settings
         named = roles.target, roles.targets, roles.inputs, roles.past_only
         self.series = series = ManySeries(job, roles.ids, summed, roles.time, *named)
         targets = roles.targets or [series.target(roles.target, Kind.NUMBER)]
@@ -52,7 +59,7 @@ class Long:
         blocks, rows = np.indices((len(targets), len(table.rows))).reshape(2, -1)
         labels = [cells[rows] for cells in labels]
         if roles.targets or not roles.ids:
-            spelled = {key(name[-1]): name[-1] for name in (saved._learnt.keys if saved else ())}
+            spelled = {key(name[-1]): name[-1] for name in _last_times(saved)}
             labels.append(pl.Series([spelled.get(key(name), name) for name in targets])[blocks])
             self.ids, self.target = [*roles.ids, "series"], "value"
         if own:
@@ -68,13 +75,13 @@ class Long:
 
     def _inputs(self, saved: Any, roles: Roles, ids: list[pl.Series]) -> dict[Any, pl.Series]:
         """The cells of the columns that are `known` ahead, `past` only, or `traits`."""
-        series, own = self.series, saved and saved._settings
-        inputs, past_only = (own.inputs, own.lone.past_only or ()) if own else ((), ())
+        series, own = self.series, saved and saved.settings
+        inputs, past_only = (own.inputs, own.forecaster.past_only or ()) if own else ((), ())
         known = series.columns("inputs", roles.inputs, [n for n in inputs if n not in past_only])
         past = series.columns("past_only", roles.past_only, past_only)
         traits = self._traits(own, ids)
         series.expect((*inputs, *((own and own.traits) or ())))
-        labelled = [name for at, name in enumerate(inputs) if at in saved._learnt.categories]
+        labelled = saved.categorical_inputs if saved else ()
         columns = {n: inputs_in(series, n, series.as_saved(n) in labelled) for n in known}
         columns |= {name: series.table.numbers(name) for name in past}
         columns |= zip(traits, labels_in(self.job, traits), strict=True)
@@ -113,6 +120,7 @@ class Long:
         learnt = np.arange(len(rows)) <= lasts[numbers]
         self.learnt, self.future = frame.filter(learnt), frame.filter(~learnt)
         self.rows, self.instants = job.table.rows[rows[learnt]], instants[learnt]
+        self.future_rows = job.table.rows[rows[~learnt]]
         self.waiting = int(min(np.bincount(numbers, ~learnt)[lasts >= 0], default=0))
         job.read["missing"] = self.learnt[self.target].null_count()
         if len(empty := np.flatnonzero(lasts < 0)) and len(present):
@@ -125,11 +133,11 @@ class Long:
         """How many come after the last that the saved panel has of their series."""
         if saved is None:
             return self.learnt.height
-        numbers, before = numbered(*map(self.learnt.get_column, self.ids)), saved._learnt
+        numbers, before = numbered(*map(self.learnt.get_column, self.ids)), _last_times(saved)
         keys = self.learnt[self.ids][np.unique(numbers, return_index=True)[1]].rows()
         never = np.iinfo(np.int64).min
-        lasts = [before.survey[before.places[k], 2] if k in before.places else never for k in keys]
-        if fresh := [",".join(k) for k in keys if k not in before.places]:
+        lasts = [before.get(k, never) for k in keys]
+        if fresh := [",".join(k) for k in keys if k not in before]:
             self.job.notes.append(f"New series: {listed(fresh)}.")
         return int(np.count_nonzero(self.instants > np.array(lasts, np.int64)[numbers]))
 
@@ -148,12 +156,12 @@ class Long:
 
 
 def _check_state(job: Job, saved: Any, absent: str | None) -> None:
-    if type(saved) is an.Forecaster or saved._learnt is None:
+    if type(saved) is an.Forecaster or not (ids := _last_times(saved)):
         raise InputError(str(job.state), "holds no panel of series; give another --state")
-    if not all(names and set(map(type, names)) == {str} for names in saved._learnt.keys):
+    if not all(set(map(type, names)) == {str} for names in ids):
         raise InputError(str(job.state), "has ids that are not text; give another --state")
-    if absent not in (None, saved._settings.absent):
-        raise changed(job, "absent", saved._settings.absent, absent)
+    if absent not in (None, saved.settings.absent):
+        raise changed(job, "absent", saved.settings.absent, absent)
 
 
 def forecast_many(
@@ -168,7 +176,7 @@ def forecast_many(
     """`settings` are the Forecaster's."""
     if saved is not None:
         _check_state(job, saved, absent)
-    absent = saved._settings.absent if saved else absent or "gap"
+    absent = saved.settings.absent if saved else absent or "gap"
     long = Long(job, saved, roles, summed=absent == "zero")
     if saved is None and long.learnt.is_empty():
         raise InputError(job.table.source, "has no values to forecast from")
@@ -176,9 +184,9 @@ def forecast_many(
         settings["horizon"] = min(long.waiting, MOST_STEPS) or 1
         note_horizon(job, long.waiting)
     settings["past_only"] = long.past or None
-    model_for(job, saved and saved._settings.lone, an.Forecaster, **settings)
-    if saved is not None and {*long.known, *long.past} != set(saved._settings.inputs):
-        raise changed(job, "inputs", list(saved._settings.inputs), long.known)
+    model_for(job, saved and saved.settings.forecaster, an.Forecaster, **settings)
+    if saved is not None and {*long.known, *long.past} != set(saved.settings.inputs):
+        raise changed(job, "inputs", list(saved.settings.inputs), long.known)
     given = {name: value for name, value in settings.items() if value is not None}
     given |= {"id": long.ids, "time": long.time, "target": long.target, "traits": long.traits}
     with job.asking():
@@ -193,12 +201,19 @@ def forecast_many(
         )
 
     long.series.learnt(long.new_rows(saved) if long.learnt.height else 0)
-    with job.asking(long.rows):
+    for cause in panel.failures.values():
+        cause.row = None  # it was a row of an earlier file
+    with job.asking(long.rows, long.future_rows) as warned:
         if long.learnt.height:
             panel.update(long.learnt, revise=revise, progress=job.progress)
         result = panel.forecast(long.future if long.known else None, progress=job.progress)
     job.read["series"] = len(panel.series)
-    causes = {cause: job.reworded(cause, long.rows) for cause in result["error"].unique()}
+    causes = {
+        str(cause): job.wording(long.rows, long.future_rows).spell(cause)
+        for warning in warned
+        if isinstance(warning.message, SeriesWarning)
+        for cause in warning.message.failures.values()
+    }
     table = long.shown(result.with_columns(result["error"].replace(causes)), long.time)
     values = table.columns[len(long.ids) + 2 : -1]
     when = "ahead" if table[long.time].has_nulls() else long.time
@@ -227,22 +242,19 @@ def _by_series(long: Long, table: pl.DataFrame, values: list[str]) -> list[dict[
 
 def _picture(panel: Any, result: pl.DataFrame, values: list[str]) -> Any:
     """The series with the largest forecasts, each after its latest rows."""
-    learnt, steps = panel._learnt, panel.horizon
+    names, steps = panel.series, panel.horizon
     made = result[values].to_numpy().reshape(-1, steps, len(values))
     sizes = np.abs(made[..., 0]).sum(axis=1)
     drawn = []
     for place in np.argsort(-sizes)[: min(_DRAWN, np.isfinite(sizes).sum())].tolist():
-        own, coming = int(learnt.live[place]), result[panel._settings.time][place * steps :][:steps]
-        timeline = learnt.core.timeline(own)
-        instants, _, rows = timeline.latest(min(timeline.end(), max(5 * steps, 60)))
+        name, coming = names[place], result[panel.settings.time][place * steps :][:steps]
+        rows, past, observed = panel.history(name, max(5 * steps, 60))
         if coming.has_nulls():  # with no calendar, rows are counted
             past, ahead = rows + 1, rows[-1] + 2 + np.arange(steps)
         else:
-            past, ahead = map(learnt.clock.array, (instants, read_stamps(coming).instants))
-        observed = past, learnt.core.recall(own, rows)[:, 0]
-        drawn.append(
-            Drawn(printable(", ".join(learnt.keys[own])), observed, [(ahead, made[place])])
-        )
+            ahead = (stamps := read_stamps(coming)).clock.array(stamps.instants)
+        title = ", ".join(name) if isinstance(name, tuple) else str(name)
+        drawn.append(Drawn(printable(title), (past, observed), [(ahead, made[place])]))
     count = f"The {len(drawn)} largest of {len(sizes):,} series" if len(drawn) < len(sizes) else ""
     return side_by_side(drawn, count)
 

@@ -1,6 +1,5 @@
 """What the four sequential verbs share: rows in time order, and the choice of columns."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -173,13 +172,6 @@ def _keep_closes(table: Table) -> None:
             table.levels.clear()
             table.notes.append(f"Of each asset's columns, the {quote} is used.")
             return
-
-
-def explained(explanation: Any) -> str:
-    """A model's explanation, with rows counted from 1 as in the output."""
-    return re.sub(
-        r"(?<= )row ([0-9]+)", lambda found: f"row {int(found[1]) + 1}", repr(explanation)
-    )
 
 
 def dated_frame(times: pl.Series, columns: dict[str, Any]) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from analogon._combiner.part_results import QuantilesResult, probability_result
 from analogon._combiner.parts import Parts
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
 from analogon._data.batch import gather
-from analogon._data.errors import InputError
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import (
     Columns,
     Data,
@@ -83,9 +83,17 @@ class Combiner(SequentialModel):
         if quantile is not None and not (
             self.loss == "pinball" and (several or isinstance(quantile, Real))
         ):
-            raise ValueError(f"quantile is {quantile!r}; give a level, with loss='pinball'")
+            raise InputError(
+                "quantile",
+                Message(f"is {quantile!r}; give a level, with ", Setting("loss", "pinball")),
+            )
         if classes is not None and self.loss != "log":
-            raise ValueError(f"classes goes with loss='log', not {self.loss!r}; leave out one")
+            raise InputError(
+                "classes",
+                Message(
+                    "goes with ", Setting("loss", "log"), f", not {self.loss!r}; leave out one"
+                ),
+            )
         self._parts: Parts | None = Parts.of_levels(quantile) if several else None
         level = 0.5 if quantile is None or several else float(quantile)
         self.quantile: Any = level if self.loss == "pinball" else None
@@ -361,9 +369,10 @@ class Combiner(SequentialModel):
             records, logged = self._core.recall([period[0]], [period[1]])
             if logged[0]:
                 return records[0, 1:]  # type: ignore[no-any-return]
-        raise ValueError(
-            f"forecasts is None and none are on record for time {time!r}; give the forecasts, or "
-            "record them first with update(None, forecasts, time=...)"
+        raise InputError(
+            "forecasts",
+            f"is None and none are on record for time {time!r}; give the forecasts, or "
+            "record them first with update(None, forecasts, time=...)",
         )
 
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
@@ -395,7 +404,7 @@ class Combiner(SequentialModel):
         experts, spare = divmod(columns.count, len(parts) or 1)
         prior = np.ones(experts) if self._prior is None else self._prior.values
         if len(prior) != experts or spare:
-            raise ValueError(f"prior has {len(prior)} weights for {experts} experts")
+            raise InputError("prior", f"has {len(prior)} weights for {experts} experts")
         settings = self.rule.to_core(self.loss, self._scoring.quantile)
         levels, classes = ((), len(parts)) if self.classes else (parts, 0)
         return _core.mix.Combiner(settings, prior, self.max_history or 0, levels, classes)
@@ -440,9 +449,10 @@ def _refuse_panel(outcomes: Data, forecasts: Data, time: Any) -> None:
         if time is not None or index is None or index.nlevels < 2 or data.times is index:
             continue
         if not (index.droplevel(0) if data.times is None else data.times).is_unique:
-            raise ValueError(
-                f"{data.argument} has a MultiIndex in which times repeat, as for several series; "
-                "give one frame with the outcomes and the forecasts to analogon.combine_panel"
+            raise InputError(
+                data.argument,
+                "has a MultiIndex in which times repeat, as for several series; "
+                "give one frame with the outcomes and the forecasts to analogon.combine_panel",
             )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +10,10 @@ import numpy as np
 
 from analogon._combiner.model import Combiner, check_values
 from analogon._combiner.results import CombinerResult
+from analogon._data.errors import InputError, Message, Row, about_column
 from analogon._data.inputs import Columns, Data, Integers, read_count, read_series
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Stamps, read_stamps
+from analogon._data.stamps import Stamps, column_stamps
 from analogon.rules import Rule
 
 if TYPE_CHECKING:
@@ -89,17 +89,17 @@ def combine_panel(
     """
     model = Combiner(rule, loss, quantile=quantile, prior=prior)
     if model._parts is not None:
-        raise ValueError(f"quantile is {quantile!r}; give a panel one level at a time")
+        raise InputError("quantile", f"is {quantile!r}; give a panel one level at a time")
     delay = read_count(delay, "delay", 0)
     table, ids, time = _with_roles(frame, id, time)
     cutoff = "cutoff" if cutoff is None and "cutoff" in table.columns else cutoff
     if cutoff is not None and delay:
-        raise ValueError(f"delay is {delay}, but {cutoff!r} says what was known; give only one")
+        raise InputError("delay", f"is {delay}, but {cutoff!r} says what was known; give only one")
     roles = [*ids, time, target, *([] if cutoff is None else [cutoff])]
     names = _forecast_names(table, forecasts, roles, model._labels is not None)
 
     series, keys = _numbered(table, ids)
-    stamps = read_stamps(table.get_column(time).to_native(), f"frame, column {time!r}")
+    stamps = column_stamps(table.get_column(time).to_native(), "frame", time)
     issued = None if cutoff is None else _cutoffs(table, cutoff, stamps)
     order = np.lexsort((*([] if issued is None else [issued]), stamps.instants, series))
     _refuse_repeats(order, series, stamps, issued, keys)
@@ -113,7 +113,8 @@ def combine_panel(
     y = model._coded(read_series(table.get_column(target).to_native(), "target", labels=labelled))
     given: Data = model._read(table.select(nw.col(*names)).to_native())
     core = model._new_core(Columns(len(names)))
-    check_values(core, replace(y, argument=f"frame, column {target!r}"), given)
+    with about_column("frame", target, instead_of="target"):
+        check_values(core, y, given)
     back = np.argsort(order)
     mixed, weights = core.run_panel(
         y.values[order], given.values[order], series[order], *schedule, bool(pooled)
@@ -145,7 +146,9 @@ def _with_roles(frame: Any, id: Any, time: Any) -> tuple[nw.DataFrame[Any], list
     table = nw.from_native(frame, pass_through=True)
     table = table.collect() if isinstance(table, nw.LazyFrame) else table
     if not isinstance(table, nw.DataFrame) or table.is_empty():
-        raise ValueError("frame is empty, or is no frame; give a pandas or polars frame with rows")
+        raise InputError(
+            "frame", "is empty, or is no frame; give a pandas or polars frame with rows"
+        )
     if time is None:
         dated = [name for name in levels if table.schema[name].is_temporal()]
         time = "ds" if "ds" in table.columns or not levels else (dated or levels)[-1]
@@ -165,14 +168,15 @@ def _forecast_names(
         names = [given] if isinstance(given, str) else list(given)
     for place, name in enumerate(listed := [*roles, *names]):
         if name not in table.columns:
-            raise ValueError(
-                f"frame has no column {name!r}; it has {table.columns[:12]}. Name its columns with "
-                "id=, time=, target= and forecasts="
+            raise InputError(
+                "frame",
+                f"has no column {name!r}; it has {table.columns[:12]}. Name its columns with "
+                "id=, time=, target= and forecasts=",
             )
         if name in listed[:place]:
-            raise ValueError(f"the column {name!r} is given twice; give each column one role")
+            raise InputError("frame", "is given twice; give each column one role", column=name)
     if not names:
-        raise ValueError("frame has no column of forecasts; give one for each expert")
+        raise InputError("frame", "has no column of forecasts; give one for each expert")
     return list(names)
 
 
@@ -182,7 +186,9 @@ def _numbered(table: nw.DataFrame[Any], ids: list[Any]) -> tuple[Integers, list[
     for name, column in zip(ids, columns, strict=True):
         blank = column.is_null() | column.is_nan() if column.dtype.is_float() else column.is_null()
         if (nameless := blank.to_numpy()).any():
-            raise ValueError(f"frame, row {nameless.argmax()}, has no {name!r}; give every row one")
+            raise InputError(
+                "frame", f"has no {name!r}; give every row one", int(nameless.argmax())
+            )
     cells = [column.to_list() for column in columns]
     each = cells[0] if len(cells) == 1 else list(zip(*cells, strict=True))
     keys = sorted(set(each), key=repr)
@@ -191,14 +197,14 @@ def _numbered(table: nw.DataFrame[Any], ids: list[Any]) -> tuple[Integers, list[
 
 
 def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Stamps) -> Integers:
-    own = read_stamps(table.get_column(name).to_native(), f"frame, column {name!r}")
+    own = column_stamps(table.get_column(name).to_native(), "frame", name)
     if own.clock.kind != times.clock.kind:
-        raise ValueError(f"{name!r} holds {own.clock.kind}; give {times.clock.kind}, as the time")
+        fault = f"holds {own.clock.kind}; give {times.clock.kind}, as the time"
+        raise InputError("frame", fault, column=name)
     if (late := own.instants >= times.instants).any():
-        raise ValueError(
-            f"frame, row {late.argmax()}, has a {name!r} that is not before its time; give the "
-            "last time whose outcome was known"
-        )
+        advice = "give the last time whose outcome was known"
+        fault = f"has a {name!r} that is not before its time; {advice}"
+        raise InputError("frame", fault, int(late.argmax()))
     return own.instants
 
 
@@ -208,10 +214,11 @@ def _refuse_repeats(
     columns = [column[order] for column in (series, stamps.instants, issued) if column is not None]
     if (same := np.logical_and.reduce([c[1:] == c[:-1] for c in columns])).any():
         first, second = order[same.argmax() :][:2]
-        raise ValueError(
-            f"series {keys[series[first]]!r} has {stamps.clock.text(stamps.instants[first])} "
-            f"twice, in row {first} and row {second}; give each time once, or once for each cutoff"
-        )
+        time = stamps.clock.text(stamps.instants[first])
+        fault = f"has {time} twice for the series {keys[series[first]]!r}, in "
+        rows = Row("frame", first), " and ", Row("frame", second)
+        advice = "; give each time once, or once for each cutoff"
+        raise InputError("frame", Message(fault, *rows, advice))
 
 
 def _known_after(series: Integers, times: Integers, delay: int) -> Integers:

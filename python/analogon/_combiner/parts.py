@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from analogon._classifier.classes import declared_classes
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Data, library_of, read_row, read_table
 
 _LEVEL = re.compile(r"(.*?)[\s_:/-]*q?(0?\.\d+)")
@@ -30,14 +31,14 @@ class Parts:
         given = list(levels)
         valid = all(isinstance(level, Real) and 0 < float(level) < 1 for level in given)
         if not (given and valid and all(low < high for low, high in pairwise(given))):
-            raise ValueError(f"quantile is {levels!r}; give rising levels between 0 and 1")
+            raise InputError("quantile", f"is {levels!r}; give rising levels between 0 and 1")
         return Parts(tuple(round(float(level), 12) for level in given), False)
 
     @staticmethod
     def of_classes(classes: Any) -> "Parts":
         """From the `classes=` argument."""
         if len(labels := declared_classes(classes)) < 2:
-            raise ValueError(f"classes is {classes!r}; give at least two")
+            raise InputError("classes", f"is {classes!r}; give at least two")
         return Parts(labels, True)
 
     @property
@@ -73,10 +74,11 @@ class Parts:
         pairs = []
         for name in names:
             if (pair := self._split(name)) is None:
-                raise ValueError(
-                    f"forecasts has the column {name!r}; name each for its expert and its "
+                raise InputError(
+                    "forecasts",
+                    f"has the column {name!r}; name each for its expert and its "
                     f"{'class' if self.are_classes else 'level'}, as in 'ets {self.titles[0]}' or "
-                    f"('ets', {self.names[0]!r}), or give a dict with a table for each expert"
+                    f"('ets', {self.names[0]!r}), or give a dict with a table for each expert",
                 )
             pairs.append(pair)
         return pairs
@@ -104,15 +106,16 @@ class Parts:
         parts = self.names if numbered else [self._part(name) for name in data.names or ()]
         found = {part: place for place, part in enumerate(parts) if part is not None}
         if len(found) < len(self.names) or len(parts) != data.values.shape[-1]:
-            raise ValueError(
-                f"{argument} has {list(data.names) if data.names else data.values.shape[-1]} as "
-                f"its columns; give one for each of {list(self.names)}"
+            raise InputError(
+                argument,
+                f"has {list(data.names) if data.names else data.values.shape[-1]} as "
+                f"its columns; give one for each of {list(self.names)}",
             )
         cells = {(expert, part): data.values[..., place] for part, place in found.items()}
         if row or data.times is None:
             return {key: cell.item() if row else cell for key, cell in cells.items()}
         if data.index is None:
-            raise ValueError(f"{argument} has a column of dates; drop it, and give them as time=")
+            raise InputError(argument, "has a column of dates; drop it, and give them as time=")
         return {key: data.library.Series(cell, data.times) for key, cell in cells.items()}
 
     def read(self, given: Any, columns: Columns | None, *, row: bool) -> Data:
@@ -128,9 +131,10 @@ class Parts:
         elif not library_of(given):
             cube = np.asarray(given, object if isinstance(given, list | tuple) else None)
             if cube.ndim != (2 if row else 3) or cube.shape[-1] != len(self.names):
-                raise ValueError(
-                    f"forecasts has shape {cube.shape}; give "
-                    f"({'' if row else 'rows, '}experts, {len(self.names)})"
+                raise InputError(
+                    "forecasts",
+                    f"has shape {cube.shape}; give "
+                    f"({'' if row else 'rows, '}experts, {len(self.names)})",
                 )
             given = cube.reshape(*cube.shape[:-2], cube.shape[-2] * cube.shape[-1])
         data = (read_row if row else read_table)(given, "forecasts")
@@ -139,7 +143,7 @@ class Parts:
         count = data.values.shape[-1]
         if count % len(self.names) or (columns is not None and count != columns.count):
             wanted = f"{columns.count}, as before" if columns else f"{len(self.names)} an expert"
-            raise ValueError(f"forecasts has {count} columns; give {wanted}")
+            raise InputError("forecasts", f"has {count} columns; give {wanted}")
         return data
 
     def _in_order(self, data: Data, columns: Columns | None) -> Data:
@@ -149,11 +153,12 @@ class Parts:
         experts = self.experts(columns) if columns and known else {e: None for e, _ in places}
         wanted = [(expert, part) for expert in experts for part in self.names]
         if lacking := [pair for pair in wanted if pair not in places]:
-            raise ValueError(
-                f"forecasts has no column for {lacking[0]!r}; give one, with NaN where it is absent"
+            raise InputError(
+                "forecasts",
+                f"has no column for {lacking[0]!r}; give one, with NaN where it is absent",
             )
         order = [places[pair] for pair in wanted]
         if spare := sorted(set(range(len(names))).difference(order)):
-            raise ValueError(f"forecasts has the unknown or repeated column {names[spare[0]]!r}")
+            raise InputError("forecasts", f"has the unknown or repeated column {names[spare[0]]!r}")
         values = np.ascontiguousarray(data.values[..., order])
         return replace(data, values=values, names=known or tuple(names[place] for place in order))

@@ -8,10 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._data.errors import InputError
+from analogon._data.errors import InputError, Message, Row
 from analogon._data.inputs import Data, Integers, check_same_order
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Stamps, read_stamps
+
+_ABOUT_AN_INDEX = (
+    ". The index looks like time: convert it, as with pandas.to_datetime or pandas.PeriodIndex, "
+    "or pass time=, or sort one series oldest first and drop it"
+)
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Batch:
     arrays: tuple[Any, ...]  # one per input; None where the input was None
     stamps: Stamps | None
     layout: Layout
+    order: Integers | None  # the place that each row had in the input; None if it has not moved
 
     def __len__(self) -> int:
         return len(self.arrays[0])
@@ -57,11 +63,10 @@ def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Stamps, Intege
         stamps = stamps[order]
         if (repeats := np.flatnonzero(stamps.instants[1:] == stamps.instants[:-1])).size:
             at = repeats[0]
-            raise InputError(
-                argument,
-                f"has {stamps.clock.text(stamps.instants[at])} twice, in rows "
-                f"{order[at]} and {order[at + 1]}; give each time once",
-            )
+            time = stamps.clock.text(stamps.instants[at])
+            both = Row(argument, order[at]), " and ", Row(argument, order[at + 1])
+            fault = Message(f"has {time} twice, in ", *both, "; give each time once")
+            raise InputError(argument, fault)
     return stamps, order
 
 
@@ -93,8 +98,7 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
                 raise
             raise InputError(
                 error.argument,
-                f"{error.fault}. The index looks like time: convert it, as with pandas.to_datetime "
-                "or pandas.PeriodIndex, or pass time=, or sort one series oldest first and drop it",
+                Message(error.fault, _ABOUT_AN_INDEX),
                 error.row,
             ) from None
     orders = {id(data): order for data in given}
@@ -112,7 +116,8 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
     if index is not None and time is not None:
         index = lead.library.Index(times)
     layout = Layout(lead.library, index, times, lead.time_column if time is None else None)
-    return Batch(tuple(None if data is None else ordered(data) for data in inputs), stamps, layout)
+    arrays = tuple(None if data is None else ordered(data) for data in inputs)
+    return Batch(arrays, stamps, layout, order)
 
 
 def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:

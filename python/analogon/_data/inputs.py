@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._data.errors import InputError
+from analogon._data.errors import InputError, Message
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -54,7 +54,7 @@ class Data:
         if np.count_nonzero(bad):
             position = np.unravel_index(np.argmax(bad), bad.shape)
             value = self.values.item(position)
-            raise self.error(f"is {value!r}; {advice}", *map(int, position))
+            raise self.error(Message(f"is {value!r}; ", advice), *map(int, position))
 
 
 @dataclass(frozen=True)
@@ -178,9 +178,10 @@ def check_same_order(indexes: Mapping[str, Any]) -> None:
             and len(index) == len(expected)
             and index.isin(expected).all()
         ):
-            raise ValueError(
-                f"{name} has the index of {first} in another order; put both in time order, or "
-                "give arrays to pair the rows by position"
+            raise InputError(
+                name,
+                f"has the index of {first} in another order; put both in time order, or "
+                "give arrays to pair the rows by position",
             )
 
 

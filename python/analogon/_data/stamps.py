@@ -6,6 +6,7 @@ They differ only in a time zone.
 
 import datetime as dt
 import sys
+from collections.abc import Hashable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._data.errors import InputError
+from analogon._data.errors import InputError, about_column
 from analogon._data.inputs import Integers, is_null
 
 _EPOCH = dt.datetime(1970, 1, 1)
@@ -214,6 +215,12 @@ def read_stamps(times: Any, argument: str = "time") -> Stamps:
     return Stamps(
         walls, walls, INTEGERS if array.dtype.kind == "i" else Clock("dates", None, period)
     )
+
+
+def column_stamps(times: Any, argument: str, column: Hashable) -> Stamps:
+    """`read_stamps` for a column of a frame, which an error names."""
+    with about_column(argument, column, instead_of="time"):
+        return read_stamps(times)
 
 
 def _read_singly(times: list[Any], argument: str) -> Stamps:

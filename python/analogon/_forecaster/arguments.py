@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns
 
 MAX_QUANTILES = 999
@@ -18,7 +19,7 @@ def _several(given: Any, argument: str, most: int) -> list[Any]:
     )
     values = [] if given is None else [given] if one else list(islice(given, most + 1))
     if len(values) > most:
-        raise ValueError(f"{argument} has more than {most:,} values; give no more than that")
+        raise InputError(argument, f"has more than {most:,} values; give no more than that")
     return values
 
 
@@ -28,9 +29,10 @@ def _is_number(value: Any) -> bool:
 
 def _read_season(period: Any) -> float:
     if not _is_number(period) or not (period == 1 or 2 <= period <= _core.forecast.MAX_SEASON):
-        raise ValueError(
-            f"season is {period!r}; give a number of rows, 2 to {_core.forecast.MAX_SEASON:,}, or "
-            "1 for none"
+        raise InputError(
+            "season",
+            f"is {period!r}; give a number of rows, 2 to {_core.forecast.MAX_SEASON:,}, or "
+            "1 for none",
         )
     return int(period) if period == int(period) else float(period)
 
@@ -53,9 +55,9 @@ def read_bounds(bounds: Any) -> tuple[float | None, float | None] | None:
         low, high = (None if end is None else float(end) for end in pair)
         if low is None or high is None or low < high:
             return None if low is None and high is None else (low, high)
-    raise ValueError(
-        f"bounds is {bounds!r}; give a low bound and a higher one, such as (0, 100); either may "
-        "be None"
+    raise InputError(
+        "bounds",
+        f"is {bounds!r}; give a low bound and a higher one, such as (0, 100); either may be None",
     )
 
 
@@ -64,9 +66,10 @@ def read_levels(quantiles: Any) -> tuple[float, ...]:
     levels = _several(quantiles, "quantiles", MAX_QUANTILES)
     valid = all(isinstance(q, Real) and 1e-6 <= float(q) <= 1 - 1e-6 for q in levels)
     if not valid or len(set(levels)) < len(levels):
-        raise ValueError(
-            f"quantiles is {quantiles!r}; give distinct levels strictly between 0 and 1, "
-            "such as (0.05, 0.95)"
+        raise InputError(
+            "quantiles",
+            f"is {quantiles!r}; give distinct levels strictly between 0 and 1, "
+            "such as (0.05, 0.95)",
         )
     return tuple(map(float, levels))
 
@@ -75,7 +78,7 @@ def read_past_only(past_only: Any) -> tuple[Hashable, ...]:
     """Column names or positions."""
     columns = _several(past_only, "past_only", 100_000)
     if not all(isinstance(c, Hashable) and not isinstance(c, bool) for c in columns):
-        raise ValueError(f"past_only is {past_only!r}; give names or positions of columns of X")
+        raise InputError("past_only", f"is {past_only!r}; give names or positions of columns of X")
     return tuple(int(c) if isinstance(c, Integral) else c for c in columns)
 
 
@@ -89,6 +92,8 @@ def past_only_flags(past_only: tuple[Hashable, ...], columns: Columns) -> list[b
             has = (
                 f"the columns {list(places)[:8]}" if places else f"{columns.count} unnamed columns"
             )
-            raise ValueError(f"past_only has {column!r}, but X has {has}; give names or positions")
+            raise InputError(
+                "past_only", f"has {column!r}, but X has {has}; give names or positions"
+            )
         flags[place] = True
     return flags

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.errors import Message
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import moment_name, printable
 from analogon._data.timeline import Timeline
@@ -64,12 +65,16 @@ class ForecastExplanation:
     _stretches: Floats = field(kw_only=True)  # the present, then matches, each up to its own row
 
     def __repr__(self) -> str:
+        return self.summary()
+
+    def summary(self, first_row: int = 0) -> str:
+        """As text. Rows without a time are counted from `first_row`."""
         return "\n".join(
             [
                 f"Prediction {self.prediction:.6g} for {self._when()}.",
                 *self._part_lines(),
                 *self._lender_lines(),
-                *self._precedent_lines(),
+                *self._precedent_lines(first_row),
                 *self._expert_lines(),
             ]
         )
@@ -107,10 +112,10 @@ class ForecastExplanation:
             named = (f"{printable(name)} ({share:.0%})" for name, share in self.lenders.items())
             yield f"Its season is borrowed from other series, most from {', '.join(named)}."
 
-    def _precedent_lines(self) -> Iterator[str]:
+    def _precedent_lines(self, first_row: int) -> Iterator[str]:
         if self.matcher is not None:
             yield f"Of the {len(self.rows):,} past moments that it draws on, these count most:"
-        for at, name in enumerate(self._moments(_LISTED)):
+        for at, name in enumerate(self._moments(_LISTED, first_row)):
             outcome, weight = self._spelled(self.outcomes[at]), self.match_weights[at]
             yield f"  At {name} it was {outcome} (weight {weight:.0%})."
 
@@ -126,9 +131,9 @@ class ForecastExplanation:
             for name in awake[:_LISTED]:
                 yield f"  {name:{width}}  {self.weights[name]:7.1%}  {self.forecasts[name]:.6g}"
 
-    def _moments(self, count: int) -> list[str]:
+    def _moments(self, count: int, first_row: int = 0) -> list[str]:
         times = self.times or [None] * len(self.rows)
-        return list(map(moment_name, self.rows[:count], times))
+        return list(map(moment_name, self.rows[:count] + first_row, times))
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draws the parts beside the precedents, and returns the axes of the precedents.
@@ -156,7 +161,7 @@ class ForecastExplanation:
         from analogon._plots.forecast import waterfall
 
         if not self.parts:
-            raise ValueError(f"the parts need the prior; {USE_PRIOR}")
+            raise ValueError(Message("the parts need the prior; ", USE_PRIOR))
         return waterfall(self._told_parts(), self.prediction, self._spelled, ax)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon._data.batch import gather
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_table
 from analogon._data.stamps import Stamps
 from analogon._data.timeline import Timeline
@@ -27,10 +28,14 @@ def read_ahead(
     names = columns.names and tuple(columns.names[place] for place in known)
     if given is None:
         if len(known):
-            raise ValueError(
-                f"{argument} is missing, and the model has learnt from {len(known)} inputs "
-                f"known ahead{f' ({names!r})' if names and len(names) < 9 else ''}; give their "
-                "values, with NaN where one is unknown, or name them in past_only="
+            raise InputError(
+                argument,
+                Message(
+                    f"is missing, and the model has learnt from {len(known)} inputs "
+                    f"known ahead{f' ({names!r})' if names and len(names) < 9 else ''}; give their "
+                    "values, with NaN where one is unknown, or name them in ",
+                    Setting("past_only"),
+                ),
             )
         return Data(
             argument, np.full((columns.count,) if rows is None else (rows, columns.count), np.nan)
@@ -71,17 +76,21 @@ def rows_for(
     values: Floats = batch.arrays[0]
     if batch.stamps is not None and timeline is not None:
         timeline.check(batch.stamps.clock)
-        places = _places(batch.stamps, count, timeline, kept)
+        places = _places(table.argument, batch.stamps, count, timeline, kept)
         values = np.where(places[:, np.newaxis] < 0, np.nan, values[places])
     if not count <= len(values) <= max(count, most):
-        raise ValueError(
-            f"{table.argument} has {len(values)} rows for a forecast of {count}; give one row for "
-            "each period ahead, or a shorter horizon="
+        raise InputError(
+            table.argument,
+            Message(
+                f"has {len(values)} rows for a forecast of {count}; give one row for "
+                "each period ahead, or a shorter ",
+                Setting("horizon"),
+            ),
         )
     return values[:count]
 
 
-def _places(stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Integers:
+def _places(argument: str, stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Integers:
     """Of the coming periods among the stamps; -1 for a holiday, in a series that has had some."""
     wanted = timeline.upcoming(kept.stop, count)
     if wanted is None:  # with no calendar, the next rows are those after the last
@@ -95,10 +104,11 @@ def _places(stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Inte
             places[holidays], absent = -1, absent & ~holidays
     if (lacking := np.flatnonzero(absent)).size:
         text = timeline.clock.text
-        raise ValueError(
-            f"the forecast is for {text(wanted[0])} to {text(wanted[-1])}, and X has no row for "
-            f"{text(wanted[lacking[0]])}: its times run from {text(stamps.instants[0])} to "
+        raise InputError(
+            argument,
+            f"has no row for {text(wanted[lacking[0]])}: the forecast is for {text(wanted[0])} to "
+            f"{text(wanted[-1])}, and its times run from {text(stamps.instants[0])} to "
             f"{text(stamps.instants[-1])}; give inputs for the forecast's periods, with NaN "
-            "where they are unknown"
+            "where they are unknown",
         )
     return places

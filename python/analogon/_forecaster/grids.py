@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from analogon import _core
+from analogon._data.errors import InputError, Remedy
 from analogon.experts import (
     MAX_EXPERTS,
     Analogue,
@@ -21,7 +22,7 @@ from analogon.experts import (
     Smoothing,
 )
 
-USE_PRIOR = "use experts='auto', or add experts.Prior() to the experts"
+USE_PRIOR = Remedy("prior", "use experts='auto', or add experts.Prior() to the experts")
 
 _WINDOWS = (1, 2, 3, 4, 5)
 _REFERENCE: dict[type[Grid], Grid] = {
@@ -56,13 +57,14 @@ def grids_for(experts: Any) -> tuple[Grid, ...]:
         elif type(part) in _REFERENCE:
             grids.append(_completed(part))
         else:
-            raise ValueError(
-                f"experts has {part!r}; give {', '.join(map(repr, PRESETS))}, or grids from "
-                f"analogon.experts: {', '.join(family.__name__ for family in _REFERENCE)}"
+            raise InputError(
+                "experts",
+                f"has {part!r}; give {', '.join(map(repr, PRESETS))}, or grids from "
+                f"analogon.experts: {', '.join(family.__name__ for family in _REFERENCE)}",
             )
     count = sum(max(len(_windows(grid)), 1) * max(len(_levels(grid)), 1) for grid in grids)
     if count > MAX_EXPERTS:
-        raise ValueError(f"experts has {count:,} experts; give at most {MAX_EXPERTS:,}")
+        raise InputError("experts", f"has {count:,} experts; give at most {MAX_EXPERTS:,}")
     return tuple(dict.fromkeys(grids))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers, library_of
 from analogon._data.stamps import read_stamp
 
@@ -44,11 +45,11 @@ def read_holidays(given: Any) -> Holidays | None:
     for time, name in _pairs(given):
         _, wall, clock = read_stamp(time, "a date in holidays")
         if not (clock.dates and wall // _DAY in _DAYS and isinstance(name, str) and name):
-            raise ValueError(f"holidays has {time!r} named {name!r}; {_ADVICE}")
+            raise InputError("holidays", f"has {time!r} named {name!r}; {_ADVICE}")
         day = _EPOCH + dt.timedelta(wall // _DAY)
         dated[day] = min(str(name), dated.get(day, str(name)))
     if not dated:
-        raise ValueError(f"holidays has no dates; {_ADVICE}")
+        raise InputError("holidays", f"has no dates; {_ADVICE}")
     return dict(sorted(dated.items()))
 
 
@@ -64,9 +65,9 @@ def _pairs(given: Any) -> list[tuple[Any, Any]]:
         if data.times is not None and len(texts) == 1:
             times = data.times.to_pylist() if hasattr(data.times, "to_pylist") else data.times
             return list(zip(times, texts[0], strict=True))
-    raise ValueError(
-        f"holidays is a {type(given).__name__} without one column of dates and one of names; "
-        + _ADVICE
+    raise InputError(
+        "holidays",
+        f"is a {type(given).__name__} without one column of dates and one of names; " + _ADVICE,
     )
 
 
@@ -86,7 +87,7 @@ def _published(code: str, year: int) -> dict[dt.date, str]:
     except (NotImplementedError, TypeError):
         listed = ", ".join(list_supported_countries().get(country, ()))
         advice = f"the regions of {country} are {listed}" if listed else _ADVICE
-        raise ValueError(f"holidays is {code!r}, which is not known; {advice}") from None
+        raise InputError("holidays", f"is {code!r}, which is not known; {advice}") from None
     return {day: _REMARKS.sub("", min(found.get_list(day), key=_is_observed)) for day in found}
 
 

@@ -1,6 +1,6 @@
 """How rows reach a Forecaster's core: labels, holidays, changes of the clock and corrections."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from math import nan
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from analogon import _core
 from analogon._data.batch import Batch, Plan, gather
 from analogon._data.clock_changes import clock_changes, years_around
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_series, read_table
 from analogon._data.labels import Labels
 from analogon._data.stamps import Clock, Stamps, read_stamp, read_stamps
@@ -34,7 +35,11 @@ class Learner(SequentialModel):
     The core's inputs are the user's columns, with numbers for labels, and then the holidays'.
     """
 
-    _REMEDY = "give revise=True to relearn from the kept rows, or refit it on the corrected data"
+    _REMEDY = Message(
+        "give ",
+        Setting("revise", True),
+        " to relearn from the kept rows, or refit it on the corrected data",
+    )
     rule: Any
     past_only: Any
 
@@ -44,6 +49,13 @@ class Learner(SequentialModel):
         self._hidden = _HOLIDAY_PLACES if holidays else range(0)
         self._categories = {place: Category(Labels([NO_HOLIDAY])) for place in self._hidden}
         self._clock_years: tuple[int, int] | None = None  # whose changes the core has been told
+
+    @property
+    def categorical_inputs(self) -> tuple[Hashable, ...]:
+        """The names or positions of the columns of X that are taken as labels."""
+        with self._lock:
+            names = (self._columns.names or range(self._columns.count)) if self._columns else ()
+            return tuple(name for place, name in enumerate(names) if place in self._categories)
 
     def _past_only_flags(self, columns: Columns) -> list[bool]:
         raise NotImplementedError
@@ -61,7 +73,9 @@ class Learner(SequentialModel):
             return
         if x is None and y != y:
             if self._core is None and self.past_only:
-                raise ValueError("x is missing; give the first row's inputs, with NaN if unknown")
+                raise InputError(
+                    "x", "is missing; give the first row's inputs, with NaN if unknown"
+                )
             x = np.full(self._columns.count, nan) if self._core else None
         given = self._inputs(read_row, x, "x")
         time = self._time_of(time, given)
@@ -141,9 +155,10 @@ class Learner(SequentialModel):
         if given is not None:
             return reader(given, argument, self._columns, raw=True)  # type: ignore[no-any-return]
         if self._columns is not None and self._columns.count:
-            raise ValueError(
-                f"{argument} is missing, and the model has learnt from {self._columns.count} "
-                "columns of side information; give them, with NaN where one is unknown"
+            raise InputError(
+                argument,
+                f"is missing, and the model has learnt from {self._columns.count} "
+                "columns of side information; give them, with NaN where one is unknown",
             )
         return None
 
@@ -182,8 +197,9 @@ class Learner(SequentialModel):
             table = replace(given, values=np.atleast_2d(given.values))
             text = np.zeros(table.values.shape, bool)
             text[:, place] = [isinstance(cell, str) for cell in table.values[:, place]]
-            need = "must be known ahead" if past_only[place] else f"needs the prior, so {USE_PRIOR}"
-            table.refuse(text, f"give numbers here: a column of text {need}")
+            prior = Message("needs the prior, so ", USE_PRIOR)
+            need = "must be known ahead" if past_only[place] else prior
+            table.refuse(text, Message("give numbers here: a column of text ", need))
         return found
 
     def _recall(self, rows: Integers) -> Floats:
@@ -295,9 +311,12 @@ class Learner(SequentialModel):
 
 def check_dates(clock: Clock | None, needed: bool) -> None:
     if needed and (clock is None or not clock.dates):
-        raise ValueError(
-            "holidays needs the dates of the rows, and they have none; give them dates, or leave "
-            "out holidays="
+        raise InputError(
+            "holidays",
+            Message(
+                "needs the dates of the rows, and they have none; give them dates, or leave out ",
+                Setting("holidays"),
+            ),
         )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from analogon import _core
 from analogon._data.batch import Batch, Plan
+from analogon._data.errors import InputError, Message
 from analogon._data.inputs import (
     Columns,
     Data,
@@ -105,9 +106,9 @@ class Forecaster(Learner):
         )
         self.bounds = arguments.read_bounds(bounds)
         if self.holidays and not self._has_prior():
-            raise ValueError(f"holidays needs the prior; {USE_PRIOR}")
+            raise InputError("holidays", Message("needs the prior; ", USE_PRIOR))
         if isinstance(self.rule, Randomized):
-            raise ValueError("rule is Randomized, which is for labels; give another, or none")
+            raise InputError("rule", "is Randomized, which is for labels; give another, or none")
         self._saved_flags: list[bool] | None = None
         self._library: str | None = None  # of the last run's frames, in which forecasts are given
 
@@ -162,7 +163,7 @@ class Forecaster(Learner):
         """
         with self._lock:
             if not self._has_prior():
-                raise ValueError(f"surprise needs the prior; {USE_PRIOR}")
+                raise ValueError(Message("surprise needs the prior; ", USE_PRIOR))
             core, inputs, _ = self._facing(x, time)
             return float(core.surprise(read_number(value, "value"), inputs[0]))
 

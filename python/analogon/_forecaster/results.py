@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Floats, read_count
 from analogon._data.outputs import Layout
 from analogon._data.stamps import read_stamps
@@ -92,7 +93,7 @@ class Forecast:
 
     def _joint(self, call: str) -> Floats:
         if not len(self._distributions):
-            raise ValueError(f"{call} needs the prior; {USE_PRIOR}")
+            raise ValueError(Message(f"{call} needs the prior; ", USE_PRIOR))
         return self._distributions
 
     def sample(self, count: int = 1000, seed: int | None = None) -> Floats:
@@ -108,7 +109,9 @@ class Forecast:
             or not isinstance(seed, int | np.integer)
             or not 0 <= seed < 2**64
         ):
-            raise ValueError(f"seed is {seed!r}; give a whole number from 0 to 2**64 - 1, or None")
+            raise InputError(
+                "seed", f"is {seed!r}; give a whole number from 0 to 2**64 - 1, or None"
+            )
         return _core.forecast.sample(steps, count, int(seed))
 
     def total(self, steps: int | None = None, *, quantiles: Any = None) -> Total:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import Stamps
 from analogon._data.timeline import BETWEEN, TOO_OLD, Timeline, differing, with_undated
@@ -53,10 +54,11 @@ def corrected(core: Any, timeline: Timeline, stamps: Stamps, sent: Floats) -> Re
             stamps.clock.dates,
         )
     if (homeless := np.flatnonzero(changed & ~placed)).size:
-        raise ValueError(
-            f"time {stamps.clock.text(stamps.instants[homeless[0]])} lies between two rows that "
+        raise InputError(
+            "time",
+            f"{stamps.clock.text(stamps.instants[homeless[0]])} lies between two rows that "
             "have no gap between them, and the model no longer has the time of every row; "
-            "correct it, or refit on the corrected data"
+            "correct it, or refit on the corrected data",
         )
     times = np.concatenate([times, added[undated & placed]])
     return Record(values, times[np.argsort(times[:, 0])])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._data.batch import Plan
+from analogon._data.errors import Message
 from analogon._data.inputs import Floats, read_count
 from analogon._data.outputs import Layout
 from analogon._forecaster.grids import USE_PRIOR
@@ -111,7 +112,7 @@ class ForecastRun:
     @cached_property
     def surprise(self) -> Any:
         if (surprises := self._made.surprises()) is None:
-            raise ValueError(f"surprise needs the prior; {USE_PRIOR}")
+            raise ValueError(Message("surprise needs the prior; ", USE_PRIOR))
         return self._layout.series(self._plan.pick(surprises).copy(), "surprise")
 
     @property

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from analogon._data.inputs import Floats, Integers, read_count
 from analogon._data.outputs import printable
 from analogon._data.stamps import read_stamps
-from analogon._panel.learnt import Learnt, name_of
+from analogon._panel.failures import name_of
+from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings, listed
 from analogon._panel.totals import groups_of
 

@@ -7,8 +7,9 @@ from typing import Any
 from analogon._data.inputs import Floats, Integers
 from analogon._forecaster.explanation import ForecastExplanation, explanation_of
 from analogon._forecaster.holidays import SPACINGS, holiday_names
+from analogon._panel.failures import name_of
 from analogon._panel.future import Future
-from analogon._panel.learnt import Learnt, name_of
+from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings
 from analogon._panel.table import NO_TIME
 from analogon._panel.workers import Lone
@@ -38,13 +39,13 @@ def explained(settings: Settings, learnt: Learnt, future: Future) -> ForecastExp
         coming = lone.coming
         if coming and len(inputs) == 1:
             coming = {name: column[0] for name, column in coming.items()}
-        return lone.fitted(copy.copy(settings.lone)).explain(coming, step=len(inputs))
+        return lone.fitted(copy.copy(settings.forecaster)).explain(coming, step=len(inputs))
     holidays: list[Any] = []
     last = int(future.instants[0, -1])
-    if settings.lone.holidays:
+    if settings.forecaster.holidays:
         earlier = learnt.core.calendar(series).latest(SPACINGS)[1]
         walls = future.walls[0] if last != NO_TIME else earlier
-        names = holiday_names(settings.lone.holidays, walls, earlier)[-1]
+        names = holiday_names(settings.forecaster.holidays, walls, earlier)[-1]
         holidays = [name if last != NO_TIME else None for name in names]
     found = explanation_of(
         _Member(learnt, future), inputs, learnt.timeline(series), settings.inputs, holidays

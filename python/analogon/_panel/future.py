@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Data, Floats, Integers
 from analogon._data.stamps import Stamps
 from analogon._data.timeline import Timeline
 from analogon._forecaster.future import rows_for
+from analogon._panel.failures import Failures
 from analogon._panel.learnt import Learnt
 from analogon._panel.long_frame import LongFrame, as_frame
 from analogon._panel.settings import Settings, check_has
@@ -23,7 +25,7 @@ class Future:
     instants: Integers  # NO_TIME without a regular calendar
     walls: Integers
     inputs: Floats
-    failures: dict[int, str]
+    failures: Failures
 
     def only(self, places: Integers) -> "Future":
         """Of those of its series, which have not failed."""
@@ -44,7 +46,7 @@ def coming(settings: Settings, learnt: Learnt, series: Integers, steps: int) -> 
         calendar = first >= 0 and Timeline(learnt.clock, learnt.core.calendar(first))
         if calendar and (times := calendar.upcoming(calendar.core.end(), steps)) is not None:
             instants[place] = times
-            walls[place] = learnt.clock.walls(times) if settings.lone.holidays else NO_TIME
+            walls[place] = learnt.clock.walls(times) if settings.forecaster.holidays else NO_TIME
     failures = learnt.failures
     return Future(
         series,
@@ -101,9 +103,13 @@ def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) 
     """With the inputs of a frame, matched by id and time."""
     ahead = list(filter(settings.known_ahead, settings.inputs))
     if given is None and ahead:
-        raise ValueError(
-            f"inputs has {ahead[0]!r}, but future is missing; give a frame of the coming values, "
-            "or name the column in past_only="
+        raise InputError(
+            "inputs",
+            Message(
+                f"has {ahead[0]!r}, but future is missing; give a frame of the coming values, "
+                "or name the column in ",
+                Setting("past_only"),
+            ),
         )
     if given is None:
         return future
@@ -128,18 +134,18 @@ def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) 
         if place in failures:
             continue
         if group < 0 or group in table.faults:
-            lacking = "future has no row for it; give its coming inputs, with NaN where unknown"
-            failures[place] = table.faults.get(group, lacking)
+            lacking = "has no row for it; give its coming inputs, with NaN where unknown"
+            failures[place] = table.faults.get(group) or InputError("future", lacking)
             continue
         own, timeline = rows.of_group(group), Timeline(learnt.clock, learnt.core.calendar(series))
         try:
             inputs[place] = rows_for(
-                Data("X", values[own]),
+                Data("future", values[own]),
                 rows.stamps[own],
                 found.shape[1],
                 timeline,
                 range(timeline.core.end()),
             )
-        except ValueError as error:
-            failures[place] = f"future: {error}"
+        except InputError as error:  # its rows are counted within the series
+            failures[place] = InputError("future", error.fault)
     return replace(future, inputs=inputs, failures=failures)

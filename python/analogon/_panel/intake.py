@@ -8,6 +8,7 @@ import numpy as np
 
 from analogon import _core
 from analogon._data.clock_changes import clock_changes, years_around
+from analogon._data.errors import InputError, Message, Row, Setting
 from analogon._data.inputs import Floats, Integers
 from analogon._data.labels import Labels
 from analogon._data.stamps import Clock, Stamps
@@ -16,21 +17,15 @@ from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories, Category
 from analogon._forecaster.holidays import NO_HOLIDAY, OFFSETS, names_around
 from analogon._forecaster.learning import check_dates
-from analogon._panel.learnt import Learnt, name_of, rank
-from analogon._panel.long_frame import Frame, Key, LongFrame, distinct, holds_labels
+from analogon._panel.failures import Failures, Key, failure_lines, name_of, rank
+from analogon._panel.learnt import Learnt
+from analogon._panel.long_frame import Frame, LongFrame, distinct, holds_labels
 from analogon._panel.settings import Settings, check_has
 from analogon._panel.table import tables_for
 
 _DAY = 86_400_000_000
 _HOLIDAY_DAYS = 50 * 366  # before and after the middle of the rows, that holidays are listed for
-_NAMED = 5  # failed series in one message
 _NONE = np.empty(0, np.int64)
-
-
-def failure_lines(keys: Sequence[Key], failures: dict[int, str]) -> str:
-    """Names the first few."""
-    places = sorted(failures, key=lambda place: rank(keys[place]))[:_NAMED]
-    return "\n".join(f"series {name_of(keys[at])!r}: {failures[at]}" for at in places)
 
 
 def taken(
@@ -40,7 +35,7 @@ def taken(
     threads: int,
     ended: Sequence[Any] = (),
     revise: bool = False,
-) -> tuple[Learnt, dict[int, str]]:
+) -> tuple[Learnt, Failures]:
     """The panel with these rows, not yet learnt, and the series that refused theirs."""
     settings.check_columns(frame.columns)
     table = LongFrame.grouped(frame, "frame", settings.ids)
@@ -100,12 +95,12 @@ def taken(
     ), failures
 
 
-def _all_failed(keys: Sequence[Key], failures: dict[int, str]) -> ValueError:
-    return ValueError("no series could take its rows:\n" + failure_lines(keys, failures))
+def _all_failed(keys: Sequence[Key], failures: Failures) -> ValueError:
+    return ValueError(Message("no series could take its rows:\n", failure_lines(keys, failures)))
 
 
 def _clock(settings: Settings, before: Learnt | None, clock: Clock) -> Clock:
-    check_dates(clock, settings.lone.holidays is not None)
+    check_dates(clock, settings.forecaster.holidays is not None)
     if before is None:
         return clock
     Timeline(before.clock, _core.timeline.Timeline(False)).check(clock)
@@ -122,9 +117,9 @@ def _categories(settings: Settings, before: Learnt | None, frame: Frame) -> Cate
         for place, name in enumerate(settings.inputs)
         if (category := holds_labels(frame.get_column(name)))
         and settings.known_ahead(name)
-        and settings.lone._has_prior()
+        and settings.forecaster._has_prior()
     }
-    hidden = range(-len(OFFSETS), 0) if settings.lone.holidays and settings.share else ()
+    hidden = range(-len(OFFSETS), 0) if settings.forecaster.holidays and settings.share else ()
     return found | {place: Category(Labels([NO_HOLIDAY])) for place in hidden}
 
 
@@ -162,10 +157,11 @@ def _traits(
             if varies.any() and names is None:
                 continue
             if varies.any() and before is None:
-                raise ValueError(
-                    f"traits has {name!r}, which varies within the series "
+                raise InputError(
+                    "traits",
+                    f"has {name!r}, which varies within the series "
                     f"{name_of(table.keys[table.places[np.argmax(varies)]])!r}; give columns that "
-                    "are constant in each series"
+                    "are constant in each series",
                 )
             for at in sorted(np.flatnonzero(own >= 0).tolist(), key=numbers.__getitem__):
                 column[numbers[at]] = labels.code(name_of(cells[own[at]]))
@@ -212,11 +208,11 @@ def _holidays(
     settings: Settings, labels: Categories, span: tuple[int, int], stamps: Stamps
 ) -> tuple[int, list[float]]:
     """The first day, and by day the holidays' numbers for daily and for weekly rows."""
-    if not (holidays := settings.lone.holidays):
+    if not (holidays := settings.forecaster.holidays):
         return 0, []
     middle = int(np.median(stamps.walls)) // _DAY
     first = max(span[0] // _DAY, middle - _HOLIDAY_DAYS)
-    last = min(span[1] // _DAY, middle + _HOLIDAY_DAYS) + 7 * (settings.lone.horizon + 1)
+    last = min(span[1] // _DAY, middle + _HOLIDAY_DAYS) + 7 * (settings.forecaster.horizon + 1)
     names = np.array(
         [names_around(holidays, day, gap) for day in range(first, last + 1) for gap in (1, 7)],
         object,
@@ -227,31 +223,31 @@ def _holidays(
 
 def _cause(
     settings: Settings, fault: _core.panel.Fault, stamps: Stamps, values: Floats, labels: Categories
-) -> str:
+) -> InputError:
     if fault.kind == "no outcome":
-        return (
-            f"frame, column {settings.target!r}, is missing in every row; give at least one value"
-        )
+        advice = "is missing in every row; give at least one value"
+        return InputError("frame", advice, column=settings.target)
     if fault.row < 0:
-        return "frame has times far beyond this series' last; correct them, or name it in ended="
+        advice = "has times far beyond this series' last; correct them, or name it in ended="
+        return InputError("frame", advice)
     time, zero = stamps.clock.text(stamps.instants[fault.row]), settings.absent == "zero"
     if fault.kind == "twice":
         advice = "sum the rows of each period first" if zero else "give each time once"
-        return f"frame has {time} twice, in rows {fault.row} and {fault.other}; {advice}"
+        rows = Row("frame", fault.row), " and ", Row("frame", fault.other)
+        return InputError("frame", Message(f"has {time} twice, in ", *rows, f"; {advice}"))
     if fault.kind == "too far":
         advice = "add rows of 0 for the pause" if zero else "refit on the later rows"
-        return (
-            f"frame, row {fault.row}, has {time}, after a gap far beyond the span of the times "
-            f"before it; correct it, or {advice}"
-        )
+        gap = f"has {time}, after a gap far beyond the span of the times before it"
+        return InputError("frame", f"{gap}; correct it, or {advice}", fault.row)
 
     def shown(value: float) -> str:
         category = labels.get(fault.other - 1) if fault.other else None
         return repr(category.labels.known[int(value)] if category and value == value else value)
 
-    return (
-        f"frame, row {fault.row}, sends {time} again with "
-        f"{(settings.target, *settings.inputs)[fault.other]!r} changed from "
-        f"{'a gap' if fault.kind == 'filled' else shown(fault.before)} to "
-        f"{shown(float(values[fault.row, fault.other]))}; give revise=True to take the correction"
+    change = (
+        f"sends {time} again with {(settings.target, *settings.inputs)[fault.other]!r} changed "
+        f"from {'a gap' if fault.kind == 'filled' else shown(fault.before)} to "
+        f"{shown(float(values[fault.row, fault.other]))}; give "
     )
+    told = Message(change, Setting("revise", True), " to take the correction")
+    return InputError("frame", told, fault.row)

@@ -3,33 +3,22 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
 from analogon import _core
 from analogon._data import storage
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
+from analogon._data.labels import from_json, to_json
 from analogon._data.stamps import Clock, restored_clock
 from analogon._data.timeline import Timeline
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories
-from analogon._panel.long_frame import Key
+from analogon._panel.failures import Failures, Key, name_of, rank
 from analogon._panel.settings import Settings
 from analogon._panel.table import LIBRARIES, Tables
-
-
-def rank(key: Key) -> tuple[bool, list[tuple[str, Any]]]:
-    """Numbers come before text and other kinds, and a missing id last."""
-    return key is None, [
-        ("" if isinstance(part, Real) else type(part).__name__, part) for part in key or ()
-    ]
-
-
-def name_of(key: Key) -> Hashable:
-    """A series as the user names it."""
-    return key[0] if key and len(key) == 1 else key
 
 
 @dataclass(frozen=True)
@@ -38,7 +27,7 @@ class Learnt:
 
     core: _core.panel.Panel
     keys: list[Key]
-    failures: dict[int, str]  # why a series did not take its latest rows
+    failures: Failures  # why a series did not take its latest rows
     clock: Clock
     span: tuple[int, int]  # the first and the last local time ever sent
     categories: Categories  # of the inputs; those of the holidays are counted from the end
@@ -59,9 +48,10 @@ class Learnt:
         """Of a series that the user has named."""
         key = tuple(name) if isinstance(name, list | tuple) else (name,)
         if (place := self.places.get(None if name is None else key)) is None:
-            raise ValueError(
-                f"{argument} has {name!r}, which is no series of this panel; give an id such as "
-                f"{name_of(self.keys[0])!r}"
+            raise InputError(
+                argument,
+                f"has {name!r}, which is no series of this panel; give an id such as "
+                f"{name_of(self.keys[0])!r}",
             )
         return place
 
@@ -82,9 +72,10 @@ class Learnt:
         if name in ids:
             return [key and key[ids.index(name)] for key in self.keys]
         if name not in self.traits:
-            raise ValueError(
-                f"by has {name!r}; give columns that are constant in each series: "
-                f"{', '.join(map(repr, dict.fromkeys((*ids, *self.traits))))}"
+            raise InputError(
+                "by",
+                f"has {name!r}; give columns that are constant in each series: "
+                f"{', '.join(map(repr, dict.fromkeys((*ids, *self.traits))))}",
             )
         labels = (*self.traits[name], None)
         return [labels[code] for code in self.core.traits()[:, list(self.traits).index(name)]]
@@ -118,9 +109,12 @@ class Learnt:
             self.traits.items(),
             self.tables.kinds.items(),
         )
+        causes = self.failures.items()
         return {
             "labels": [tuple(part) for part in labels],
-            "failures": list(self.failures.items()),
+            "failures": [
+                [at, e.argument, str(e.fault), e.row, to_json(e.column)] for at, e in causes
+            ],
             "clock": list(self.clock),
             "span": list(self.span),
             "library": self.tables.library,
@@ -139,7 +133,10 @@ class Learnt:
         learnt = cls(
             core,
             list(keys),
-            {int(place): str(cause) for place, cause in facts["failures"]},
+            {
+                int(place): InputError(str(argument), str(fault), row, from_json(column))
+                for place, argument, fault, row, column in facts["failures"]
+            },
             clock,
             (first, last),
             found,

@@ -1,6 +1,6 @@
 """The columns of a long frame as arrays. A cell that cannot be read fails only its own series."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.frames import read_frame
 from analogon._data.inputs import Floats, Integers, check_distinct, read_number
 from analogon._data.labels import Labels
-from analogon._data.stamps import INTEGERS, Stamps, read_stamp, read_stamps
+from analogon._data.stamps import INTEGERS, Stamps, column_stamps, read_stamp
 from analogon._forecaster.categories import Category
+from analogon._panel.failures import Failures, Key
 
-Key = tuple[Hashable, ...] | None  # a series' values in the id columns; None if one is missing
 Frame = nw.DataFrame[Any]
 
 _CHUNK = 1 << 20  # rows that are Python objects at one time
@@ -30,9 +31,9 @@ def as_frame(given: Any, argument: str) -> Frame:
     frame = nw.from_native(given, pass_through=True)
     frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     if not isinstance(frame, nw.DataFrame):
-        raise ValueError(f"{argument} is a {type(given).__name__}; give a pandas or polars frame")
+        raise InputError(argument, f"is a {type(given).__name__}; give a pandas or polars frame")
     if frame.is_empty():
-        raise ValueError(f"{argument} has no rows; give at least one")
+        raise InputError(argument, "has no rows; give at least one")
     return nw.maybe_reset_index(frame)
 
 
@@ -63,8 +64,8 @@ def distinct(frame: Frame, names: Sequence[Any]) -> tuple[list[Key], Integers]:
             for key in dict.fromkeys(keys):
                 numbers.setdefault(key, len(numbers))
         except TypeError as error:
-            raise ValueError(
-                f"the column {names[0]!r} holds an {error}; give text or numbers"
+            raise InputError(
+                "frame", f"holds an {error}; give text or numbers", column=names[0]
             ) from None
         codes[begin : begin + _CHUNK] = np.fromiter(map(numbers.__getitem__, keys), np.int64)
     return list(numbers), np.repeat(codes, np.diff(heads, append=len(frame)))
@@ -88,7 +89,7 @@ class LongFrame:
     argument: str
     keys: list[Key]
     places: Integers  # of each row's key
-    faults: dict[int, str] = field(default_factory=dict)
+    faults: Failures = field(default_factory=dict)
 
     @staticmethod
     def grouped(frame: Frame, argument: str, ids: Sequence[Any]) -> "LongFrame":
@@ -96,8 +97,8 @@ class LongFrame:
         table = LongFrame(frame, argument, *distinct(frame, ids))
         if None in table.keys:
             place = table.keys.index(None)
-            row = np.argmax(table.places == place)
-            table.faults[place] = f"{argument}, row {row}, has no id; give every row one"
+            row = int(np.argmax(table.places == place))
+            table.faults[place] = InputError(argument, "has no id; give every row one", row)
         return table
 
     def _refuse(self, bad: NDArray[np.bool_], column: nw.Series[Any], advice: str) -> None:
@@ -105,16 +106,16 @@ class LongFrame:
         places, firsts = np.unique(self.places[rows], return_index=True)
         cells = column[rows[firsts]].to_list() if len(rows) else []
         for place, row, cell in zip(places.tolist(), rows[firsts].tolist(), cells, strict=True):
-            where = f"{self.argument}, row {row}, column {column.name!r},"
-            self.faults.setdefault(place, f"{where} is {cell!r}; {advice}")
+            fault = f"is {cell!r}; {advice}"
+            self.faults.setdefault(place, InputError(self.argument, fault, row, column.name))
 
     def times(self, name: Any) -> Stamps:
         """Each row's time; any, where one cannot be read."""
-        column, argument = self.frame.get_column(name), f"{self.argument}, column {name!r}"
+        column = self.frame.get_column(name)
         if column.dtype.is_temporal() or column.dtype.is_integer():
             timed = ~_missing(column)
             if timed.all():
-                return read_stamps(column.to_native(), argument)
+                return column_stamps(column.to_native(), self.argument, name)
             given, places = column[np.flatnonzero(timed)].to_native(), np.cumsum(timed) - 1
         else:
             keys, places = distinct(self.frame, [name])
@@ -124,7 +125,7 @@ class LongFrame:
         self._refuse(~timed, column, "give a date, an ISO 8601 string or a whole number")
         if not timed.any():
             return Stamps(np.zeros_like(places), np.zeros_like(places), INTEGERS)
-        return read_stamps(given, argument)[places]
+        return column_stamps(given, self.argument, name)[places]
 
     def numbers(self, name: Any) -> Floats:
         """A column of numbers."""

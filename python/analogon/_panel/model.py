@@ -5,21 +5,24 @@ import threading
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._data import labels, storage
+from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Floats, Integers, read_count
 from analogon._forecaster.explanation import ForecastExplanation
 from analogon._forecaster.grids import USE_PRIOR
 from analogon._forecaster.model import MAX_RESULT_CELLS, Forecaster
 from analogon._panel.backtest import PanelBacktest, cutoffs
 from analogon._panel.explanation import explained
+from analogon._panel.failures import Failures, SeriesWarning, by_name, failure_lines, name_of
 from analogon._panel.future import Future, coming, with_inputs
-from analogon._panel.intake import failure_lines, taken
-from analogon._panel.learnt import Learnt, name_of
+from analogon._panel.intake import taken
+from analogon._panel.learnt import Learnt
 from analogon._panel.long_frame import as_frame
 from analogon._panel.rolling import roll
 from analogon._panel.settings import Settings, can_share, listed
@@ -31,6 +34,14 @@ from analogon._sequential import locks
 from analogon.rules import Rule
 
 _BACKTEST_LEVELS = (0.1, 0.5, 0.9)
+
+
+class History(NamedTuple):
+    """Rows of one series, oldest first."""
+
+    rows: Integers  # counted from its first
+    times: NDArray[np.datetime64 | np.int64]
+    values: Floats
 
 
 class Panel:
@@ -111,9 +122,17 @@ class Panel:
         self._settings, self._learnt, self.n_jobs = settings, learnt, n_jobs
 
     @property
+    def settings(self) -> Settings:
+        """What it was made with: `ids`, `time`, `target`, `inputs`, `traits`, `absent` and so on.
+
+        Their `forecaster` has learnt nothing, and holds the settings of each series.
+        """
+        return self._settings
+
+    @property
     def horizon(self) -> int:
         """How many periods ahead it forecasts."""
-        return self._settings.lone.horizon
+        return self._settings.forecaster.horizon
 
     @property
     def series(self) -> list[Hashable]:
@@ -122,12 +141,31 @@ class Panel:
         return [name_of(learnt.keys[at]) for at in learnt.live.tolist()] if learnt else []
 
     @property
-    def failures(self) -> dict[Hashable, str]:
+    def failures(self) -> dict[Hashable, InputError]:
         """By id, why a series did not take its latest rows. It has no forecast until it does."""
         learnt = self._learnt
-        return (
-            {name_of(learnt.keys[at]): why for at, why in learnt.failures.items()} if learnt else {}
-        )
+        return by_name(learnt.keys, learnt.failures) if learnt else {}
+
+    @property
+    def last_times(self) -> dict[Hashable, np.datetime64 | np.int64]:
+        """By id, the time of the latest row of each series, ended or not. A zone's are in UTC."""
+        if (learnt := self._learnt) is None:
+            return {}
+        times = learnt.clock.array(learnt.survey[:, 2].copy())
+        return dict(zip(map(name_of, learnt.keys), times, strict=True))
+
+    @property
+    def categorical_inputs(self) -> tuple[Hashable, ...]:
+        """The inputs that are taken as labels."""
+        places = self._learnt.categories if self._learnt else ()
+        return tuple(name for at, name in enumerate(self._settings.inputs) if at in places)
+
+    def history(self, series: Hashable, last: int) -> History:
+        """The `last` kept rows of one series: their `rows`, `times` and `values`."""
+        learnt = self._fitted()
+        timeline = learnt.core.timeline(place := learnt.place_of(series, "series"))
+        instants, _, rows = timeline.latest(min(timeline.end(), read_count(last, "last", 1)))
+        return History(rows, learnt.clock.array(instants), learnt.core.recall(place, rows)[:, 0])
 
     # Learning.
 
@@ -175,14 +213,14 @@ class Panel:
             scaled = watcher and (lambda done: watcher(done * amount // _core.panel.Panel.LEARNING))
             learnt.core.learn(workers_for(self.n_jobs), scaled)
 
-    def _report(self, learnt: Learnt, failures: dict[int, str], what: str, depth: int) -> None:
+    def _report(self, learnt: Learnt, failures: Failures, what: str, depth: int) -> None:
         if not failures:
             return
-        lines = failure_lines(learnt.keys, failures)
         if self._settings.errors == "raise":
-            raise ValueError(lines.partition("\n")[0])
-        count = len(learnt.live)
-        warnings.warn(f"{len(failures):,} of {count:,} series {what}:\n{lines}", stacklevel=depth)
+            raise ValueError(failure_lines(learnt.keys, failures, 1))
+        opening = f"{len(failures):,} of {len(learnt.live):,} series {what}:\n"
+        message = Message(opening, failure_lines(learnt.keys, failures))
+        warnings.warn(SeriesWarning(message, by_name(learnt.keys, failures)), stacklevel=depth)
 
     def _fitted(self) -> Learnt:
         if (learnt := self._learnt) is None:
@@ -221,16 +259,16 @@ class Panel:
             made = forecasts(self._settings, learnt, ahead, workers_for(self.n_jobs), watcher)
         return self._table(learnt, ahead, *made)
 
-    def _table(self, learnt: Learnt, future: Future, values: Floats, failed: dict[int, str]) -> Any:
+    def _table(self, learnt: Learnt, future: Future, values: Floats, failed: Failures) -> Any:
         failures = {int(future.series[place]): cause for place, cause in failed.items()}
         if len(failures) == len(future.series):
             raise ValueError(
-                "no series could be forecast:\n" + failure_lines(learnt.keys, failures)
+                Message("no series could be forecast:\n", failure_lines(learnt.keys, failures))
             )
         what = "could not be forecast; their rows hold NaN, and the column 'error' gives each cause"
         self._report(learnt, failures, what, 4)
         future.instants[list(failed)] = NO_TIME
-        causes = [failed.get(place, "") for place in range(len(future.series))]
+        causes = [str(failed.get(place, "")) for place in range(len(future.series))]
         return learnt.tables.frame(
             learnt.id_columns(self._settings, np.repeat(future.series, self.horizon))
             | learnt.result_columns(self._settings, future.instants, values, causes)
@@ -247,8 +285,8 @@ class Panel:
         settings.check_free(["level", settings.time, *settings.result_names], names)
         for name in names:
             learnt.labels_of(settings.ids, name)
-        if not settings.lone._has_prior():
-            raise ValueError(f"totals need the prior; {USE_PRIOR}")
+        if not settings.forecaster._has_prior():
+            raise ValueError(Message("totals need the prior; ", USE_PRIOR))
         ahead, workers = (
             self._future(learnt, learnt.live, future, self.horizon),
             workers_for(self.n_jobs),
@@ -274,7 +312,7 @@ class Panel:
         learnt, step = self._fitted(), read_count(step, "step", 1, self.horizon)
         ahead = self._future(learnt, np.array([learnt.place_of(series, "series")]), future, step)
         if ahead.failures:
-            raise ValueError(f"series {series!r}: {ahead.failures[0]}")
+            raise InputError("series", Message(f"{series!r}: ", ahead.failures[0]))
         return explained(self._settings, learnt, ahead)
 
     def backtest(
@@ -291,8 +329,8 @@ class Panel:
         """
         settings, workers = self._settings, workers_for(self.n_jobs)
         if not settings.levels:
-            lone = settings.lone._settings() | {"quantiles": _BACKTEST_LEVELS}
-            settings = replace(settings, lone=Forecaster._from_settings(lone))
+            lone = settings.forecaster._settings() | {"quantiles": _BACKTEST_LEVELS}
+            settings = replace(settings, forecaster=Forecaster._from_settings(lone))
         own = ["origin", "naive", *settings.result_names]
         settings.check_free(own, (*settings.ids, settings.time, settings.target))
         step = read_count(self.horizon if step is None else step, "step", 1)

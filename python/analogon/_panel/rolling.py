@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
 from analogon._panel.backtest import Trials
 from analogon._panel.future import Rows, coming, inputs_in
@@ -43,11 +44,11 @@ def roll(
             if settings.share:
                 learnt.core.learn(workers, None)
         if learnt is None:
-            raise ValueError(
-                f"origins has {whole.clock.text(origin)}, before any outcome; give later ones"
+            raise InputError(
+                "origins", f"has {whole.clock.text(origin)}, before any outcome; give later ones"
             )
         previous = origin
-        future = coming(settings, learnt, learnt.live, settings.lone.horizon)
+        future = coming(settings, learnt, learnt.live, settings.forecaster.horizon)
         future = future.only(future.sound)
         groups = rows.groups_of(learnt, future.series, list(range(len(settings.ids))))
         found = rows.find(groups, future.instants)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from analogon import _core
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Floats
 from analogon._forecaster.categories import Categories
 from analogon._forecaster.model import Forecaster
@@ -21,14 +22,17 @@ def check_has(columns: Sequence[Any], names: Sequence[Any], frame: str, argument
     for name in names:
         if name not in columns:
             shown = ", ".join(map(repr, columns[:12])) + (", ..." if len(columns) > 12 else "")
-            raise ValueError(
-                f"{frame} has no column {name!r} for {argument}=; its columns are {shown}"
+            raise InputError(
+                frame,
+                Message(
+                    f"has no column {name!r} for ", Setting(argument), f"; its columns are {shown}"
+                ),
             )
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`lone` is a Forecaster that has learnt nothing, and holds the settings of each series."""
+    """`forecaster` has learnt nothing, and holds the settings of each series."""
 
     ids: tuple[Any, ...]
     time: Any
@@ -38,23 +42,24 @@ class Settings:
     absent: str
     share: bool
     errors: str
-    lone: Forecaster
+    forecaster: Forecaster
 
     def __post_init__(self) -> None:
         own = (*self.ids, self.time, self.target, *self.inputs)
         if not self.ids or len(set(own)) < len(own):
-            raise ValueError(
-                f"id is {list(self.ids)!r}, time is {self.time!r}, target is {self.target!r} and "
-                f"the inputs are {list(self.inputs)!r}; give each its own columns"
+            raise InputError(
+                "id",
+                f"is {list(self.ids)!r}, time is {self.time!r}, target is {self.target!r} and "
+                f"the inputs are {list(self.inputs)!r}; give each its own columns",
             )
         self.check_free(self.result_names, (*self.ids, self.time))
         if self.absent not in ("gap", "zero"):
-            raise ValueError(f"absent is {self.absent!r}; give 'gap' or 'zero'")
+            raise InputError("absent", f"is {self.absent!r}; give 'gap' or 'zero'")
         if self.errors not in ("warn", "raise"):
-            raise ValueError(f"errors is {self.errors!r}; give 'warn' or 'raise'")
+            raise InputError("errors", f"is {self.errors!r}; give 'warn' or 'raise'")
         if not isinstance(self.share, bool):
-            raise ValueError(f"share is {self.share!r}; give True, False or None")
-        if self.share and not can_share(self.lone):
+            raise InputError("share", f"is {self.share!r}; give True, False or None")
+        if self.share and not can_share(self.forecaster):
             raise ValueError(
                 "experts, rule and past_only need a Forecaster for each series; leave them out, "
                 "or give share=False"
@@ -69,7 +74,7 @@ class Settings:
     @property
     def levels(self) -> tuple[float, ...]:
         """Of the quantiles, in the order given."""
-        return self.lone.quantiles or ()
+        return self.forecaster.quantiles or ()
 
     @property
     def value_names(self) -> list[str]:
@@ -88,7 +93,7 @@ class Settings:
 
     def known_ahead(self, name: Any) -> bool:
         """Whether an input is."""
-        return name not in (self.lone.past_only or ())
+        return name not in (self.forecaster.past_only or ())
 
     def check_columns(self, columns: Sequence[Any]) -> None:
         """Of a frame that is to be learnt."""
@@ -96,7 +101,7 @@ class Settings:
             "id": self.ids,
             "time": [self.time],
             "target": [self.target],
-            "past_only": self.lone.past_only or (),
+            "past_only": self.forecaster.past_only or (),
             "inputs": self.inputs,
         }
         for argument, names in named.items():
@@ -106,7 +111,7 @@ class Settings:
         """Where series are kept apart, the core only holds their rows, and all of them."""
         names = ["season", "horizon", "quantiles", "bounds"]
         names += ["holidays", "max_history"] if self.share else []
-        like = Forecaster(**{name: getattr(self.lone, name) for name in names})
+        like = Forecaster(**{name: getattr(self.forecaster, name) for name in names})
         like._categories |= categories
         count = len(self.inputs)
         core = like._new_core(Columns(count), [False] * count)
@@ -114,7 +119,7 @@ class Settings:
 
     def described(self) -> dict[str, Any]:
         """As JSON values, with the names of columns under "labels"."""
-        lone = self.lone._settings()
+        lone = self.forecaster._settings()
         labels = [self.ids, self.time, self.target, self.inputs, self.traits, tuple(lone["labels"])]
         return lone | {
             "labels": labels,

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from analogon._data.inputs import Floats
+from analogon._panel.failures import Failures, name_of, rank
 from analogon._panel.future import Future
-from analogon._panel.learnt import Learnt, name_of, rank
+from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings
 from analogon._panel.table import NO_TIME
 
@@ -23,7 +24,7 @@ def groups_of(
     return {key: groups[key] for key in sorted(groups, key=rank)}
 
 
-def _fault(learnt: Learnt, future: Future, failures: dict[int, str], places: list[int]) -> str:
+def _fault(learnt: Learnt, future: Future, failures: Failures, places: list[int]) -> str:
     """Why these series cannot be summed, if they cannot."""
 
     def named(place: int) -> str:
@@ -48,7 +49,7 @@ def totals_of(
     settings: Settings,
     learnt: Learnt,
     future: Future,
-    made: tuple[Floats, dict[int, str]],
+    made: tuple[Floats, Failures],
     by: Sequence[Any],
     threads: int,
 ) -> tuple[Any, list[str]]:

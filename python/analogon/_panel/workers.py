@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._data import storage
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import Stamps
 from analogon._forecaster.categories import Categories
 from analogon._forecaster.model import Forecaster
 from analogon._machine import thread_count
+from analogon._panel.failures import Failures
 from analogon._panel.future import Future
 from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings
@@ -85,17 +87,19 @@ class Lone(NamedTuple):
 
 def _lone_job(
     model: Forecaster, series: list[Lone], whole: bool, halt: _Halt
-) -> list[Floats | str]:
+) -> list[Floats | InputError]:
     halt.running.append(None)
     try:
         halt.check()
         own = copy.copy(model)
-        answers: list[Floats | str] = []
+        answers: list[Floats | InputError] = []
         for one in series:
             try:
                 made = one.fitted(own, halt.check).forecast(one.coming)
+            except InputError as error:  # its rows are counted within the series
+                answers.append(InputError(error.argument, error.fault, column=error.column))
             except ValueError as error:
-                answers.append(str(error))
+                answers.append(InputError("frame", f"cannot be forecast: {error}"))
             else:
                 answers.append(made._distributions if whole else np.c_[made.mean, made.quantiles])
         return answers
@@ -152,7 +156,7 @@ def forecasts(
     workers: int,
     watcher: Watcher,
     whole: bool = False,
-) -> tuple[Floats, dict[int, str]]:
+) -> tuple[Floats, Failures]:
     """By series and step: the mean and the quantiles, or the `whole` distribution. And failures."""
     sound, failures = future.sound, dict(future.failures)
     width = _core.panel.DISTRIBUTION_SIZE if whole else len(settings.value_names)
@@ -178,11 +182,11 @@ def forecasts(
             else:
                 pairs = zip(part.series.tolist(), part.inputs, strict=True)
                 series = [Lone.of(settings, learnt, *pair) for pair in pairs]
-                yield delayed(_lone_job)(settings.lone, series, whole, halt)
+                yield delayed(_lone_job)(settings.forecaster, series, whole, halt)
 
     with closing(_results(jobs(), workers, halt)) as answers:
         for done, (place, answer) in enumerate(zip(sound.tolist(), answers, strict=True), 1):
-            if isinstance(answer, str):
+            if isinstance(answer, InputError):
                 failures[place] = answer
             else:
                 values[place] = answer

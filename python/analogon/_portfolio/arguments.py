@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, read_count, read_row
 from analogon._data.outputs import Layout
 
@@ -25,14 +26,14 @@ def number(name: str, given: Any, least: float, most: float, advice: str) -> flo
     value: Any = given
     if isinstance(given, Real) and not isinstance(given, bool) and least <= value <= most:
         return float(given)
-    raise ValueError(f"{name} is {given!r}; give {advice}")
+    raise InputError(name, f"is {given!r}; give {advice}")
 
 
 def flag(name: str, given: Any) -> bool:
     """An argument that must be True or False."""
     if isinstance(given, bool | np.bool_):
         return bool(given)
-    raise ValueError(f"{name} is {given!r}; give True or False")
+    raise InputError(name, f"is {given!r}; give True or False")
 
 
 def checked_fee(fee: Any, name: str = "fee") -> float:
@@ -48,7 +49,7 @@ def checked_fees(fee: Any) -> Fee:
     row = read_row(fee, "fee")
     fees = tuple(map(checked_fee, row.values.tolist()))
     if not fees:
-        raise ValueError("fee is empty; give a number, or one for each asset")
+        raise InputError("fee", "is empty; give a number, or one for each asset")
     return fees if row.names is None else dict(zip(row.names, fees, strict=True))
 
 
@@ -63,7 +64,7 @@ def fees_for(fee: Fee, columns: Columns) -> list[float]:
         return each_fee(fee) * (columns.count if isinstance(fee, float) else 1)
     names = columns.names or range(columns.count)
     if absent := [name for name in names if name not in fee]:
-        raise ValueError(f"fee has nothing for the asset {absent[0]!r}; give one for each asset")
+        raise InputError("fee", f"has nothing for the asset {absent[0]!r}; give one for each asset")
     return [fee[name] for name in names]
 
 
@@ -71,7 +72,7 @@ def fee_text(fee: Fee) -> str:
     """Such as "a fee of 0.1%"."""
     least, most = (f"{100 * end(each_fee(fee)):.3g}%" for end in (min, max))
     if not any(each_fee(fee)):
-        return "no fee (fee=0)"
+        return Message("no fee (", Setting("fee", 0), ")")
     return f"a fee of {most}" if least == most else f"fees of {least} to {most}"
 
 
@@ -81,7 +82,7 @@ def checked_rebalance(rebalance: Any) -> int | str:
         return read_count(rebalance, "rebalance", 1, 10**9)
     if rebalance not in CALENDARS:
         names = ", ".join(map(repr, CALENDARS))
-        raise ValueError(f"rebalance is {rebalance!r}; give {names} or a number of periods")
+        raise InputError("rebalance", f"is {rebalance!r}; give {names} or a number of periods")
     return rebalance
 
 
@@ -109,11 +110,12 @@ def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:
         returns = {}
         for name, final in delisted.items():
             if name not in places:
-                raise ValueError(f"delisted names {name!r}, which is not one of the assets")
+                raise InputError("delisted", f"names {name!r}, which is not one of the assets")
             if not absent[-1, places[name]]:
-                raise ValueError(
-                    f"delisted names {name!r}, which is quoted in the last row; give it NaN from "
-                    "the period in which it is delisted"
+                raise InputError(
+                    "delisted",
+                    f"names {name!r}, which is quoted in the last row; give it NaN from "
+                    "the period in which it is delisted",
                 )
             returns[places[name]] = number(f"delisted[{name!r}]", final, -1, 1e6, advice)
     else:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._data.batch import Plan
+from analogon._data.errors import Message
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
 from analogon._portfolio.arguments import checked_fee
@@ -152,7 +153,8 @@ class Backtest(Performance):
         if self.since_start.periods == self.periods:
             return super().summary()
         change = f"from {self.capital:.4g} to {self.final_wealth:.4g}"
-        return f"{self.since_start}\n{'This run':<17}{periods_text(self.periods)}, {change}"
+        own = f"\n{'This run':<17}{periods_text(self.periods)}, {change}"
+        return Message(self.since_start.summary(), own)
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Wealth against the yardsticks, then over buy-and-hold's, and then the holdings."""

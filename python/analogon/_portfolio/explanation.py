@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon._data.inputs import Floats, Integers
+from analogon._data.outputs import moment_name
 from analogon._portfolio.arguments import by_name
 from analogon._portfolio.performance import exp
 from analogon._portfolio.solver import largest_weights
@@ -64,14 +65,15 @@ class PortfolioExplanation:
         self.followed = followed
 
     def __repr__(self) -> str:
+        return self.summary()
+
+    def summary(self, first_row: int = 0) -> str:
+        """As text. Rows without a time are counted from `first_row`."""
         lines = [f"Hold {largest_weights(self._values, self.assets)}."]
         for e in np.argsort(-self.expert_weights, kind="stable")[:3]:
             holds = largest_weights(self.proposals[e], self.assets, 3)
             lines.append(f"  {self.expert_weights[e]:6.1%}  {self.experts[e]}: {holds}")
-        moments = [
-            f"row {row}" if time is None else str(time).removesuffix(" 00:00:00")
-            for row, time in zip(self.rows[:5], self.times or [None] * 5, strict=False)
-        ]
+        moments = list(map(moment_name, self.rows[:5] + first_row, self.times or [None] * 5))
         listed = f": {', '.join(moments)}{', ...' if len(self.rows) > 5 else ''}" if moments else ""
         return "\n".join([*lines, f"{len(self.rows)} precedents of '{self.expert}'{listed}"])
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, read_row, read_series, read_table
 from analogon._data.stamps import read_stamp
 
@@ -38,7 +39,7 @@ class Extras:
             if not first and taken != (given is not None):
                 was = "came with" if taken else "was not given with"
                 advice = "give it with every row" if taken else "leave it out"
-                raise ValueError(f"{name} {was} the model's first rows; {advice}, or refit")
+                raise InputError(name, f"{was} the model's first rows; {advice}, or refit")
         found, sides = [], None
         if cash_returns is not None and one_row:
             found.append(read_row(cash_returns, "cash_returns", Columns(1)))
@@ -79,9 +80,10 @@ def check_same_time(quotes: Data, extras: list[Data]) -> None:
         if quotes.times is None or data.times is None:
             continue
         if read_stamp(data.times[0])[0] != read_stamp(quotes.times[0])[0]:
-            raise ValueError(
-                f"{data.argument} is dated {data.times[0]}, and {quotes.argument} "
-                f"{quotes.times[0]}; give rows of the same date"
+            raise InputError(
+                data.argument,
+                f"is dated {data.times[0]}, and {quotes.argument} "
+                f"{quotes.times[0]}; give rows of the same date",
             )
 
 
@@ -89,9 +91,11 @@ def check_cash_rate(name: str, returns: Floats | float, periods_per_year: float)
     """Refuses returns of cash that are so high as to be yearly rates, or percentages."""
     known = np.abs(np.extract(~np.isnan(returns), returns))
     if known.size and (typical := float(known.mean())) * periods_per_year > _HIGHEST_CASH_RATE:
-        raise ValueError(
-            f"{name} is {'about ' * (known.size > 1)}{typical:.3g} a period, which is "
+        fault = (
+            f"is {'about ' * (known.size > 1)}{typical:.3g} a period, which is "
             f"{typical * periods_per_year:.0%} a year at {periods_per_year:.4g} periods a year. "
             f"Give the return in one period: 4% a year is {0.04 / periods_per_year:.3g}. If it is "
-            "right, give periods_per_year=, or pass max_move=math.inf to turn this check off"
+            "right, give "
         )
+        ways = Setting("periods_per_year"), ", or pass ", Setting("max_move", np.inf)
+        raise InputError(name, Message(fault, *ways, " to turn this check off"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from analogon._data.errors import InputError
 from analogon.experts import (
     MAX_EXPERTS,
     OLMAR,
@@ -103,10 +104,11 @@ def _expanded(grid: Grid) -> MarketGrid:
     for family, kind in _UPDATE_RULES.items():
         if isinstance(grid, kind):
             return MarketGrid(family, levels=astuple(grid))
-    raise ValueError(
-        f"experts holds {grid!r}; a portfolio takes Partition, Kernel (not smooth), Nearest, "
+    raise InputError(
+        "experts",
+        f"holds {grid!r}; a portfolio takes Partition, Kernel (not smooth), Nearest, "
         "Correlation, Pooled, BuyAndHold, OLMAR, PAMR, ExponentiatedGradient, OnlineNewton and "
-        "Universal from analogon.experts"
+        "Universal from analogon.experts",
     )
 
 
@@ -149,10 +151,10 @@ def market_grids(experts: Any, fee: float) -> list[MarketGrid]:
     given = [experts] if isinstance(experts, Grid) else experts
     if not isinstance(given, list | tuple) or not given:
         names = ", ".join(map(repr, ("auto", "fast", *_FAMILIES)))
-        raise ValueError(f"experts is {experts!r}; give {names}, or grids from analogon.experts")
+        raise InputError("experts", f"is {experts!r}; give {names}, or grids from analogon.experts")
     grids = [_expanded(grid) for grid in given]
     if (count := sum(grid.size() for grid in grids)) > MAX_EXPERTS:
-        raise ValueError(f"experts holds {count} experts; give at most {MAX_EXPERTS}")
+        raise InputError("experts", f"holds {count} experts; give at most {MAX_EXPERTS}")
     return grids
 
 

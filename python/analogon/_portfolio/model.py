@@ -10,6 +10,7 @@ import numpy as np
 
 from analogon import _core
 from analogon._data.batch import gather
+from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import (
     Columns,
     Data,
@@ -301,9 +302,10 @@ class Portfolio(SequentialModel):
         finals = final_returns(delisted, seen, self._columns)
         for place in np.nonzero(~np.isnan(finals))[1].tolist():
             if self._core.halted(place):
-                raise ValueError(
-                    f"delisted covers {self._column_name(place)}, but the model has seen every row "
-                    "given and took it as halted; send it with the next period, or refit"
+                raise InputError(
+                    "delisted",
+                    f"covers {self._column_name(place)}, but the model has seen every row "
+                    "given and took it as halted; send it with the next period, or refit",
                 )
 
     def _year(self, instants: Integers | None) -> float | None:
@@ -380,7 +382,7 @@ class Portfolio(SequentialModel):
         with self._lock:
             core, names = self._started(), expert_names(self._grids)
             if expert is not None and expert not in names:
-                raise ValueError(f"expert is {expert!r}; give one of explain().experts")
+                raise InputError("expert", f"is {expert!r}; give one of explain().experts")
             weights, shares = core.predict(NO_WEIGHTS), core.shares()
             ranked = np.argsort(-shares, kind="stable").tolist()
             choices = ranked if expert is None else [names.index(expert)]
@@ -426,7 +428,9 @@ class Portfolio(SequentialModel):
         if names is None or self.cash is False:
             return names
         if CASH in names:
-            raise ValueError("a column is named 'cash'; rename it, or leave out cash=")
+            raise ValueError(
+                Message("a column is named 'cash'; rename it, or leave out ", Setting("cash"))
+            )
         return (*names, CASH)
 
     def _cash_return(self) -> float | None:

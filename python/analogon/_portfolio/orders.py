@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats
 from analogon._portfolio.arguments import by_name, number, read_amounts
 
@@ -55,9 +56,10 @@ def orders_of(
     names = columns.names or range(columns.count)
     for place in np.flatnonzero(~(quoted > 0)).tolist():
         if quoted[place] == 0 or held[place] > 0 or core.trading(place):
-            raise ValueError(
-                f"prices has no price above 0 for {names[place]!r}, which is held or can be "
-                "bought; give its last price"
+            raise InputError(
+                "prices",
+                f"has no price above 0 for {names[place]!r}, which is held or can be "
+                "bought; give its last price",
             )
     trades: Floats
     trades, fees, left = core.orders(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from analogon._data.errors import Message
 from analogon._portfolio.arguments import Fee, fee_text
 
 YARDSTICKS = ("buy_and_hold", "best_asset", "equal_weights", "best_constant")  # the core's order
@@ -195,11 +196,11 @@ class Performance:
         """The figures as text."""
         terms = self._terms
         title = f"Backtest of {periods_text(self.periods)}, {terms.width} assets, "
-        title += fee_text(self.fee) + f", a delay of {periods_text(terms.delay)}" * (
-            terms.delay > 0
-        )
+        delay = f", a delay of {periods_text(terms.delay)}" if terms.delay else ""
         lines = [f"{name:<17}{value}" for name, value in self._lines().items()]
-        return "\n".join([title, *self._table_of_paths(), *lines])
+        return Message(
+            title, fee_text(self.fee), "\n".join([delay, *self._table_of_paths(), *lines])
+        )
 
     def __repr__(self) -> str:
         return self.summary()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon import _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats, read_table
 from analogon._portfolio.arguments import NO_WEIGHTS, by_name, flag, number, read_weights, style_of
 
@@ -71,9 +72,10 @@ def log_optimal(
         table.refuse(np.isnan(values), "give 1 for a period in which an asset had no quote")
         table.refuse(values < 0, "relatives are not negative; if these are returns, add 1")
     if flag("check", check) and _core.portfolio.wander_like_prices(values):
-        raise ValueError(
-            "relatives look like prices: they wander from row to row; divide each row by the one "
-            "before it, or pass check=False if they are right"
+        raise InputError(
+            "relatives",
+            "look like prices: they wander from row to row; divide each row by the one "
+            "before it, or pass check=False if they are right",
         )
     columns = Columns(values.shape[1], table.names)
     weights, gap, growth, passes = _core.portfolio.log_optimal(

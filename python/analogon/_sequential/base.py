@@ -66,6 +66,7 @@ import numpy as np
 
 from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
+from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
 from analogon._data.stamps import Clock, Stamps, read_stamp, restored_clock
 from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, differing, with_undated
@@ -203,9 +204,10 @@ class SequentialModel:
 
     def _check_gaps(self, absent: int) -> None:
         if absent * self._columns.count > MAX_ABSENT_CELLS:
-            raise ValueError(
-                f"time leaves {absent:,} periods absent, too many for {self._columns.count:,} "
-                "columns; correct it, or refit on the later rows"
+            raise InputError(
+                "time",
+                f"leaves {absent:,} periods absent, too many for {self._columns.count:,} "
+                "columns; correct it, or refit on the later rows",
             )
 
     @staticmethod
@@ -214,7 +216,7 @@ class SequentialModel:
         if time is not None or row is None or row.times is None:
             return time
         if is_null(row.times[0]):
-            raise ValueError(f"the time of {row.argument} is missing; give the row its date")
+            raise InputError(f"the time of {row.argument}", "is missing; give the row its date")
         return row.times[0]
 
     def _row_of(self, time: Any) -> tuple[int, int]:
@@ -236,9 +238,10 @@ class SequentialModel:
             return 0
         instant, row = self._row_of(time)
         if row < self._core.rows:
-            raise ValueError(
-                f"time is {self._timeline.clock.text(instant)}, which the model has already "
-                "passed; give a later time, or none"
+            raise InputError(
+                "time",
+                f"is {self._timeline.clock.text(instant)}, which the model has already "
+                "passed; give a later time, or none",
             )
         return int(row - self._core.rows)
 
@@ -281,12 +284,12 @@ class SequentialModel:
             at, column = np.argwhere(changed)[0]
             absent = rows[at] == BETWEEN and np.isnan(kept[at]).all()
             before = "a gap" if absent else self._shown(kept[at, column], column)
-            raise ValueError(
-                f"time {stamps.clock.text(stamps.instants[at])} was sent again with "
-                f"{self._column_name(column - sent.shape[1] + self._columns.count)} changed from "
+            name = self._column_name(column - sent.shape[1] + self._columns.count)
+            fault = (
+                f"{stamps.clock.text(stamps.instants[at])} was sent again with {name} changed from "
                 f"{before} to {self._shown(sent[at, column], column)}; a model cannot unlearn, so "
-                f"{self._REMEDY}"
             )
+            raise InputError("time", Message(fault, self._REMEDY))
 
     def _shown(self, value: float, column: int) -> str:
         """A value in a column of `_recall`, for a message."""

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.utils.validation import validate_data
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._extras import require
 from analogon._portfolio.arguments import checked_fee
@@ -117,7 +118,7 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
         if active_mask is not None:
             active = np.asarray(active_mask, bool)
             if active.shape != returns.shape:
-                raise ValueError(f"active_mask has shape {active.shape}; give {returns.shape}")
+                raise InputError("active_mask", f"has shape {active.shape}; give {returns.shape}")
             X = (
                 X.where(active)
                 if isinstance(X, pd.DataFrame)
@@ -148,7 +149,7 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
             return None
         held: Floats = self._clean_previous_weights(self.n_features_in_)
         if not held.min() >= -_DUST:
-            raise ValueError(f"previous_weights holds {held.min():g}; there are no shorts")
+            raise InputError("previous_weights", f"holds {held.min():g}; there are no shorts")
         return np.maximum(held, 0)
 
     def _weights(self, active: Any) -> Floats:

@@ -147,6 +147,11 @@ class Table:
         return values
 
 
+def source_of(path: Path) -> str:
+    """Its name in messages."""
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
 def _content(path: Path, source: str) -> bytes:
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
         limits.check_size(source, size := 0 if path == STANDARD_INPUT else path.stat().st_size)
@@ -193,8 +198,7 @@ def _take_grid(table: Table, grid: pl.DataFrame, lengths: Callable[[], Integers]
 
 def read_file(path: Path, spelling: Spelling, notes: list[str]) -> Table:
     """Reads CSV, TSV, Parquet or a workbook, whichever the content is."""
-    source = "standard input" if path == STANDARD_INPUT else str(path)
-    content, table = _content(path, source), Table(source, spelling, notes)
+    content, table = _content(path, source := source_of(path)), Table(source, spelling, notes)
     if content.startswith(b"PAR1") and b"\0" in content[:4096]:
         columns = read_parquet(content, source)
         table.hold([cells.name for cells in columns], columns, np.arange(1, len(columns[0]) + 1))

@@ -1,8 +1,6 @@
 """`analogon backtest`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -14,10 +12,11 @@ from analogon._cli.calendar_columns import refuse_calendar_columns
 from analogon._cli.files.kinds import Kind
 from analogon._cli.job import Explain, Job, Threads, Time
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import Series, explained
+from analogon._cli.series import Series
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in, pairs_in
 from analogon._cli.words import counted, key, listed
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 
 _LISTED = 12  # holdings in the summary
@@ -153,7 +152,9 @@ def backtest(
     held = None if holdings is None else by_asset(holdings, "--holdings", "ABC=60,XYZ=40")
     fees: Any = by_asset(fee, "--fee", "ABC=0.001,XYZ=0.002") if fee and "=" in fee else None
     if fees is None and (fees := numbers_in(fee, "--fee", "0.001", float)) and len(fees) > 1:
-        raise ValueError(f"--fee is {fee!r}; give one number such as 0.001, or ABC=0.001,XYZ=0.002")
+        raise InputError(
+            "--fee", f"is {fee!r}; give one number such as 0.001, or ABC=0.001,XYZ=0.002"
+        )
     model = model_for(
         job,
         saved,
@@ -176,7 +177,8 @@ def backtest(
     if percent:
         quotes = {name: values / 100 for name, values in quotes.items()}
         earned = None if earned is None else earned / 100
-    with _advising(percent), job.asking(job.table.rows):
+    job.remedies["percent"] = "check them, as --percent is given" if percent else "give --percent"
+    with job.asking(job.table.rows):
         run = model.run(
             **{kinds[0]: quotes},
             X=series.numbers(sides) or None,
@@ -193,7 +195,7 @@ def backtest(
             last = {name: _last_price(values) for name, values in quotes.items()}
             orders = model.orders(owned, last, money or 0.0, lot=lot, min_trade=min_trade)
         coming = model.predict(held)
-        why = explained(model.explain()) if explain else None
+        why = model.explain().summary(first_row=1) if explain else None
     weights = dict(zip(run.assets, map(float, coming.values()), strict=True))
     series.learnt(model.n_rows - before)
 
@@ -218,7 +220,7 @@ def backtest(
         more = f"\nand {counted(len(ranked) - _LISTED, 'more asset')}, which --json gives"
         listing = tabulated(pl.DataFrame(table)) + more * (len(ranked) > _LISTED)
         return paragraphs(
-            job.reworded(run.summary()) if run.periods else f"Wealth is {model.wealth:.4g}.",
+            job.wording().spell(run.summary()) if run.periods else f"Wealth is {model.wealth:.4g}.",
             repr(orders) if orders else listing,
             why,
         )
@@ -242,16 +244,6 @@ def backtest(
         model=model,
         idle=saved is not None and not run.periods,
     )
-
-
-@contextmanager
-def _advising(percent: bool) -> Iterator[None]:
-    """The model's advice to divide by 100 is an option here."""
-    try:
-        yield
-    except ValueError as error:
-        advice = "check them, as --percent is given" if percent else "give --percent"
-        raise ValueError(str(error).replace("divide by 100", advice)) from None
 
 
 def _last_price(prices: Floats) -> float:
@@ -278,11 +270,12 @@ def _quotes_of_one_asset(names: list[str]) -> list[str]:
 def _check_assets(job: Job, names: list[str], chosen: bool) -> None:
     table = job.table
     if (all(table.kind(name) == Kind.EMPTY for name in names) and job.state is None) or not names:
-        raise ValueError(f"{table.source} has no column of numbers; give one for each asset")
+        raise InputError(table.source, "has no column of numbers; give one for each asset")
     if not chosen and {"high", "low", "close"} <= set(map(key, names)):
-        raise ValueError(
-            f"{table.source} has the high, low and close of one asset; give a column for each "
-            "asset, or choose with --assets"
+        raise InputError(
+            table.source,
+            "has the high, low and close of one asset; give a column for each "
+            "asset, or choose with --assets",
         )
     if not chosen and (quotes := _quotes_of_one_asset(names)):
         raise ValueError(

@@ -13,7 +13,7 @@ from analogon._cli.files.kinds import Kind
 from analogon._cli.files.labels import read_labels
 from analogon._cli.job import Experts, Explain, Job, Target, Time
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import TARGET_NAMES, Series, explained, rows_of
+from analogon._cli.series import TARGET_NAMES, Series, rows_of
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import key
@@ -86,9 +86,8 @@ def classify(
     else:
         job.notes.append(f"For a prediction, add a last row with the inputs and no {target!r}.")
     if explain and predictions:
-        why = explained(
-            model.explain({name: cells[end] for name, cells in columns.items()} or None)
-        )
+        row = {name: cells[end] for name, cells in columns.items()}
+        why = model.explain(row or None).summary(first_row=1)
 
     def history() -> pl.DataFrame:
         runs, fresh = [run, later] if later else [run], slice(run.repeated, None)

@@ -102,8 +102,8 @@ def combine(
     like = like if labelled else Kind.NUMBER
     names = series.columns("forecasts", forecasts, series.remaining(like))
     if not names:
-        raise ValueError(
-            f"{table.source} has no forecasts beside {target!r}; give a column for each"
+        raise InputError(
+            table.source, f"has no forecasts beside {target!r}; give a column for each"
         )
     if not (forecasts or saved):
         refuse_calendar_columns(series, names, "forecast")

@@ -23,7 +23,7 @@ from analogon._cli.planning import (
     records,
 )
 from analogon._cli.report import Report, paragraphs, tabulated
-from analogon._cli.series import Series, dated_frame, explained, rows_of
+from analogon._cli.series import Series, dated_frame, rows_of
 from analogon._cli.state import holds_panel, kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
@@ -148,7 +148,7 @@ def forecast(
     past = series.columns("past_only", past_only, saved_past)
 
     y = job.table.numbers(target)
-    labelled = [n for at, n in enumerate(series.saved_columns) if at in saved._categories]
+    labelled = saved.categorical_inputs if saved else ()
     columns = {
         series.as_saved(n): inputs_in(series, n, series.as_saved(n) in labelled) for n in known
     }
@@ -225,7 +225,7 @@ def forecast(
             _record(scores, count, levels),
             listing(outliers, "Outliers"),
             None if alerts is None else listing(alerts, f"Alerts, with a surprise below {level:g}"),
-            why and explained(why),
+            why and why.summary(first_row=1),
         ),
         data=lambda: {
             "time": None if times is None else times.to_list(),
@@ -235,7 +235,7 @@ def forecast(
             "outliers": records(outliers),
             **({} if alerts is None else {"alerts": records(alerts)}),
             **({"total": _total_data(summed)} if summed else {}),
-            **({"explanation": explained(why), "parts": why.parts} if why else {}),
+            **({"explanation": why.summary(first_row=1), "parts": why.parts} if why else {}),
         },
         table=lambda: frame.hstack(
             [pl.Series(f"path{i}", path) for i, path in enumerate(paths, 1)]

@@ -9,6 +9,7 @@ from collections.abc import Hashable
 
 from analogon import _core
 from analogon._classifier.text import NUMBERS_AS_TEXT, Tokens, is_words, plain_features
+from analogon._data.errors import InputError
 from analogon.adapters.river._features import Row
 
 _PLAIN = frozenset((float, int, bool))
@@ -35,7 +36,7 @@ class OpenColumns:
             return x
         for name, value in x.items():
             if isinstance(value, str) and name not in self._texts and not is_words(value):
-                raise ValueError(f"x, feature {name!r}, is {value!r}; {NUMBERS_AS_TEXT}")
+                raise InputError("x", f"is {value!r}; {NUMBERS_AS_TEXT}", column=name)
         return plain_features(x, "x")
 
     def split(self, row: Tokens) -> tuple[list[float], "_core.classify.Bags | None"]:

@@ -5,6 +5,7 @@ from functools import partial
 from math import nan
 from typing import Any
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._forecaster.categories import labels_of
 from analogon._forecaster.model import Forecaster
@@ -60,7 +61,9 @@ class OpenSeries:
 
     def forecast(self, horizon: int, xs: Sequence[Row | None] | None) -> list[float]:
         if xs is not None and len(xs) != horizon:
-            raise ValueError(f"xs has {len(xs)} rows for a horizon of {horizon}; give one for each")
+            raise InputError(
+                "xs", f"has {len(xs)} rows for a horizon of {horizon}; give one for each"
+            )
         if horizon == 1:  # several times as quick
             return [self.predict(None if xs is None else xs[0])]
         self.reach(horizon)
