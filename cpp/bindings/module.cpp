@@ -1,7 +1,9 @@
 // The private extension analogon._core, with a submodule per area.
 #include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
 
 #include "analogon/simd/dispatch.hpp"
+#include "analogon/support/errors.hpp"
 
 namespace py = pybind11;
 
@@ -15,10 +17,40 @@ void bind_timeline(py::module_ module);
 void bind_local(py::module_ module);
 void bind_prior(py::module_ module);
 void bind_panel(py::module_ module);
+
+namespace {
+
+void raise_in_python(const InputError& error) {
+  const auto errors = py::module_::import("analogon._data.errors");
+  py::list parts;
+  for (const auto& part : error.fault) {
+    if (const auto* words = std::get_if<std::string>(&part)) parts.append(*words);
+    if (const auto* setting = std::get_if<Setting>(&part)) {
+      parts.append(errors.attr("Setting")(setting->name, setting->value));
+    }
+    if (const auto* remedy = std::get_if<Remedy>(&part)) {
+      parts.append(errors.attr("Remedy")(remedy->name, remedy->text));
+    }
+  }
+  const auto place = [](std::ptrdiff_t at) { return at < 0 ? std::nullopt : std::optional(at); };
+  const auto& [argument, row, column] = error.about;
+  const auto type = errors.attr("InputError");
+  py::set_error(type, type(argument, errors.attr("Message")(*parts), place(row), place(column)));
+}
+
+}  // namespace
 }  // namespace analogon::bindings
 
 PYBIND11_MODULE(_core, module) {
   using namespace analogon;
+
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(std::move(thrown));
+    } catch (const InputError& error) {
+      bindings::raise_in_python(error);
+    }
+  });
 
   module.def("instruction_set", [] { return simd::name(simd::active()); });
   module.def("select_instruction_set", &simd::select);

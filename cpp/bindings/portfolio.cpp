@@ -65,15 +65,10 @@ constexpr Index kEntryWidth = 4;
 
 py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array& finals,
                    const Array& extras, const ArrayOf<Index>& local_times, double periods_per_year,
-                   bool with_decisions, const py::object& locate, int threads,
-                   const py::object& progress) {
+                   bool with_decisions, int threads, const py::object& progress) {
   const QuoteBatch batch{numbered(kind, Quote::returns),
                          table_of(quotes),
                          table_of(finals),
-                         [&locate](Index row, Index stock) {
-                           const py::gil_scoped_acquire gil;
-                           return locate(row, stock).cast<std::string>();
-                         },
                          table_of(extras),
                          {local_times.data(), static_cast<std::size_t>(local_times.size())},
                          periods_per_year};

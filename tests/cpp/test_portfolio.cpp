@@ -55,7 +55,7 @@ struct Traded {
                        {standings.data(), quotes.rows, model.assets()},
                        turnover,
                        log_wealth};
-    model.run({Quote::relatives, quotes, {}, {}}, rows, threads);
+    model.run({Quote::relatives, quotes, {}}, rows, threads);
   }
 
   std::vector<double> weights, relatives;

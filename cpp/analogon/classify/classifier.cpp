@@ -30,7 +30,7 @@ void check_grid(const classify::Grid& grid, Index inputs) {
 }
 
 Stream stream_for(const ClassifierSettings& settings, Index first_row) {
-  require(settings.inputs >= 0 && settings.inputs <= Classifier::kMostInputs, "X has ",
+  require(settings.inputs >= 0 && settings.inputs <= Classifier::kMostInputs, About{"X"}, "has ",
           settings.inputs, " columns; give at most ", Classifier::kMostInputs);
   Index reach = 1;
   for (const classify::Grid& grid : settings.grids) {
@@ -99,10 +99,10 @@ Classifier::Classifier(const ClassifierSettings& settings, Index first_row)
 
 void Classifier::check_inputs(Values inputs, Bag bag) const {
   require(settings_.sparse || bag.empty(), "this model takes no sparse inputs");
-  require(std::ssize(inputs) == stream_.inputs(), "x has ", inputs.size(), " columns; give ",
-          stream_.inputs());
+  require(std::ssize(inputs) == stream_.inputs(), About{"x"}, "has ", inputs.size(),
+          " columns; give ", stream_.inputs());
   for (const double value : inputs) {
-    require(!(std::abs(value) > Stream::kLargestInput), "x holds ", value,
+    require(!(std::abs(value) > Stream::kLargestInput), About{"x"}, "holds ", value,
             "; give numbers of at most 1e100 in size, with NaN where one is missing");
   }
 }
@@ -117,8 +117,8 @@ void Classifier::check_label(double label, Index known) const {
 }
 
 void Classifier::check_delay(Index delay) const {
-  require(delay >= 0 && delay <= stream_.longest_wait(), "delay is ", delay, "; give at most ",
-          stream_.longest_wait(), " rows",
+  require(delay >= 0 && delay <= stream_.longest_wait(), About{"delay"}, "is ", delay,
+          "; give at most ", stream_.longest_wait(), " rows",
           settings_.max_history > 0 ? ", which is half of max_history" : "");
 }
 
@@ -250,7 +250,7 @@ void Classifier::update(double label, Values inputs, Index absent, Bag bag, Inde
 void Classifier::run(const Batch& batch, const Results& results, const Watcher& watcher) {
   require(std::ssize(batch.labels) == batch.inputs.rows &&
               (batch.bags.empty() || batch.bags.size() == batch.labels.size()),
-          "y has ", batch.labels.size(), " rows and X has ", batch.inputs.rows,
+          About{"y"}, "has ", batch.labels.size(), " rows and X has ", batch.inputs.rows,
           "; give the same number");
   check_delay(batch.delay);
   Run run(*this, batch, results);

@@ -82,8 +82,8 @@ inline void CycleExpert::Cycle::count(Index label) {
 CycleExpert::CycleExpert(const Stream& stream, std::vector<double> given)
     : given_(std::move(given)) {
   const auto valid = [](double period) { return period >= 1 && period <= kLongest; };
-  require(std::ssize(given_) <= kMostGiven && std::ranges::all_of(given_, valid),
-          "season needs at most ", kMostGiven, " periods, from 1 to ", kLongest, " rows");
+  require(std::ssize(given_) <= kMostGiven && std::ranges::all_of(given_, valid), About{"season"},
+          "needs at most ", kMostGiven, " periods, from 1 to ", kLongest, " rows");
   std::ranges::sort(given_);
   open(stream);
   set_phases(stream);

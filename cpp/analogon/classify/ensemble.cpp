@@ -55,7 +55,7 @@ Ensemble::Ensemble(const Stream& stream, const std::vector<Grid>& grids,
     members_.push_back({size(), TokenExperts()});
     std::ranges::copy(TokenExperts::experts(), std::back_inserter(experts_));
   }
-  require(size() > 0, "experts holds none that suits this data; give another grid");
+  require(size() > 0, About{"experts"}, "holds none that suits this data; give another grid");
 
   // Each team has an equal share of the prior.
   std::vector<double> prior;

@@ -38,8 +38,8 @@ Aggregator::Aggregator(const MixSettings& settings, Values prior, const Combined
 
 std::optional<ForecastFault> Aggregator::fault(double outcome, Values forecasts) const {
   constexpr double kRounding = 0.05;  // of a sum of probabilities
-  require(std::ssize(forecasts) == columns(), "forecasts has ", forecasts.size(), " columns; give ",
-          columns());
+  require(std::ssize(forecasts) == columns(), About{"forecasts"}, "has ", forecasts.size(),
+          " columns; give ", columns());
   const bool chances = settings().loss.kind == LossKind::log;
   const double least = chances ? 0 : -kLargestValue;
   const double most = chances ? 1 : kLargestValue;
@@ -75,8 +75,9 @@ std::optional<ForecastFault> Aggregator::fault(double outcome, Values forecasts)
 void Aggregator::check(double outcome, Values forecasts) const {
   const std::optional<ForecastFault> found = fault(outcome, forecasts);
   if (!found) return;
-  if (found->column < 0) reject("y is ", outcome, "; ", found->advice);
-  reject("forecast ", found->column, " is ", forecasts[found->column], "; ", found->advice);
+  if (found->column < 0) reject(About{"y"}, "is ", outcome, "; ", found->advice);
+  reject(About{"forecasts", -1, found->column}, "is ", forecasts[found->column], "; ",
+         found->advice);
 }
 
 // An expert that is present gives the probability 0 to a class that it leaves out.

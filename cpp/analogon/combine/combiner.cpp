@@ -105,9 +105,11 @@ void Combiner::update(double outcome, Values forecasts, Index absent, bool dated
 
 void Combiner::run(const Batch& batch, TableView<double> predictions, TableView<double> weights,
                    const Watcher& watcher) {
-  require(std::ssize(batch.outcomes) == batch.forecasts.rows, "y has ", batch.outcomes.size(),
-          " rows and forecasts has ", batch.forecasts.rows, "; give the same number");
-  require(batch.delay >= 0, "delay is ", batch.delay, "; give a number of rows, 0 or more");
+  require(std::ssize(batch.outcomes) == batch.forecasts.rows, About{"y"}, "has ",
+          batch.outcomes.size(), " rows and forecasts has ", batch.forecasts.rows,
+          "; give the same number");
+  require(batch.delay >= 0, About{"delay"}, "is ", batch.delay,
+          "; give a number of rows, 0 or more");
   Run run(*this, batch, predictions, weights);
   drive(run, watcher);
 }

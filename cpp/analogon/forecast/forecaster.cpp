@@ -9,6 +9,8 @@
 
 namespace analogon {
 
+constexpr Remedy kUsePrior{"prior", "use the experts 'auto', or add experts.Prior()"};
+
 Forecaster::Forecaster(ForecastSettings settings, Index first_row)
     : settings_(checked(std::move(settings))),
       schedule_(settings_.max_history),
@@ -21,19 +23,19 @@ Forecaster::Forecaster(ForecastSettings settings, Index first_row)
 }
 
 void Forecaster::check_inputs(Values values) const {
-  require(std::ssize(values) == inputs(), "x has ", values.size(), " values; give ", inputs(),
-          ", as before");
+  require(std::ssize(values) == inputs(), About{"x"}, "has ", values.size(), " values; give ",
+          inputs(), ", as before");
   for (Index j = 0; j < inputs(); ++j) {
-    require(!(std::abs(values[j]) > kLargestValue), "x, column ", j, ", is ", values[j],
+    require(!(std::abs(values[j]) > kLargestValue), About{"x", -1, j}, "is ", values[j],
             "; give finite numbers up to ", kLargestValue, " in size, or NaN if missing");
   }
 }
 
 void Forecaster::check(double outcome, Values values) const {
-  require(!(std::abs(outcome) > kLargestValue), "y is ", outcome, "; give one finite number up to ",
-          kLargestValue, " in size, or NaN if missing");
+  require(!(std::abs(outcome) > kLargestValue), About{"y"}, "is ", outcome,
+          "; give one finite number up to ", kLargestValue, " in size, or NaN if missing");
   if (settings_.rule && settings_.published()) {
-    require(!(std::abs(outcome) > settings_.rule->bound), "y is ", outcome,
+    require(!(std::abs(outcome) > settings_.rule->bound), About{"y"}, "is ", outcome,
             ", past the rule's bound of ", settings_.rule->bound, "; give a larger bound, or none");
   }
   check_inputs(values);
@@ -46,8 +48,8 @@ double Forecaster::bounded(double forecast, Index origin) const {
 }
 
 Coming Forecaster::coming(Table values) {
-  require(values.rows <= settings_.horizon, "X has ", values.rows, " rows, and the horizon is ",
-          settings_.horizon, "; give no more than that");
+  require(values.rows <= settings_.horizon, About{"X"}, "has ", values.rows,
+          " rows, and the horizon is ", settings_.horizon, "; give no more than that");
   for (Index h = 0; h < values.rows; ++h) check_inputs(values.row(h));
   const Index count = has_experts_ ? std::min(values.rows, std::ssize(near_)) : 0;
   if (count == 1) near_[0] = online_.live().issued(values.row(0), 1);
@@ -89,9 +91,8 @@ void Forecaster::write(const Ensemble& issuer, Index row, Index ahead, double fo
 }
 
 ForecastExplanation Forecaster::explain(Table values) {
-  require(values.rows == 1 || (prior_ && values.rows > 1),
-          "only a model with the prior explains a later step than the next; use the experts "
-          "'auto', or add experts.Prior()");
+  require(values.rows == 1 || (prior_ && values.rows > 1), About{"step"},
+          "needs the prior if it is later than the next; ", kUsePrior);
   const Coming next = coming(values);
   ForecastExplanation explanation;
   if (has_experts_ && values.rows == 1) explanation = online_.live().explain(values.row(0));
@@ -101,8 +102,7 @@ ForecastExplanation Forecaster::explain(Table values) {
 }
 
 double Forecaster::surprise(double outcome, Values values) {
-  require(prior_.has_value(),
-          "surprise needs the prior; use the experts 'auto', or add experts.Prior()");
+  require(prior_.has_value(), About{"surprise"}, "needs the prior; ", kUsePrior);
   check(outcome, values);
   return surprise_of(outcome, sources(), rows(), coming({values.data(), 1, inputs()}));
 }

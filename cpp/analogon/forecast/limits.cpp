@@ -64,16 +64,16 @@ bool valid_seasons(const std::vector<Index>& seasons) {
 
 ForecastSettings checked(ForecastSettings settings) {
   constexpr double kMostGigabytes = 4;
-  require(!settings.grids.empty(), "experts is empty; give at least one grid");
+  require(!settings.grids.empty(), About{"experts"}, "is empty; give at least one grid");
   for (const GridSettings& grid : settings.grids) check_grid(grid);
-  require(1 <= settings.horizon && settings.horizon <= kMostHorizon, "horizon is ",
+  require(1 <= settings.horizon && settings.horizon <= kMostHorizon, About{"horizon"}, "is ",
           settings.horizon, "; give 1 to ", kMostHorizon, " rows, or forecast a coarser series");
   require(std::ssize(settings.seasons) <= kMostSeasons &&
               ascend_within(settings.seasons, 2, kLongestSeason),
-          "season needs up to ", kMostSeasons, " ascending periods of 2 to ", kLongestSeason,
-          " rows");
-  require(ascend_within(settings.quantiles, 1e-6, 1 - 1e-6),
-          "quantiles must ascend, and lie strictly between 0 and 1");
+          About{"season"}, "needs up to ", kMostSeasons, " ascending periods of 2 to ",
+          kLongestSeason, " rows");
+  require(ascend_within(settings.quantiles, 1e-6, 1 - 1e-6), About{"quantiles"},
+          "must ascend, and lie strictly between 0 and 1");
   require(!(settings.bounds.low >= settings.bounds.high) && !std::isnan(settings.bounds.high),
           "bounds must be a low one below a high one");
   const bool sized = settings.categories.size() == settings.past_only.size();
@@ -81,7 +81,7 @@ ForecastSettings checked(ForecastSettings settings) {
       settings.categories.empty() ||
           (sized && std::ranges::all_of(settings.categories,
                                         [](Index n) { return 0 <= n && n <= kMostCategories; })),
-      "categories needs a number from 0 to ", kMostCategories, " for each input");
+      About{"categories"}, "needs a number from 0 to ", kMostCategories, " for each input");
   for (Index j = 0; j < std::ssize(settings.categories); ++j) {
     require(!settings.is_category(j) || (settings.has_prior() && !settings.past_only[j]),
             "holidays and columns of text must be known ahead, and need the prior: use the experts "

@@ -10,8 +10,8 @@ namespace analogon::local {
 
 Estimator::Estimator(Settings settings, Index columns)
     : settings_(std::move(settings)), columns_(columns) {
-  require(columns >= 1 && columns <= kMostColumns, "X has ", columns, " columns; give 1 to ",
-          kMostColumns);
+  require(columns >= 1 && columns <= kMostColumns, About{"X"}, "has ", columns,
+          " columns; give 1 to ", kMostColumns);
   const double size = settings_.size;
   const bool whole = size == std::floor(size) && size <= kMostRows;
   require(
@@ -40,27 +40,29 @@ std::vector<const Estimator::Rows*> Estimator::parts() const {
 }
 
 void Estimator::check(Table features) const {
-  require(features.columns == columns_, "X has ", features.columns, " columns; give ", columns_);
+  require(features.columns == columns_, About{"X"}, "has ", features.columns, " columns; give ",
+          columns_);
   const Index bad = first_unusable({features.data, features.data + features.rows * columns_});
   if (bad < 0) return;
-  reject("X has ", features.data[bad], " in row ", bad / columns_, ", column ", bad % columns_,
+  reject(About{"X", bad / columns_, bad % columns_}, "is ", features.data[bad],
          "; give finite numbers up to ", kLargest);
 }
 
 // Also checks the rows.
 Index Estimator::labels_after(Table features, Values targets) const {
-  require(features.rows > 0 && features.rows == std::ssize(targets), "X has ", features.rows,
-          " rows and y has ", targets.size(), "; give the same number, and at least one");
+  require(features.rows > 0 && features.rows == std::ssize(targets), About{"X"}, "has ",
+          features.rows, " rows and y has ", targets.size(),
+          "; give the same number, and at least one");
   require(rows_ + features.rows <= kMostRows, "an estimator holds at most ", kMostRows,
           " rows; fit it on a sample");
   check(features);
   const Index bad = first_unusable(targets);
-  require(bad < 0, "y is not a finite number up to ", kLargest, " in row ", bad);
+  require(bad < 0, About{"y", bad}, "is not a finite number up to ", kLargest);
   if (!settings_.labelled) return 0;
   Index labels = labels_;
   for (const double label : targets) {
-    require(label >= 0 && label < kMostRows && label == std::floor(label), "y has the label ",
-            label, "; number the labels from 0");
+    require(label >= 0 && label < kMostRows && label == std::floor(label), About{"y"},
+            "has the label ", label, "; number the labels from 0");
     labels = std::max(labels, static_cast<Index>(label) + 1);
   }
   return labels;

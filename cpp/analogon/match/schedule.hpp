@@ -19,8 +19,8 @@ class Schedule {
 
   // A `max_history` of 0 keeps every row.
   explicit Schedule(Index max_history = 0) : limit_(max_history), stride_(max_history / 4) {
-    require(limit_ == 0 || limit_ >= kLeastHistory, "max_history is ", limit_, "; give at least ",
-            kLeastHistory, " rows, or None to keep all");
+    require(limit_ == 0 || limit_ >= kLeastHistory, About{"max_history"}, "is ", limit_,
+            "; give at least ", kLeastHistory, " rows, or None to keep all");
   }
 
   bool keeps_all() const { return limit_ == 0; }

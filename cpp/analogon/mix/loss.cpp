@@ -45,7 +45,7 @@ LossKind loss_named(std::string_view name) {
   constexpr std::array<std::string_view, 6> kNames = {"squared", "absolute", "percentage",
                                                       "pinball", "log",      "zero_one"};
   const auto found = std::ranges::find(kNames, name);
-  require(found != kNames.end(), "loss is '", name,
+  require(found != kNames.end(), About{"loss"}, "is '", name,
           "'; give 'squared', 'absolute', 'percentage', 'pinball', 'log' or 'zero_one'");
   return static_cast<LossKind>(found - kNames.begin());
 }

@@ -94,8 +94,8 @@ bool Mixer::admits(double outcome) const {
 }
 
 void Mixer::check(double outcome) const {
-  require(admits(outcome), "y is ", outcome, ", past the rule's bound of ", settings_.bound,
-          "; give a larger bound, or none");
+  require(admits(outcome), About{"y"}, "is ", outcome, ", past the rule's bound of ",
+          settings_.bound, "; give a larger bound, or none");
 }
 
 double Mixer::measure(Rule& rule, Values forecasts, double prediction, double outcome) {

@@ -219,7 +219,8 @@ Weighting make_weighting(const MixSettings& settings, const Prior& prior) {
     case RuleKind::ridge:
       break;
   }
-  reject("rule is Ridge, whose weights can be negative and suit only numbers; choose another");
+  reject(About{"rule"},
+         "is Ridge, whose weights can be negative and suit only numbers; choose another");
 }
 
 }  // namespace analogon

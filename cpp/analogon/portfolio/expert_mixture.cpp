@@ -13,8 +13,9 @@ namespace analogon {
 std::vector<double> ExpertMixture::priors(const PortfolioSettings& settings, Index stocks) {
   require(settings.max_weight * static_cast<double>(stocks) >= 1 - 1e-12 ||
               (settings.max_weight > 0 && !std::isnan(settings.cash_return)),
-          "max_weight is ", settings.max_weight, ", so ", stocks,
-          " assets cannot hold all the money; give at least 1/", stocks, ", or pass cash=True");
+          About{"max_weight"}, "is ", settings.max_weight, ", so ", stocks,
+          " assets cannot hold all the money; give at least 1/", stocks, ", or pass ",
+          Setting{"cash", true});
   Index experts = 0;
   for (const MarketGrid& grid : settings.grids) {
     check(grid);
@@ -25,8 +26,8 @@ std::vector<double> ExpertMixture::priors(const PortfolioSettings& settings, Ind
   require(experts >= 1 && experts * stocks <= kMostPositions, experts, " experts on ", stocks,
           " assets: give at least one expert, and at most ", kMostPositions,
           " experts times assets");
-  require(experts * stocks * settings.delay <= 4 * kMostPositions, "delay is ", settings.delay,
-          ", too long for the orders of ", experts, " experts on ", stocks,
+  require(experts * stocks * settings.delay <= 4 * kMostPositions, About{"delay"}, "is ",
+          settings.delay, ", too long for the orders of ", experts, " experts on ", stocks,
           " assets to be kept; give a shorter one, or fewer experts");
 
   std::vector<double> priors;

@@ -13,20 +13,21 @@ namespace {
 std::vector<double> checked_fees(const PortfolioSettings& settings, Index stocks) {
   require(1 <= stocks && stocks <= kMostAssets, "the market has ", stocks,
           " assets; give from 1 to ", kMostAssets);
-  require(0 <= settings.sides && settings.sides <= Portfolio::kMostSides, "X has ", settings.sides,
-          " columns; give at most ", Portfolio::kMostSides);
+  require(0 <= settings.sides && settings.sides <= Portfolio::kMostSides, About{"X"}, "has ",
+          settings.sides, " columns; give at most ", Portfolio::kMostSides);
   require(0 <= settings.delay && settings.delay <= kLongestDelay &&
               (settings.max_history == 0 || 2 * settings.delay <= settings.max_history),
-          "delay is ", settings.delay, "; give from 0 to ", kLongestDelay,
+          About{"delay"}, "is ", settings.delay, "; give from 0 to ", kLongestDelay,
           " periods, and at most half of max_history");
   const bool cash = !std::isnan(settings.cash_return);
-  require(cash || !settings.cash_varies, "cash_returns needs a cash asset; pass cash=True");
+  require(cash || !settings.cash_varies, About{"cash_returns"}, "needs a cash asset; pass ",
+          Setting{"cash", true});
   std::vector<double> fees = settings.fees;
   if (fees.empty()) fees.assign(stocks, settings.fee);
-  require(std::ssize(fees) == stocks, "fee has ", fees.size(), " values; give one for each of the ",
-          stocks, " assets");
+  require(std::ssize(fees) == stocks, About{"fee"}, "has ", fees.size(),
+          " values; give one for each of the ", stocks, " assets");
   for (const double fee : fees) {
-    require(0 <= fee && fee < 0.5, "fee is ", fee,
+    require(0 <= fee && fee < 0.5, About{"fee"}, "is ", fee,
             "; give a fraction of the amount traded, below 0.5: 0.001 is 0.1%");
   }
   if (cash) fees.push_back(0);
@@ -100,8 +101,8 @@ std::vector<double> Portfolio::without_exposure(Values holdings, double invested
 }
 
 Values Portfolio::predict(Values holdings) {
-  require(std::ssize(holdings) == assets() && all_between(holdings, 0, 1),
-          "holdings must be a weight from 0 to 1 for each of the ", assets(), " assets");
+  require(std::ssize(holdings) == assets() && all_between(holdings, 0, 1), About{"holdings"},
+          "must be a weight from 0 to 1 for each of the ", assets(), " assets");
   check_open();
   const double invested = std::reduce(holdings.begin(), holdings.begin() + stocks());
   if (!calendar_.due()) {  // only someone who holds no stock has a trade to make
@@ -164,7 +165,7 @@ class Portfolio::BatchRun {
 
   void check(Index row) {
     for (const double side : sides(row)) {
-      require(!(std::abs(side) > kLargestSide), "X is ", side, " in row ", row,
+      require(!(std::abs(side) > kLargestSide), About{"X", row}, "is ", side,
               "; give a number up to 1e100 in size, or NaN");
     }
     trial_scores_.learn(sides(row));

@@ -9,21 +9,17 @@
 namespace analogon {
 namespace {
 
+constexpr Remedy kFromPercent{"percent", "divide by 100"};
+
 const char* name_of(Quote kind) {
   if (kind == Quote::prices) return "prices";
   return kind == Quote::relatives ? "relatives" : "returns";
 }
 
-std::string cell_name(const QuoteBatch& batch, Index row, Index stock) {
-  return batch.locate ? batch.locate(row, stock)
-                      : "row " + std::to_string(row) + ", column " + std::to_string(stock);
-}
-
 template <class... Parts>
 [[noreturn]] void reject_cell(const QuoteBatch& batch, Index row, Index stock,
                               const Parts&... reason) {
-  reject(name_of(batch.kind), " is ", batch.quotes.row(row)[stock], " at ",
-         cell_name(batch, row, stock), reason...);
+  reject(About{name_of(batch.kind), row, stock}, "is ", batch.quotes.row(row)[stock], reason...);
 }
 
 // How a column's first positive values move, in units of the first. Independent rows give
@@ -94,18 +90,20 @@ Quotes::Quotes(Index stocks, double cash_return, bool cash_varies, double max_mo
 
 void Quotes::check_kind(const QuoteBatch& batch) const {
   const Table& quotes = batch.quotes;
-  require(quotes.columns == stocks(), name_of(batch.kind), " has ", quotes.columns,
+  require(quotes.columns == stocks(), About{name_of(batch.kind)}, "has ", quotes.columns,
           " assets, but the model has ", stocks(), "; give NaN for an asset with no quote");
   require(batch.finals.rows == 0 ||
               (batch.finals.rows == quotes.rows && batch.finals.columns == quotes.columns),
           "the final returns must have the shape of the quotes");
   if (max_move_ == kInfinity) return;
-  const char* const way_out = ". If they are right, pass max_move=math.inf to turn this check off";
+  const auto refuse_if = [&](bool suspect, const auto&... fault) {
+    require(!suspect, About{name_of(batch.kind)}, fault..., ". If they are right, pass ",
+            Setting{"max_move", kInfinity}, " to turn this check off");
+  };
   if (batch.kind == Quote::prices) {
-    return require(!most_columns(quotes, scatters_about_one),
-                   "prices look like relatives: they scatter about 1 and never wander; pass them "
-                   "as relatives=",
-                   way_out);
+    return refuse_if(most_columns(quotes, scatters_about_one),
+                     "look like relatives: they scatter about 1 and never wander; pass them as ",
+                     Setting{"relatives"});
   }
 
   const Values cells(quotes.data, quotes.rows * quotes.columns);
@@ -113,19 +111,16 @@ void Quotes::check_kind(const QuoteBatch& batch) const {
   const Index quoted = count([](double value) { return !std::isnan(value); });
   const auto mostly = [&](auto test) { return 2 * count(test) > std::max<Index>(quoted, 2); };
   if (batch.kind == Quote::returns) {
-    require(!mostly([](double value) { return value > 0.5; }),
-            "most returns are above 0.5, a gain of 50% in one period, so they look like relatives, "
-            "prices or percentages; pass them as relatives= or prices=, or divide by 100",
-            way_out);
-    return;
+    return refuse_if(mostly([](double value) { return value > 0.5; }),
+                     "are mostly above 0.5, a gain of 50% in one period, so they look like "
+                     "relatives, prices or percentages; pass them as ",
+                     Setting{"relatives"}, " or ", Setting{"prices"}, ", or ", kFromPercent);
   }
-  require(
-      !mostly([](double value) { return value != 0 && value < 0.2; }),
-      "most relatives are below 0.2, so they look like returns; pass them as returns=", way_out);
-  require(!mostly([](double value) { return value > 2; }) && !wander_like_prices(quotes),
-          "relatives look like prices: they are far from 1, or wander from row to row; pass them "
-          "as prices=",
-          way_out);
+  refuse_if(mostly([](double value) { return value != 0 && value < 0.2; }),
+            "are mostly below 0.2, so they look like returns; pass them as ", Setting{"returns"});
+  refuse_if(mostly([](double value) { return value > 2; }) || wander_like_prices(quotes),
+            "look like prices: they are far from 1, or wander from row to row; pass them as ",
+            Setting{"prices"});
 }
 
 bool Quotes::is_delisted(const QuoteBatch& batch, Index row, Index stock) const {
@@ -148,7 +143,7 @@ double Quotes::cash_relative(const QuoteBatch& batch, Index row) const {
   if (!cash_varies_) return 1 + cash_return_;
   const double earned = batch.extras.row(row)[0];
   if (std::abs(earned) <= 0.5) return 1 + earned;
-  reject("cash_returns is ", earned, " at ", cell_name(batch, row, -1),
+  reject(About{"cash_returns", row}, "is ", earned,
          "; give the return of cash in every period, such as 0.0001");
 }
 
@@ -182,18 +177,17 @@ double Quotes::relative_of(const QuoteBatch& batch, Index row, Index stock) cons
   if (std::isinf(quote))
     reject_cell(batch, row, stock, "; give a finite number, or NaN for no quote");
   if (relative < 0 && batch.kind == Quote::returns) {
-    reject_cell(batch, row, stock,
-                ", a loss of more than everything. If these are percentages, divide by 100; if log "
-                "returns, pass relatives=exp(them)");
+    reject_cell(batch, row, stock, ", a loss of more than everything. If these are percentages, ",
+                kFromPercent, "; if log returns, pass exp(them) as ", Setting{"relatives"});
   }
   if (relative < 0) {
-    reject_cell(batch, row, stock,
-                ", which is negative. If these are returns, pass them as returns=");
+    reject_cell(batch, row, stock, ", which is negative. If these are returns, pass them as ",
+                Setting{"returns"});
   }
   reject_cell(batch, row, stock, ", so the price grew ", relative,
               "-fold in one period. Look for a reverse split, a change of units or another kind of "
-              "quote; if it is right, raise max_move, which is ",
-              max_move_);
+              "quote; if it is right, raise ",
+              Setting{"max_move"}, ", which is ", max_move_);
 }
 
 void Quotes::read(const QuoteBatch& batch, Index row, std::span<double> relatives) {

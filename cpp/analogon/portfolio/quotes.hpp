@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "analogon/support/archive.hpp"
@@ -30,15 +28,11 @@ struct Period {
 // Opening prices start the first period; on a holiday no living asset is quoted.
 enum class Day : std::uint8_t { opening, holiday, period };
 
-// Names a cell of the input for an error message, or its row if the asset is -1.
-using Locator = std::function<std::string(Index row, Index asset)>;
-
 struct QuoteBatch {
   Quote kind = Quote::relatives;
   Table quotes;  // NaN where there is none
-  Table
-      finals;  // no rows, or the same shape: an asset's last return where it is delisted, else NaN
-  Locator locate;
+  // No rows, or the same shape: an asset's last return where it is delisted, else NaN.
+  Table finals;
   // A row for each row of quotes: the return of cash if that varies, and then the side information.
   Table extras{};
   std::span<const Index>

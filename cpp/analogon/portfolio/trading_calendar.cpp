@@ -10,7 +10,8 @@ namespace analogon {
 
 TradingCalendar::TradingCalendar(Rebalance rebalance, Index periods)
     : rebalance_(rebalance), periods_(periods) {
-  require(periods >= 1, "rebalance is ", periods, "; give a number of periods, 1 or more");
+  require(periods >= 1, About{"rebalance"}, "is ", periods,
+          "; give a number of periods, 1 or more");
 }
 
 double TradingCalendar::periods_per_year() const {
@@ -23,7 +24,8 @@ double TradingCalendar::periods_per_year() const {
 void TradingCalendar::check(const QuoteBatch& batch) const {
   require(std::ssize(batch.local_times) == batch.quotes.rows ||
               (batch.local_times.empty() && rebalance_ == Rebalance::periods),
-          "rebalance is by the calendar, but these rows have no dates; give each its date, or "
+          About{"rebalance"},
+          "is by the calendar, but these rows have no dates; give each its date, or "
           "rebalance after a number of periods");
   require(std::ranges::all_of(batch.local_times,
                               [](Index local_time) { return std::abs(local_time) <= kLatestDate; }),

@@ -48,8 +48,8 @@ UpdateRule::UpdateRule(const MarketGrid& grid, Index assets)
                                         : 0),
           "an update rule's parameters are out of range");
   const Index rows = counts ? static_cast<Index>(parameters_[0]) : two ? assets + 1 : 0;
-  require(rows * assets <= kMostNumbers, "experts holds a strategy that would keep ", rows,
-          " numbers for each of ", assets, " assets; at most ", kMostNumbers, " fit in all");
+  require(rows * assets <= kMostNumbers, About{"experts"}, "holds a strategy that would keep ",
+          rows, " numbers for each of ", assets, " assets; at most ", kMostNumbers, " fit in all");
   if (family_ == MarketFamily::olmar) memory_.assign((rows - 1) * assets, 1.0);
   if (family_ == MarketFamily::online_newton) memory_.assign(rows * assets, 0.0);
   if (family_ != MarketFamily::universal) return;

@@ -23,12 +23,12 @@ RowRegressor::RowRegressor(Index inputs, Index max_history)
 }
 
 void RowRegressor::check(double outcome, Values inputs) const {
-  require(std::ssize(inputs) == this->inputs(), "x has ", inputs.size(), " columns; give ",
-          this->inputs());
-  require(!(std::abs(outcome) > kLargestValue), "y is ", outcome,
+  require(std::ssize(inputs) == this->inputs(), About{"x"}, "has ", inputs.size(),
+          " columns; give ", this->inputs());
+  require(!(std::abs(outcome) > kLargestValue), About{"y"}, "is ", outcome,
           "; give a number of at most 1e50 in size, or NaN if it is missing");
   for (const double value : inputs) {
-    require(!(std::abs(value) > Token::kLargest), "x holds ", value,
+    require(!(std::abs(value) > Token::kLargest), About{"x"}, "holds ", value,
             "; give numbers of at most 1e100 in size");
   }
 }

@@ -52,9 +52,9 @@ LogOptimal log_optimal(Table relatives, bool semi_log, double tolerance, Values 
   const Index assets = relatives.columns;
   require(
       1 <= relatives.rows && relatives.rows <= INT32_MAX && 1 <= assets && assets <= kMostAssets,
-      "relatives has ", relatives.rows, " rows and ", assets,
+      About{"relatives"}, "has ", relatives.rows, " rows and ", assets,
       " assets; give at least one row, and from 1 to ", kMostAssets, " assets");
-  require(start.empty() || std::ssize(start) == assets, "start has ", start.size(),
+  require(start.empty() || std::ssize(start) == assets, About{"start"}, "has ", start.size(),
           " weights; give one for each of the ", assets, " assets");
 
   const std::vector<double> scaled = semi_log ? std::vector<double>{} : scaled_if_needed(relatives);

@@ -61,7 +61,7 @@ Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const
   for (const auto& [time, its_row] : times) {
     require(calendar_.admits(time) && its_row >= changed.end() &&
                 (changed.empty() || time.instant > changed.calendar_.last().instant),
-            "time has two values for one period; give each period once, or refit");
+            About{"time"}, "has two values for one period; give each period once, or refit");
     changed.calendar_.observe(time);
     changed.instants_.push_back(time.instant);
     changed.local_times_.push_back(time.local_time);
@@ -92,8 +92,8 @@ void Timeline::plan(std::span<const Index> instants, std::span<const Index> loca
   Index absent = 0;
   for (Index i = 0; i < std::ssize(instants); ++i) {
     const Timestamp timestamp{instants[i], local_times[i]};
-    require(calendar.admits(timestamp),
-            "time holds a value out of range; give dates within 24,000 ",
+    require(calendar.admits(timestamp), About{"time"},
+            "holds a value out of range; give dates within 24,000 ",
             "years of 1970, or integers of at most 4e18");
     require(i == 0 || instants[i] > instants[i - 1], "times must rise");
     if (!calendar.empty() && timestamp.instant <= calendar.last().instant) {

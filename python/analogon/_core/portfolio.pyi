@@ -37,7 +37,6 @@ class Portfolio(Sequential):
         walls: NDArray[np.int64],
         periods_per_year: float,
         with_decisions: bool,
-        locate: Callable[[int, int], str],
         threads: int,
         progress: Callable[[int], object] | None,
         /,

@@ -31,6 +31,16 @@ class Batch:
     def __len__(self) -> int:
         return len(self.arrays[0])
 
+    def located(self, error: InputError, skipped: int) -> InputError:
+        """An error about the rows after the first `skipped`, with the user's row and its time."""
+        if error.row is None:
+            return error
+        row, fault = error.row + skipped, error.fault
+        if self.stamps is not None:
+            fault = Message(f"at {self.stamps.clock.text(self.stamps.instants[row])}, ", fault)
+        row = row if self.order is None else self.order[row]
+        return InputError(error.argument, fault, row, error.column)
+
 
 def _pick(times: Any, order: Integers | None) -> Any:
     """A copy of the times, or an index, in the given order."""

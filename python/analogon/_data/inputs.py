@@ -71,6 +71,12 @@ class Columns:
             return known
         return Columns(data.values.shape[-1], data.names)
 
+    def named(self, error: InputError) -> InputError:
+        """An error of the core, with its column's name in place of the number."""
+        if not (self.names and isinstance(error.column, int)):
+            return error
+        return InputError(error.argument, error.fault, error.row, self.names[error.column])
+
 
 def is_null(value: Any) -> bool:
     """Whether it is None, NaN, NaT, pandas' NA or a masked value."""

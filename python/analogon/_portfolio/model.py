@@ -1,6 +1,6 @@
 """The sequential portfolio."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from math import inf, nan
@@ -179,27 +179,24 @@ class Portfolio(SequentialModel):
             instants = dates.instants if dates else None
             stated = periods_per_year or self._periods_per_year
             with self._taking_with(table, extras), self._running(batch, progress) as plan:
-
-                def when(row: int) -> str:
-                    row += plan.repeated
-                    return stamps.clock.text(stamps.instants[row]) if stamps else f"row {row}"
-
                 core, opening, names = self._core, self._core.log_wealth, self._asset_names()
                 self._check_cash(batch.arrays[0], stated, instants)
                 if plan.repeated == len(batch):
                     self._check_delisted(delisted, quotes)
-                openings, *arrays = core.run(
-                    kind,
-                    plan.arrays[1],
-                    final_returns(delisted, plan.arrays[1], self._columns),
-                    plan.arrays[0],
-                    dates.walls[plan.repeated :] if dates else NO_DATES,
-                    stated or nan,
-                    self.delay > 0,
-                    self._locator(when),
-                    thread_count(self.n_jobs),
-                    plan.watcher,
-                )
+                try:
+                    openings, *arrays = core.run(
+                        kind,
+                        plan.arrays[1],
+                        final_returns(delisted, plan.arrays[1], self._columns),
+                        plan.arrays[0],
+                        dates.walls[plan.repeated :] if dates else NO_DATES,
+                        stated or nan,
+                        self.delay > 0,
+                        thread_count(self.n_jobs),
+                        plan.watcher,
+                    )
+                except InputError as error:
+                    raise self._columns.named(batch.located(error, plan.repeated)) from None
                 self._style, self._periods_per_year = style_of(table, given), stated
             fees, year = core.fees(), stated or self._year(instants)
             terms = Terms(names, len(fees), self.fee, self.delay, float(year or TRADING_DAYS))
@@ -267,9 +264,11 @@ class Portfolio(SequentialModel):
 
     def _learn_row(self, kind: int, *arrays: Any) -> None:
         """The arrays are the quotes, the final returns, the extras and the local time."""
-        self._core.run(
-            kind, *arrays, self._periods_per_year or nan, False, self._locate_in_row, 1, None
-        )
+        try:
+            self._core.run(kind, *arrays, self._periods_per_year or nan, False, 1, None)
+        except InputError as error:
+            rowless = InputError(error.argument, error.fault, column=error.column)
+            raise self._columns.named(rowless) from None
 
     def _taking_with(self, table: Data, extras: Extras) -> AbstractContextManager[None]:
         """As `_taking`, and notes the extras too."""
@@ -323,12 +322,6 @@ class Portfolio(SequentialModel):
             earlier = times[~np.isnat(times)].view(np.int64)
             instants = np.concatenate([earlier, instants[instants > earlier.max(initial=-(2**63))]])
         return year_of(instants)
-
-    def _locator(self, when: Callable[[int], str]) -> Callable[[int, int], str]:
-        return lambda row, column: when(row) + f", {self._column_name(column)}" * (column >= 0)
-
-    def _locate_in_row(self, row: int, column: int) -> str:
-        return self._column_name(column) if column >= 0 else "this row"
 
     def _column_name(self, place: int) -> str:
         return super()._column_name(place) if place >= 0 else self._extras.name_of(int(place))

@@ -78,8 +78,8 @@ Periods periods_through(const Times& times, bool dates) {
   constexpr Index kMostPerTime = 400;
   const Calendar range(dates);
   for (Index i = 0; i < times.size(); ++i) {
-    require(range.admits({times.instants[i], times.local_times[i]}),
-            "time holds a value out of range; give dates within 24,000 years of 1970");
+    require(range.admits({times.instants[i], times.local_times[i]}), About{"time"},
+            "holds a value out of range; give dates within 24,000 years of 1970");
   }
   const Index count = before_slips(times.instants);
   const auto local_times = std::span(times.local_times).first(count);
@@ -103,8 +103,8 @@ Periods periods_through(const Times& times, bool dates) {
   }
   const Index periods = frequency.nearest_periods(given.front(), given.back());
   require(
-      periods / kMostPerTime <= count, "absent='zero' would fill ", periods, " periods among ",
-      count,
+      periods / kMostPerTime <= count, About{"absent"}, "is 'zero', which would fill ", periods,
+      " periods among ", count,
       " distinct times; round the times to a period, such as the day, and sum the rows of each");
   Periods found{std::vector<Index>(periods + 1), whole_days};
   for (Index i = 0; i <= periods; ++i) found.times[i] = frequency.local_time_after(given[0], i);

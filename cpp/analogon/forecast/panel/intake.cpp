@@ -126,8 +126,8 @@ void check_delivery(const Delivery& delivery, Index columns) {
           "the rows do not fit the panel");
   for (Index row = 0; row < rows; ++row) {
     for (const double value : delivery.values.row(row)) {
-      require(!(std::abs(value) > kLargestValue) || delivery.series[row] < 0, "row ", row,
-              " holds ", value, "; give finite numbers up to ", kLargestValue, " in size");
+      require(!(std::abs(value) > kLargestValue) || delivery.series[row] < 0, About{"frame", row},
+              "holds ", value, "; give finite numbers up to ", kLargestValue, " in size");
     }
   }
 }
