@@ -1,6 +1,6 @@
 """Predicts the next label of a stream."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -10,12 +10,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from analogon import _core
+from analogon._arguments import Grids, Numbers
 from analogon._classifier.classes import Classes, declared_classes
 from analogon._classifier.explanation import ClassifierExplanation, explained
 from analogon._classifier.grids import label_grids, plain_periods, read_seasons
 from analogon._classifier.result import ClassifierResult
 from analogon._classifier.text import Inputs, TextColumns, as_bag_column
+from analogon._core.classify import Classifier as Core
 from analogon._data.batch import Plan, gather
 from analogon._data.errors import InputError
 from analogon._data.inputs import (
@@ -43,7 +44,7 @@ _PLAIN = frozenset((type(None), np.ndarray, list, tuple, dict))  # rows that car
 _LABEL_ADVICE = "give a label, or None if it is missing"
 
 
-class Classifier(SequentialModel):
+class Classifier(SequentialModel[Core]):
     """Predicts each label of a stream from the labels before it and from side information.
 
     Args:
@@ -69,15 +70,15 @@ class Classifier(SequentialModel):
     'dry'
     """
 
-    _ALGORITHM = _core.classify.Classifier.ALGORITHM
+    _ALGORITHM = Core.ALGORITHM
 
     def __init__(
         self,
-        classes: Any = None,
+        classes: Iterable[Hashable] | None = None,
         *,
-        experts: Any = "auto",
+        experts: Grids = "auto",
         rule: Rule | None = None,
-        season: Any = None,
+        season: Numbers = None,
         max_history: int | None = None,
     ) -> None:
         super().__init__()
@@ -126,6 +127,7 @@ class Classifier(SequentialModel):
             if (
                 time is None
                 and self._core is not None
+                and self._columns is not None
                 and type(x) in _PLAIN
                 and not self._text.places
             ):
@@ -173,16 +175,16 @@ class Classifier(SequentialModel):
         was recorded. With `delay=d` the label is held back until d more rows have come.
         """
         with self._lock:
-            core = self._core
+            core, columns = self._core, self._columns
             plain = type(x) in _PLAIN and not self._text.places and delay == 0 and row is None
-            if plain and core is not None and not self._in_run:
+            if plain and core is not None and columns is not None and not self._in_run:
                 try:
-                    code, names = self._classes.numbers[y], self._columns.names
+                    code, names = self._classes.numbers[y], columns.names
                     if time is None and core.update(code, x, names, 0):
                         return
-                    whole = self._columns.count == 0 if x is None else names or type(x) is not dict
+                    whole = columns.count == 0 if x is None else names or type(x) is not dict
                     if time is not None and whole:
-                        values = _NO_INPUTS if x is None else row_values(x, "x", self._columns)
+                        values = _NO_INPUTS if x is None else row_values(x, "x", columns)
                         learn = partial(core.update, code, values, None)
                         if self._step(time, (code, values), learn):
                             return
@@ -198,12 +200,12 @@ class Classifier(SequentialModel):
             inputs = self._awaiting(time) if x is None else None
             inputs = inputs or self._row(x)
             with self._admitting(inputs):
-                self._core.check_delay(delay)
+                self._live.check_delay(delay)
                 code = self._code(y)
-                learn = partial(self._core.update_sparse, code, inputs.numbers, inputs.bags, delay)
-                self._step(self._time_of(time, inputs.data), (code, inputs.data.values), learn)
+                sparse = partial(self._live.update_sparse, code, inputs.numbers, inputs.bags, delay)
+                self._step(self._time_of(time, inputs.data), (code, inputs.data.values), sparse)
                 for earlier, _ in self._late:
-                    self._core.settle(earlier, code, delay)
+                    self._live.settle(earlier, code, delay)
 
     def _code(self, y: Any) -> float:
         """The label's number. If it is new, the core must learn it, or else it is to be dropped."""
@@ -219,8 +221,8 @@ class Classifier(SequentialModel):
                 "update(None, x)",
             )
         try:
-            code, kept = self._code(y), self._core.recall([row])[0, 0]
-            if row < self._core.first_row or isnan(code) or code == kept:
+            code, kept = self._code(y), self._live.recall([row])[0, 0]
+            if row < self._live.first_row or isnan(code) or code == kept:
                 return
             if not isnan(kept):
                 raise InputError(
@@ -228,9 +230,9 @@ class Classifier(SequentialModel):
                     f"{row} has the label {self._shown(kept, 0)}, not {y!r}; a model cannot "
                     f"unlearn, so {self._REMEDY}",
                 )
-            self._core.settle(row, code, delay)
+            self._live.settle(row, code, delay)
         finally:
-            self._classes.keep_first(self._core.classes)
+            self._classes.keep_first(self._live.classes)
 
     def run(
         self, y: Any, X: Any = None, *, time: Any = None, delay: int = 0, progress: Progress = None
@@ -261,7 +263,7 @@ class Classifier(SequentialModel):
             inputs = self._table(X, len(labels.values))
             batch = gather(labels, inputs.data, time=time)
             with self._admitting(inputs):
-                self._core.check_delay(delay)
+                self._live.check_delay(delay)
                 known = len(self._classes.known)
                 outcomes = self._classes.codes(batch.arrays[0])
                 if self._classes.first_infinite(known) is not None:
@@ -271,10 +273,10 @@ class Classifier(SequentialModel):
                     sent = self._classes.copy()
                     self._classes.keep_first(known)
                     # With too many classes the core refuses the run.
-                    record = record and len(sent.known) <= self._core.most_classes
+                    record = record and len(sent.known) <= self._live.most_classes
                     _check_size(len(plan.arrays[0]) if record else 0, len(sent.known))
                     for row, code in self._late:
-                        self._core.settle(row, self._classes.code(sent.known[int(code)]), delay)
+                        self._live.settle(row, self._classes.code(sent.known[int(code)]), delay)
                     codes, final = plan.arrays[0], sent
                     if plan.repeated and len(sent.known) > known:
                         # A row that is too old to compare is ignored, and brings no class.
@@ -300,7 +302,7 @@ class Classifier(SequentialModel):
         """Runs the core. The model knows a class only once the core has come to it."""
 
         def catch_up(done: int | None = None) -> None:
-            for label in final.known[len(self._classes.known) : self._core.classes]:
+            for label in final.known[len(self._classes.known) : self._live.classes]:
                 self._classes.code(label)
             if done is not None and plan.watcher is not None:
                 plan.watcher(done)
@@ -308,19 +310,20 @@ class Classifier(SequentialModel):
         columns = np.argsort(final.order()).tolist() if record else None
         rows = self._text.numeric(plan.arrays[1]), *inputs.bags_of(plan.arrays[1])
         try:
-            return self._core.run(codes, *rows, delay, columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
+            return self._live.run(codes, *rows, delay, columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
         finally:
             catch_up()
 
     # Inputs.
 
-    def _predicted(self, x: Any, time: Any) -> tuple[Any, int]:
+    def _predicted(self, x: Any, time: Any) -> tuple[Core, int]:
         """A core that has just predicted for this row, and its class number."""
-        core = self._core
+        core, columns = self._core, self._columns
         plain = type(x) in _PLAIN and not self._text.places
         if core is not None and plain and (time is None or not self._rows_until(time)):
+            assert columns is not None
             try:
-                if (code := core.predict(x, self._columns.names)) is not None:
+                if (code := core.predict(x, columns.names)) is not None:
                     return core, code
             except ValueError:
                 pass  # the long way names the fault
@@ -360,16 +363,16 @@ class Classifier(SequentialModel):
             text = self._text.joined(TextColumns.found_in(data), np.isnan(kept).all(axis=0))
         return text.read(data)
 
-    def _core_with(self, text: TextColumns) -> Any:
+    def _core_with(self, text: TextColumns) -> Core:
         """A core that has learnt the kept rows again, with these columns as text."""
-        places = np.arange(self._columns.count)
-        return self._core.regrouped(self._text.numeric(places), text.numeric(places), True)
+        places = np.arange(self._known.count)
+        return self._live.regrouped(self._text.numeric(places), text.numeric(places), True)
 
     def _awaiting(self, time: Any) -> Inputs | None:
         """The inputs on record for a time that is not new; NaN if there are none."""
         if time is None or self._timeline is None:
             return None
-        if (row := self._row_of(time)[1]) >= self._core.rows:
+        if (row := self._row_of(time)[1]) >= self._live.rows:
             return None
         return Inputs(Data("x", self._recall(np.array([row]))[0, 1:]), self._text, None, {})
 
@@ -400,7 +403,7 @@ class Classifier(SequentialModel):
             self._late = []
 
     def _recall(self, rows: Integers) -> Floats:
-        return self._text.widened(self._core.recall(rows))
+        return self._text.widened(self._live.recall(rows))
 
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
         """A label for a period that lacked one is no change. It is noted, to be learnt."""
@@ -434,16 +437,16 @@ class Classifier(SequentialModel):
 
     # Saving.
 
-    def _new_core(self, columns: Columns) -> "_core.classify.Classifier":
+    def _new_core(self, columns: Columns) -> Core:
         return self._core_for(columns.count, self._text)
 
-    def _core_for(self, columns: int, text: TextColumns) -> "_core.classify.Classifier":
+    def _core_for(self, columns: int, text: TextColumns) -> Core:
         places = list(text.places)
         if places != sorted({place for place in places if 0 <= place < columns}):
             raise ValueError("its text is not among its columns")
         rule = None if self.rule is None else self.rule.to_core("log")
         sizes = columns - len(places), len(self._declared), self.max_history or 0
-        return _core.classify.Classifier(self._grids, rule, *sizes, bool(places))
+        return Core(self._grids, rule, *sizes, bool(places))
 
     def _settings(self) -> dict[str, Any]:
         grids = [self.experts] if isinstance(self.experts, Grid) else self.experts

@@ -1,7 +1,7 @@
 """Mixes forecasts that were made elsewhere."""
 
 import warnings
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,10 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from analogon import _core
+from analogon._arguments import Numbers, Weights
 from analogon._combiner.part_results import QuantilesResult, probability_result
 from analogon._combiner.parts import Parts
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
+from analogon._core.mix import Combiner as Core
 from analogon._data.batch import gather
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import (
@@ -37,7 +38,7 @@ from analogon._sequential.base import SequentialModel
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 
 
-class Combiner(SequentialModel):
+class Combiner(SequentialModel[Core]):
     """One forecast from many, with weights learnt from each outcome.
 
     Args:
@@ -60,16 +61,16 @@ class Combiner(SequentialModel):
     11.0
     """
 
-    _ALGORITHM = _core.mix.Combiner.ALGORITHM
+    _ALGORITHM = Core.ALGORITHM
 
     def __init__(
         self,
         rule: Rule | None = None,
         loss: str | None = None,
         *,
-        quantile: Any = None,
-        classes: Any = None,
-        prior: Any = None,
+        quantile: Numbers = None,
+        classes: Iterable[Hashable] | None = None,
+        prior: Weights = None,
         max_history: int | None = None,
     ) -> None:
         super().__init__()
@@ -95,8 +96,8 @@ class Combiner(SequentialModel):
                 ),
             )
         self._parts: Parts | None = Parts.of_levels(quantile) if several else None
-        level = 0.5 if quantile is None or several else float(quantile)
-        self.quantile: Any = level if self.loss == "pinball" else None
+        level = float(quantile) if isinstance(quantile, Real) else 0.5
+        self.quantile: Hashable = level if self.loss == "pinball" else None
         self.classes: tuple[Hashable, ...] | None = None
         if self._parts is not None:
             self.quantile = self._parts.names
@@ -112,7 +113,7 @@ class Combiner(SequentialModel):
         self._plain = self._labels is None and self._parts is None  # a forecast is a number
         self._delay = 0  # of the call under way
 
-        self.prior: Any = None
+        self.prior: dict[Hashable, float] | list[float] | None = None
         self._prior: Data | None = None
         if prior is not None:
             row = read_row(prior, "prior")
@@ -131,11 +132,10 @@ class Combiner(SequentialModel):
         with self._lock:
             if time is not None:
                 self._check_clock(read_stamp(time)[2])
-            if self._core is not None and self._plain:
+            core, columns = self._core, self._columns
+            if core is not None and columns is not None and self._plain:
                 try:
-                    prediction = self._core.predict(
-                        row_values(forecasts, "forecasts", self._columns)
-                    )
+                    prediction = core.predict(row_values(forecasts, "forecasts", columns))
                     if prediction == prediction:
                         return prediction
                 except ValueError:
@@ -171,10 +171,11 @@ class Combiner(SequentialModel):
 
     @staticmethod
     def _explained_parts(
-        parts: Parts, core: Any, columns: Columns, row: Data, given: Any
+        parts: Parts, core: Core, columns: Columns, row: Data, given: Any
     ) -> CombinerExplanation:
         """A quantile has weights of its own, under the key (expert, level)."""
-        prediction, experts = core.predict_parts(row.values), parts.experts(columns)
+        prediction: Any = core.predict_parts(row.values)
+        experts = parts.experts(columns)
         cells = row.values.reshape(len(experts), -1)
         keys: Any = experts if parts.are_classes else [(e, p) for p in parts.names for e in experts]
         weights = dict(zip(keys, core.weights().tolist(), strict=True))
@@ -199,6 +200,7 @@ class Combiner(SequentialModel):
             # Any other row may bring a date, or the first names.
             plain = kind is np.ndarray or kind is list or (kind is dict and self._named())
             if plain and core is not None and isinstance(y, float) and self._plain:
+                assert self._columns is not None
                 try:
                     row = row_values(forecasts, "forecasts", self._columns)
                     if time is None:
@@ -220,18 +222,19 @@ class Combiner(SequentialModel):
         time = self._time_of(time, row)
         period = self._earlier_period(time)
         if row is None:
-            row = Data("forecasts", self._awaiting(period, time), self._columns.names)
+            row = Data("forecasts", self._awaiting(period, time), self._known.names)
         with self._taking(row):
-            check_values(self._core, Data("y", np.array(outcome)), row)
+            check_values(self._live, Data("y", np.array(outcome)), row)
             if period is not None and self._is_stray(*period):
-                self._core.settle(*period, outcome, row.values, 0)
+                self._live.settle(*period, outcome, row.values, 0)
             elif time is None:
-                self._core.update(outcome, row.values, 0, False)
+                self._live.update(outcome, row.values, 0, False)
             else:
                 learn = partial(self._learn_dated, outcome, row.values)
                 self._step(time, (outcome, row.values), learn)
 
     def _learn_dated(self, outcome: float, row: Floats, absent: int) -> None:
+        assert self._core is not None
         self._core.update(outcome, row, absent, True)
 
     def run(
@@ -253,11 +256,11 @@ class Combiner(SequentialModel):
             batch = gather(outcomes, table, time=time)
             dated = batch.stamps is not None
             with self._taking(table), self._delaying(delay):
-                check_values(self._core, outcomes, table)
-                columns = self._columns
+                check_values(self._live, outcomes, table)
+                columns = self._known
                 with self._running(batch, progress) as plan:
-                    start = self._core.without_log()
-                    issued = plan.pick(self._core.run(*plan.arrays, delay, dated, plan.watcher))
+                    start = self._live.without_log()
+                    issued = plan.pick(self._live.run(*plan.arrays, delay, dated, plan.watcher))
             predictions = self._decoded(issued[:, 0])
         if empty := np.count_nonzero(np.isnan(issued[plan.repeated :]).all(axis=1)):
             where = "1 row, which gets" if empty == 1 else f"{empty} rows, which get"
@@ -357,16 +360,16 @@ class Combiner(SequentialModel):
         if time is None or self._timeline is None:
             return None
         instant, row = self._row_of(time)
-        return (row, instant) if row < self._core.rows else None
+        return (row, instant) if row < self._live.rows else None
 
     def _is_stray(self, row: int, instant: int) -> bool:
         """Whether the period is one that the model would still know of, had it been sent."""
-        forgotten = row == TOO_OLD and self._core.first_row > 0
-        return row < 0 and not forgotten and not self._core.recall([row], [instant])[1][0]
+        forgotten = row == TOO_OLD and self._live.first_row > 0
+        return row < 0 and not forgotten and not self._live.recall([row], [instant])[1][0]
 
     def _awaiting(self, period: tuple[int, int] | None, time: Any) -> Floats:
         if period is not None:
-            records, logged = self._core.recall([period[0]], [period[1]])
+            records, logged = self._live.recall([period[0]], [period[1]])
             if logged[0]:
                 return records[0, 1:]  # type: ignore[no-any-return]
         raise InputError(
@@ -377,10 +380,10 @@ class Combiner(SequentialModel):
 
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
         """An outcome for a period that awaited one is no change: it is learnt."""
-        kept, logged = self._core.recall(rows, stamps.instants)
+        kept, logged = self._live.recall(rows, stamps.instants)
         if not logged.all():
             placed = with_undated(rows)
-            found = self._core.recall(placed, stamps.instants)[0]
+            found = self._live.recall(placed, stamps.instants)[0]
             undated = ~logged & ~np.isnan(found).all(axis=1)
             kept[undated], rows = found[undated], np.where(undated, placed, rows)
             logged |= undated
@@ -388,7 +391,7 @@ class Combiner(SequentialModel):
         kept[late, 0] = sent[late, 0]
         self._refuse_changes(np.where(logged, 0, rows), stamps, sent, kept)
         for at in np.flatnonzero(late):
-            self._core.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:], self._delay)
+            self._live.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:], self._delay)
 
     def _shown(self, value: float, column: int) -> str:
         if self.classes is not None and column == 0 and 0 <= value < len(self.classes):
@@ -399,7 +402,7 @@ class Combiner(SequentialModel):
 
     # Saving.
 
-    def _new_core(self, columns: Columns) -> "_core.mix.Combiner":
+    def _new_core(self, columns: Columns) -> Core:
         parts: tuple[Any, ...] = () if self._parts is None else self._parts.names
         experts, spare = divmod(columns.count, len(parts) or 1)
         prior = np.ones(experts) if self._prior is None else self._prior.values
@@ -407,7 +410,7 @@ class Combiner(SequentialModel):
             raise InputError("prior", f"has {len(prior)} weights for {experts} experts")
         settings = self.rule.to_core(self.loss, self._scoring.quantile)
         levels, classes = ((), len(parts)) if self.classes else (parts, 0)
-        return _core.mix.Combiner(settings, prior, self.max_history or 0, levels, classes)
+        return Core(settings, prior, self.max_history or 0, levels, classes)
 
     def _settings(self) -> dict[str, Any]:
         """The "labels" are as many classes as "classes" says, and then the prior's names."""
@@ -456,7 +459,7 @@ def _refuse_panel(outcomes: Data, forecasts: Data, time: Any) -> None:
             )
 
 
-def check_values(core: Any, outcomes: Data, forecasts: Data) -> None:
+def check_values(core: Core, outcomes: Data, forecasts: Data) -> None:
     """Names the first value that the rule or the loss cannot take."""
     table = np.atleast_2d(forecasts.values)
     if found := core.first_fault(np.atleast_1d(outcomes.values), table):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import narwhals as nw
 import numpy as np
 
+from analogon._arguments import Names, Weights
 from analogon._combiner.model import Combiner, check_values
 from analogon._combiner.results import CombinerResult
 from analogon._data.errors import InputError, Message, Row, about_column
@@ -57,17 +59,17 @@ class PanelCombinerResult(CombinerResult):
 def combine_panel(
     frame: Any,
     *,
-    id: Any = None,
-    time: Any = None,
-    target: Any = "y",
-    forecasts: Any = None,
-    cutoff: Any = None,
+    id: Names = None,
+    time: Hashable = None,
+    target: Hashable = "y",
+    forecasts: Names = None,
+    cutoff: Hashable = None,
     delay: int = 0,
     pooled: bool = False,
     rule: Rule | None = None,
     loss: str | None = None,
     quantile: float | None = None,
-    prior: Any = None,
+    prior: Weights = None,
 ) -> PanelCombinerResult:
     """Combines outside forecasts of many series. No row uses an outcome that came after it.
 
@@ -91,15 +93,15 @@ def combine_panel(
     if model._parts is not None:
         raise InputError("quantile", f"is {quantile!r}; give a panel one level at a time")
     delay = read_count(delay, "delay", 0)
-    table, ids, time = _with_roles(frame, id, time)
+    table, ids, timed = _with_roles(frame, id, time)
     cutoff = "cutoff" if cutoff is None and "cutoff" in table.columns else cutoff
     if cutoff is not None and delay:
         raise InputError("delay", f"is {delay}, but {cutoff!r} says what was known; give only one")
-    roles = [*ids, time, target, *([] if cutoff is None else [cutoff])]
+    roles = [*ids, timed, target, *([] if cutoff is None else [cutoff])]
     names = _forecast_names(table, forecasts, roles, model._labels is not None)
 
     series, keys = _numbered(table, ids)
-    stamps = column_stamps(table.get_column(time).to_native(), "frame", time)
+    stamps = column_stamps(table.get_column(timed).to_native(), "frame", timed)
     issued = None if cutoff is None else _cutoffs(table, cutoff, stamps)
     order = np.lexsort((*([] if issued is None else [issued]), stamps.instants, series))
     _refuse_repeats(order, series, stamps, issued, keys)
@@ -109,8 +111,9 @@ def combine_panel(
     else:
         schedule = issued[order], times
 
+    outcomes = table.get_column(cast(str, target)).to_native()  # pandas takes any name
     labelled = model._labels is not None
-    y = model._coded(read_series(table.get_column(target).to_native(), "target", labels=labelled))
+    y = model._coded(read_series(outcomes, "target", labels=labelled))
     given: Data = model._read(table.select(nw.col(*names)).to_native())
     core = model._new_core(Columns(len(names)))
     with about_column("frame", target, instead_of="target"):

@@ -3,6 +3,8 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._progress import Watcher
+
 from ._sequential import Sequential
 from .mix import MixSettings
 
@@ -68,7 +70,7 @@ class Classifier(Sequential):
         places: _Integers,
         delay: int,
         columns: Sequence[int] | None,
-        progress: object,
+        progress: Watcher,
         /,
     ) -> tuple[_Floats, _Floats]: ...
     def recall(self, rows: _Integers, /) -> _Floats: ...

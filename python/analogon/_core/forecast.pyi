@@ -1,15 +1,17 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analogon._core.mix import MixSettings
+from analogon._progress import Watcher
 
 from ._sequential import Sequential
 
 _Floats = NDArray[np.float64]
 _Integers = NDArray[np.int64]
 _Parts = tuple[float, float, float, float, _Floats]
+Explained = tuple[float, list[str], _Floats, _Floats, int, int, _Integers, _Floats, _Parts]
 
 LARGEST_VALUE: float
 MAX_CATEGORIES: int
@@ -78,15 +80,11 @@ class Forecaster(Sequential):
         inputs: _Floats,
         means: _Floats,
         quantiles: _Floats,
-        progress: Callable[[int], object] | None,
+        progress: Watcher,
         /,
     ) -> None: ...
-    def fit(
-        self, outcomes: _Floats, inputs: _Floats, progress: Callable[[int], object] | None, /
-    ) -> None: ...
-    def backtest(
-        self, outcomes: _Floats, inputs: _Floats, progress: Callable[[int], object] | None, /
-    ) -> Backtest: ...
+    def fit(self, outcomes: _Floats, inputs: _Floats, progress: Watcher, /) -> None: ...
+    def backtest(self, outcomes: _Floats, inputs: _Floats, progress: Watcher, /) -> Backtest: ...
     def surprise(self, outcome: float, inputs: _Floats, /) -> float: ...
     def outliers(self) -> _Integers: ...
     def expect(self, changes: Sequence[tuple[int, int]], /) -> None: ...
@@ -94,6 +92,4 @@ class Forecaster(Sequential):
         self, records: _Floats, times: _Integers, categories: Sequence[int], /
     ) -> Forecaster: ...
     def recall(self, rows: _Integers, /) -> _Floats: ...
-    def explain(
-        self, inputs: _Floats, /
-    ) -> tuple[float, list[str], _Floats, _Floats, int, int, _Integers, _Floats, _Parts]: ...
+    def explain(self, inputs: _Floats, /) -> Explained: ...

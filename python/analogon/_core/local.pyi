@@ -1,7 +1,7 @@
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
+
+from analogon._progress import Watcher
 
 MOST_ROWS: int
 MOST_COLUMNS: int
@@ -10,7 +10,6 @@ TUNING_STEPS: int
 
 _Floats = NDArray[np.float64]
 _Integers = NDArray[np.int64]
-_Watcher = Callable[[int], object] | None
 
 def spreads(features: _Floats, /) -> _Floats: ...
 def first_unusable(values: _Floats, /) -> int: ...
@@ -40,17 +39,17 @@ class Estimator:
     def rows(self) -> int: ...
     def parts(self) -> list[tuple[_Floats, _Floats]]: ...
     def extended(
-        self, features: _Floats, targets: _Floats, threads: int, watcher: _Watcher, /
+        self, features: _Floats, targets: _Floats, threads: int, watcher: Watcher, /
     ) -> Estimator: ...
     def tuned(
-        self, features: _Floats, targets: _Floats, threads: int, watcher: _Watcher, /
+        self, features: _Floats, targets: _Floats, threads: int, watcher: Watcher, /
     ) -> Estimator: ...
-    def means(self, queries: _Floats, threads: int, watcher: _Watcher, /) -> _Floats: ...
+    def means(self, queries: _Floats, threads: int, watcher: Watcher, /) -> _Floats: ...
     def shares(
-        self, queries: _Floats, classes: _Integers, threads: int, watcher: _Watcher, /
+        self, queries: _Floats, classes: _Integers, threads: int, watcher: Watcher, /
     ) -> _Floats: ...
     def winners(
-        self, queries: _Floats, classes: _Integers, threads: int, watcher: _Watcher, /
+        self, queries: _Floats, classes: _Integers, threads: int, watcher: Watcher, /
     ) -> _Integers: ...
 
 def originals(features: _Floats, targets: _Floats, /) -> _Integers: ...

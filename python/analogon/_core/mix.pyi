@@ -3,6 +3,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._progress import Watcher
+
 from ._sequential import Sequential
 
 _Floats = NDArray[np.float64]
@@ -43,7 +45,7 @@ class Combiner(Sequential):
     def weights(self) -> _Floats: ...
     def update(self, y: float, forecasts: _Floats, absent: int, dated: bool, /) -> None: ...
     def run(
-        self, y: _Floats, forecasts: _Floats, delay: int, dated: bool, progress: object, /
+        self, y: _Floats, forecasts: _Floats, delay: int, dated: bool, progress: Watcher, /
     ) -> _Floats: ...
     def run_weights(self, y: _Floats, forecasts: _Floats, delay: int, /) -> _Floats: ...
     def run_panel(

@@ -1,15 +1,16 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .forecast import Forecaster
+from analogon._progress import Watcher
+
+from .forecast import Explained, Forecaster
 from .timeline import Timeline
 
 _Floats = NDArray[np.float64]
 _Integers = NDArray[np.int64]
-_Watcher = Callable[[int], object] | None
 
 DISTRIBUTION_SIZE: int
 
@@ -45,7 +46,7 @@ class Panel:
         threads: int,
         /,
     ) -> tuple[Panel, list[Fault]]: ...
-    def learn(self, threads: int, progress: _Watcher, /) -> None: ...
+    def learn(self, threads: int, progress: Watcher, /) -> None: ...
     def forecast(
         self,
         series: _Integers,
@@ -53,7 +54,7 @@ class Panel:
         walls: _Integers,
         whole: bool,
         threads: int,
-        progress: _Watcher,
+        progress: Watcher,
         /,
     ) -> _Floats: ...
     def totals(
@@ -66,9 +67,7 @@ class Panel:
     ) -> _Floats: ...
     def naive(self, series: _Integers, steps: int, /) -> tuple[_Floats, _Floats]: ...
     def survey(self) -> _Integers: ...
-    def explain(
-        self, series: _Integers, inputs: _Floats, walls: _Integers, /
-    ) -> tuple[Any, ...]: ...
+    def explain(self, series: _Integers, inputs: _Floats, walls: _Integers, /) -> Explained: ...
     def lenders(self, series: int, /) -> tuple[list[int], list[float]]: ...
     def timeline(self, series: int, /) -> Timeline: ...
     def calendar(self, series: int, /) -> Timeline: ...

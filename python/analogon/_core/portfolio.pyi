@@ -1,8 +1,9 @@
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from analogon._progress import Watcher
 
 from ._sequential import Sequential
 
@@ -38,7 +39,7 @@ class Portfolio(Sequential):
         periods_per_year: float,
         with_decisions: bool,
         threads: int,
-        progress: Callable[[int], object] | None,
+        progress: Watcher,
         /,
     ) -> tuple[int, _Floats, _Floats, _Floats, _Codes, _Floats, _Floats]: ...
     def recall(self, rows: NDArray[np.int64], /) -> _Floats: ...

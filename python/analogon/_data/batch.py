@@ -1,7 +1,7 @@
 """The inputs of one run: checked against each other, put in time order, and matched to rows."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from analogon._data.errors import InputError, Message, Row
 from analogon._data.inputs import Data, Integers, check_same_order
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Stamps, read_stamps
+from analogon._progress import Watcher
 
 _ABOUT_AN_INDEX = (
     ". The index looks like time: convert it, as with pandas.to_datetime or pandas.PeriodIndex, "
@@ -155,7 +156,7 @@ class Plan:
     arrays: Sequence[Any]  # without periods sent again, and with a NaN row for each absent period
     repeated: int = 0  # the batch's first rows that the model had seen
     places: Integers | None = None  # of the other rows in `arrays`; None if there are no gaps
-    watcher: Callable[[int], object] | None = None  # for the binding's `progress`
+    watcher: Watcher = None  # for the binding's `progress`
 
     def pick(self, results: NDArray[Any], fill: Any = np.nan) -> NDArray[Any]:
         """From a row per row run to a row per input row. A period sent again gets `fill`."""

@@ -11,31 +11,18 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.date_patterns import DATE_IN_DIGITS, TIME_LABEL
 from analogon._data.errors import InputError
 from analogon._data.inputs import Data, check_distinct, is_categorical, library_of
 
 _FLOAT = np.dtype(np.float64)
-_DATE_SHAPE = re.compile(
-    r"\d{4}-(0[1-9]|1[0-2])$"
-    r"|(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)([ T]|$)"
-)
-_MONTH = r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
-_MONTH += r"|oct(ober)?|nov(ember)?|dec(ember)?)\.?"
-_YEAR, _PART, _GAP = r"(19|20)\d\d", r"(q[1-4]|[1-4]q|[hs][12]|(m|w|wk|week ?)\d\d?)", "[-/., _:']*"
-# Labels that name a time in a spelling that may not be read, such as 2024Q1 or Jan 2024.
-_TIME_SHAPE = re.compile(
-    rf"(fy ?)?{_YEAR}({_GAP}({_PART}|{_MONTH}|\d\d?)({_GAP}\d\d?)?)?([ T]\d[\d:]*)?"
-    rf"|(fy|{_PART}|(\d\d?{_GAP})?{_MONTH}({_GAP}\d\d?)?){_GAP}(fy ?)?(19|20)?\d\d( \d[\d:]*)?"
-    rf"|\d\d?[-/.]{_YEAR}|\d\d?:\d\d(:\d\d)?",
-    re.IGNORECASE,
-)
 _TIME_NAMES = frozenset(("year", "date", "time", "timestamp", "period"))
 
 
 def _is_date(cell: Any) -> bool:
     """Text counts if it is shaped like a date: an error is better than rows in the wrong order."""
     if isinstance(cell, str):
-        return _DATE_SHAPE.match(cell) is not None
+        return re.match(DATE_IN_DIGITS, cell) is not None
     return isinstance(cell, dt.date) or type(cell).__name__ == "Period"
 
 
@@ -49,7 +36,7 @@ def _looks_like_time(index: Any) -> bool:
 
 def _names_a_time(label: Any) -> bool:
     label = getattr(label, "left", label)  # of an interval
-    if isinstance(label, str) and _TIME_SHAPE.fullmatch(label.strip()):
+    if isinstance(label, str) and re.match(TIME_LABEL, label.strip()):
         return True
     return _is_date(label) or isinstance(label, dt.time | dt.timedelta)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import floor, log10
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from analogon._forecaster.grids import USE_PRIOR
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from analogon._core.forecast import Explained
 
 LEVEL = "recent level"
 _SUBJECTS = {"trend": "The trend", "season": "The season", "date": "The date"}
@@ -165,8 +167,19 @@ class ForecastExplanation:
         return waterfall(self._told_parts(), self.prediction, self._spelled, ax)
 
 
+class Explainable(Protocol):
+    """A Forecaster's core, or one series of a Panel's."""
+
+    @property
+    def has_prior(self) -> bool: ...
+    @property
+    def rows(self) -> int: ...
+    def explain(self, inputs: Floats, /) -> Explained: ...
+    def recall(self, rows: Integers, /) -> Floats: ...
+
+
 def explanation_of(
-    core: Any,
+    core: Explainable,
     inputs: Floats,
     timeline: Timeline | None,
     columns: Sequence[Hashable] | None,

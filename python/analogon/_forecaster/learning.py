@@ -1,6 +1,6 @@
 """How rows reach a Forecaster's core: labels, holidays, changes of the clock and corrections."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from math import nan
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._core.forecast import Forecaster as Core
 from analogon._data.batch import Batch, Plan, gather
 from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.errors import InputError, Message, Setting
@@ -24,12 +25,13 @@ from analogon._forecaster.holidays import NO_HOLIDAY, OFFSETS, SPACINGS, Holiday
 from analogon._forecaster.revision import Record, corrected, record_of
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
+from analogon.rules import Rule
 
 _NO_INPUTS = np.empty(0)
 _HOLIDAY_PLACES = range(-len(OFFSETS), 0)
 
 
-class Learner(SequentialModel):
+class Learner(SequentialModel[Core]):
     """The half of a Forecaster that takes rows.
 
     The core's inputs are the user's columns, with numbers for labels, and then the holidays'.
@@ -40,8 +42,8 @@ class Learner(SequentialModel):
         Setting("revise", True),
         " to relearn from the kept rows, or refit it on the corrected data",
     )
-    rule: Any
-    past_only: Any
+    rule: Rule | None
+    past_only: tuple[Hashable, ...] | None
 
     def __init__(self, holidays: Holidays | None) -> None:
         super().__init__()
@@ -68,7 +70,7 @@ class Learner(SequentialModel):
     def _update(self, y: float, x: Any, time: Any, revise: bool) -> None:
         self._check_idle()
         plain = not (revise or self._categories)
-        if plain and x is None and self._core is not None and not self._columns.count:
+        if plain and x is None and self._columns is not None and not self._columns.count:
             self._learn(y, _NO_INPUTS, time)
             return
         if x is None and y != y:
@@ -76,7 +78,7 @@ class Learner(SequentialModel):
                 raise InputError(
                     "x", "is missing; give the first row's inputs, with NaN if unknown"
                 )
-            x = np.full(self._columns.count, nan) if self._core else None
+            x = np.full(self._known.count, nan) if self._core else None
         given = self._inputs(read_row, x, "x")
         time = self._time_of(time, given)
         if plain and given is not None and given.values.dtype.kind == "f":
@@ -94,14 +96,15 @@ class Learner(SequentialModel):
 
     def _learn(self, y: float, given: Floats, time: Any) -> None:
         def learn(absent: int) -> None:
-            inputs = given
+            core, inputs = self._core, given
+            assert core is not None
             if self.holidays:
-                names = self._holidays_ahead(self._core.rows + absent, 1, time, needed=True)
+                names = self._holidays_ahead(core.rows + absent, 1, time, needed=True)
                 inputs = self._with_holidays(given[np.newaxis], names, learning=True)[0]
             if absent:
-                self._core.check(y, inputs)
-                skip(self._core, absent)
-            self._core.update(y, inputs)
+                core.check(y, inputs)
+                skip(core, absent)
+            core.update(y, inputs)
 
         self._step(time, (y, given), learn)
 
@@ -151,7 +154,7 @@ class Learner(SequentialModel):
 
     # Inputs.
 
-    def _inputs(self, reader: Any, given: Any, argument: str) -> Data | None:
+    def _inputs(self, reader: Callable[..., Data], given: Any, argument: str) -> Data | None:
         if given is not None:
             return reader(given, argument, self._columns, raw=True)  # type: ignore[no-any-return]
         if self._columns is not None and self._columns.count:
@@ -204,7 +207,7 @@ class Learner(SequentialModel):
 
     def _recall(self, rows: Integers) -> Floats:
         """Without the holidays, whose dates a later version of their package may change."""
-        return self._core.recall(rows)[:, : 1 + self._columns.count]  # type: ignore[no-any-return]
+        return self._live.recall(rows)[:, : 1 + self._known.count]  # type: ignore[no-any-return]
 
     def _shown(self, value: float, column: int) -> str:
         if column and (category := self._categories.get(column - 1)) and value == value:
@@ -236,7 +239,7 @@ class Learner(SequentialModel):
         """Those of the rows of a run; None for an absent period."""
         count = len(plan.arrays[0])
         if stamps is None:
-            return self._holidays_ahead(self._core.rows, count, needed=True)
+            return self._holidays_ahead(self._live.rows, count, needed=True)
         check_dates(stamps.clock, True)
         names = np.full((count, len(OFFSETS)), None)
         places = slice(None) if plan.places is None else plan.places
@@ -255,7 +258,7 @@ class Learner(SequentialModel):
         years = years_around(first, last)
         if self._clock_years is None or self._clock_years[1] < years[1]:
             years = (self._clock_years or years)[0], years[1]
-            self._core.expect(clock_changes(clock.zone, *years))
+            self._live.expect(clock_changes(clock.zone, *years))
             self._clock_years = years
 
     # Corrections.
@@ -264,16 +267,16 @@ class Learner(SequentialModel):
         """Takes any changes to periods that it has learnt. Call it inside `_teaching`."""
         if self._timeline is None:
             return False
-        record = corrected(self._core, self._timeline, stamps, sent)
+        record = corrected(self._live, self._timeline, stamps, sent)
         if record is None:
             return False
         # A fresh fit would number the labels in the order of the corrected rows.
         self._categories = categories.restored(categories.described(self._categories))
         inputs = record.values[:, 1:]
         if self.holidays:
-            walls, dated = record.times[:, 1], record.times[:, 2] - self._core.first_held
+            walls, dated = record.times[:, 1], record.times[:, 2] - self._live.first_held
             names = holiday_names(self.holidays, walls, walls[:0])
-            given = inputs[dated, : self._columns.count]
+            given = inputs[dated, : self._known.count]
             inputs[dated] = self._with_holidays(given, names, learning=True)
         categories.renumber(inputs, self._categories, dict.fromkeys(self._hidden, 1))
         self._relearn(record)
@@ -282,7 +285,7 @@ class Learner(SequentialModel):
     def _relearn(self, record: Record) -> None:
         """Puts a new core in place of the old, which is left as it was."""
         slots = categories.slots_for(self._categories, record.values.shape[1] - 1)
-        self._core = self._core.revised(*record, slots)
+        self._core = self._live.revised(*record, slots)
         if self._timeline is not None:
             self._timeline = Timeline(self._timeline.clock, self._core.timeline)
 
@@ -332,6 +335,6 @@ def check_size(data: Data, bound: float | None = None) -> Data:
     return data
 
 
-def skip(core: Any, rows: int) -> None:
+def skip(core: Core, rows: int) -> None:
     """Lets that many periods pass with nothing observed."""
     core.fit(np.full(rows, nan), np.full((rows, len(core.past_only)), nan), None)

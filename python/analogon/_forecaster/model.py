@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 
 from analogon import _core
+from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
+from analogon._core.forecast import Forecaster as Core
 from analogon._data.batch import Batch, Plan
 from analogon._data.errors import InputError, Message
 from analogon._data.inputs import (
@@ -75,20 +77,20 @@ class Forecaster(Learner):
     array([1., 5., 2.])
     """
 
-    _ALGORITHM = _core.forecast.Forecaster.ALGORITHM
+    _ALGORITHM = Core.ALGORITHM
 
     def __init__(
         self,
-        experts: Any = "auto",
+        experts: Experts = "auto",
         rule: Rule | None = None,
         *,
-        season: Any = None,
+        season: Numbers = None,
         horizon: int = 1,
-        quantiles: Any = None,
-        past_only: Any = None,
+        quantiles: Numbers = None,
+        past_only: Names = None,
         max_history: int | None = None,
-        holidays: Any = None,
-        bounds: Any = None,
+        holidays: HolidaySource = None,
+        bounds: Limits = None,
     ) -> None:
         super().__init__(read_holidays(holidays))
         self._grids = grids_for(experts)
@@ -144,13 +146,13 @@ class Forecaster(Learner):
         A `time` later than the next period looks across the gap, on a copy of the model.
         """
         with self._lock:
-            core = self._core
+            core, columns = self._core, self._columns
             if core is not None and (time is None or not self._rows_until(time)):
                 try:
                     if x is None:
                         return core.predict_plain()  # type: ignore[no-any-return]
-                    if type(x) in _PLAIN_ROWS and not self._categories:
-                        return core.predict(row_values(x, "x", self._columns))  # type: ignore[no-any-return]
+                    if type(x) in _PLAIN_ROWS and columns is not None and not self._categories:
+                        return core.predict(row_values(x, "x", columns))  # type: ignore[no-any-return]
                 except ValueError:
                     pass  # the long way fills in past-only columns, or names the cause
             core, inputs, _ = self._facing(x, time)
@@ -183,29 +185,29 @@ class Forecaster(Learner):
             holidays = self._holidays_ahead(core.rows, step, time)[-1] if self.holidays else ()
             return explanation_of(core, inputs, self._timeline, names, list(holidays))
 
-    def _facing(self, x: Any, time: Any, count: int = 1) -> tuple[Any, Floats, Data]:
+    def _facing(self, x: Any, time: Any, count: int = 1) -> tuple[Core, Floats, Data]:
         """A core whose next row is at `time`, its inputs for `count` rows, and x as read."""
         if self._core is None:
             row = Data("x", np.empty(0)) if x is None else read_row(x, "x", raw=True)
             columns = Columns.after(None, row)
             core = self._new_core(columns, None if x is not None else [])
         else:
-            core, columns = self._core, self._columns
+            core, columns = self._core, self._known
             row = read_ahead(x, "x", columns, self._past_only_flags(columns))
         row = self._numbered_ahead(row)
         time = self._time_of(time, row)
         if absent := self._rows_until(time):
             self._check_gaps(absent)
             core = self._new_core(columns)
-            core.restore(self._core.state())
+            core.restore(self._live.state())
             skip(core, absent)
         inputs = row.values[np.newaxis].repeat(count, axis=0)
         return core, self._with_coming_holidays(core, inputs, time), row
 
-    def _coming(self, X: Any, time: Any, count: int, most: int = 0) -> tuple[Any, Floats, Data]:
+    def _coming(self, X: Any, time: Any, count: int, most: int = 0) -> tuple[Core, Floats, Data]:
         """A core, its inputs for the next `count` rows, and X as read."""
         core, columns = self._core, self._columns
-        if core is None:
+        if core is None or columns is None:
             columns = Columns(0) if X is None else Columns.after(None, read_table(X, "X", raw=True))
             core = self._new_core(columns, [False] * columns.count)
         table = read_ahead(X, "X", columns, core.past_only[: columns.count], count)
@@ -216,7 +218,7 @@ class Forecaster(Learner):
             inputs = rows_for(table, time, count, self._timeline, kept, most)
         return core, self._with_coming_holidays(core, inputs), table
 
-    def _with_coming_holidays(self, core: Any, inputs: Floats, time: Any = None) -> Floats:
+    def _with_coming_holidays(self, core: Core, inputs: Floats, time: Any = None) -> Floats:
         if not self.holidays:
             return inputs
         names = self._holidays_ahead(core.rows, len(inputs), time)
@@ -272,8 +274,10 @@ class Forecaster(Learner):
                         return
                     kind = type(x)  # any other row may bring a date, or the first names
                     plain = kind is np.ndarray or kind is list
-                    if (plain or (kind is dict and self._columns.names)) and not self._categories:
-                        core.update(y, row_values(x, "x", self._columns))
+                    columns = self._columns
+                    assert columns is not None
+                    if (plain or (kind is dict and columns.names)) and not self._categories:
+                        core.update(y, row_values(x, "x", columns))
                         return
                 except ValueError:
                     pass  # the long way names the cause
@@ -295,7 +299,7 @@ class Forecaster(Learner):
         """
         with self._lock:
             with self._learning(y, X, time, progress, revise) as (batch, plan, arrays):
-                first = self._core.rows
+                first = self._live.rows
                 try:
                     made = self._backtest(arrays, plan)
                 finally:
@@ -312,10 +316,10 @@ class Forecaster(Learner):
                 f"the result would hold {cells:,} numbers, and the limit is "
                 f"{MAX_RESULT_CELLS:,}; use fit, which keeps none, or run the rows in parts"
             )
-        if self._core.has_prior:
-            return PastForecasts(self.horizon, self._core.backtest(*arrays, plan.watcher))
+        if self._live.has_prior:
+            return PastForecasts(self.horizon, self._live.backtest(*arrays, plan.watcher))
         tables = np.empty((rows, self.horizon)), np.empty((rows, self.horizon * levels))
-        self._core.run(*arrays, *tables, plan.watcher)
+        self._live.run(*arrays, *tables, plan.watcher)
         return PastForecasts(self.horizon, tables)
 
     def fit(self, y: Any, X: Any = None, *, time: Any = None, progress: Progress = None) -> Self:
@@ -323,13 +327,13 @@ class Forecaster(Learner):
 
         def learn(fresh: Self) -> None:
             with fresh._learning(y, X, time, progress) as (batch, plan, arrays):
-                fresh._core.fit(*arrays, plan.watcher)
+                fresh._live.fit(*arrays, plan.watcher)
                 fresh._note_library(batch, 0)
 
         return self._refit(learn)
 
     def _note_library(self, batch: Batch, rows_before: int) -> None:
-        if self._core.rows > rows_before and batch.layout.library is not None:
+        if self._live.rows > rows_before and batch.layout.library is not None:
             self._library = batch.layout.library.__name__
 
     # The core, and saving.
@@ -344,14 +348,14 @@ class Forecaster(Learner):
             return self._core.past_only[: columns.count]  # type: ignore[no-any-return]
         return self._saved_flags or arguments.past_only_flags(self.past_only or (), columns)
 
-    def _new_core(self, columns: Columns, past_only: list[bool] | None = None) -> Any:
+    def _new_core(self, columns: Columns, past_only: list[bool] | None = None) -> Core:
         if past_only is None:
             past_only = self._past_only_flags(columns)
         if len(past_only) != columns.count:
             raise ValueError("past_only does not fit the columns")
         past_only = past_only + [False] * len(self._hidden)
         low, high = self.bounds or (None, None)
-        return _core.forecast.Forecaster(
+        return Core(
             [to_core(grid) for grid in self._grids],
             self.rule.to_core() if self.rule else None,
             self._seasons,
@@ -405,7 +409,7 @@ class Forecaster(Learner):
         return fresh
 
     def _facts(self) -> dict[str, Any]:
-        past_only = self._core and self._past_only_flags(self._columns)
+        past_only = self._core and self._past_only_flags(self._known)
         return {**super()._facts(), "past_only": past_only, "library": self._library}
 
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:

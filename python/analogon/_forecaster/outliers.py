@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from analogon._core.forecast import Forecaster as Core
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import moment_name
 from analogon._data.timeline import Timeline
@@ -39,7 +40,7 @@ class Outliers:
         return f"{lead}{', most recently' if count > _LISTED else ''}: {', '.join(latest)}"
 
 
-def outliers_of(core: Any, timeline: Timeline | None, among: range) -> Outliers:
+def outliers_of(core: Core, timeline: Timeline | None, among: range) -> Outliers:
     """Those of the rows that the core still keeps. It reads the whole history."""
     rows = core.outliers()
     rows = rows[(among.start <= rows) & (rows < among.stop)]

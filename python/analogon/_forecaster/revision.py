@@ -1,10 +1,11 @@
 """A model's record, and the same with corrections to periods that it has learnt."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from analogon import _core
+from analogon._core.forecast import Forecaster as Core
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import Stamps
@@ -18,13 +19,13 @@ class Record(NamedTuple):
     times: Integers  # for each row that has a time: its instant, its local reading and the row
 
 
-def record_of(core: Any) -> Record:
+def record_of(core: Core) -> Record:
     """A copy of all that the core holds."""
     values = core.recall(np.arange(core.first_held, core.rows))
     return Record(values, np.column_stack(core.timeline.latest(core.rows)))
 
 
-def corrected(core: Any, timeline: Timeline, stamps: Stamps, sent: Floats) -> Record | None:
+def corrected(core: Core, timeline: Timeline, stamps: Stamps, sent: Floats) -> Record | None:
     """The record with the periods that are `sent` again; None if they change nothing.
 
     `sent` has the outcome and the user's inputs, which are the record's first columns.
@@ -64,7 +65,7 @@ def corrected(core: Any, timeline: Timeline, stamps: Stamps, sent: Floats) -> Re
     return Record(values, times[np.argsort(times[:, 0])])
 
 
-def _is_all_dated(core: Any, values: Floats, dated: Integers) -> bool:
+def _is_all_dated(core: Core, values: Floats, dated: Integers) -> bool:
     """Whether the core has every row that it ever learnt, and only gaps lack a time."""
     whole = core.first_row == dated[0] == 0 and dated[-1] == core.rows - 1
     return bool(whole and np.isnan(np.delete(values, dated, axis=0)).all())

@@ -2,7 +2,7 @@
 
 import copy
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from analogon._data.inputs import Floats, Integers
 from analogon._forecaster.explanation import ForecastExplanation, explanation_of
@@ -14,6 +14,9 @@ from analogon._panel.settings import Settings
 from analogon._panel.table import NO_TIME
 from analogon._panel.workers import Lone
 
+if TYPE_CHECKING:
+    from analogon._core.forecast import Explained
+
 
 class _Member:
     """One series, with what an explanation asks of a Forecaster's core."""
@@ -24,7 +27,7 @@ class _Member:
         self._core, self._future, self._series = learnt.core, future, int(future.series[0])
         self.rows = learnt.core.timeline(self._series).end()
 
-    def explain(self, inputs: Floats) -> tuple[Any, ...]:
+    def explain(self, inputs: Floats) -> "Explained":
         return self._core.explain(self._future.series, inputs[None], self._future.walls)
 
     def recall(self, rows: Integers) -> Floats:

@@ -1,34 +1,36 @@
 """`forecast_panel`."""
 
+from collections.abc import Hashable
 from typing import Any
 
+from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
 from analogon._panel.intake import taken
 from analogon._panel.long_frame import as_frame
 from analogon._panel.model import Panel
 from analogon._panel.settings import listed
 from analogon._panel.workers import forecasts, workers_for
-from analogon._progress import Progress, reporting
+from analogon._progress import Progress, portion, reporting
 from analogon.rules import Rule
 
 
 def forecast_panel(
     frame: Any,
     *,
-    id: Any = "unique_id",
-    time: Any = "ds",
-    target: Any = "y",
+    id: Names = "unique_id",
+    time: Hashable = "ds",
+    target: Hashable = "y",
     horizon: int = 1,
-    season: Any = None,
-    quantiles: Any = None,
+    season: Numbers = None,
+    quantiles: Numbers = None,
     future: Any = None,
-    inputs: Any = None,
-    past_only: Any = None,
-    experts: Any = "auto",
+    inputs: Names = None,
+    past_only: Names = None,
+    experts: Experts = "auto",
     rule: Rule | None = None,
     max_history: int | None = None,
-    holidays: Any = None,
-    bounds: Any = None,
-    traits: Any = None,
+    holidays: HolidaySource = None,
+    bounds: Limits = None,
+    traits: Names = None,
     absent: str = "gap",
     share: bool | None = None,
     errors: str = "warn",
@@ -79,6 +81,6 @@ def forecast_panel(
     first = count // 2 if settings.share else 0
     with reporting(progress, count) as watcher:
         panel._study(learnt, watcher, first)
-        rest = watcher and (lambda done: watcher(first + done * (count - first) // count))
+        rest = portion(watcher, first, count, count)
         made = forecasts(settings, learnt, ahead, workers, rest)
     return panel._table(learnt, ahead, *made)

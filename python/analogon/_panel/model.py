@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
 from analogon._data import labels, storage
 from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Floats, Integers, read_count
@@ -28,8 +29,8 @@ from analogon._panel.rolling import roll
 from analogon._panel.settings import Settings, can_share, listed
 from analogon._panel.table import NO_TIME
 from analogon._panel.totals import totals_of
-from analogon._panel.workers import Watcher, forecasts, workers_for
-from analogon._progress import Progress, reporting
+from analogon._panel.workers import forecasts, workers_for
+from analogon._progress import Progress, Watcher, portion, reporting
 from analogon._sequential import locks
 from analogon.rules import Rule
 
@@ -73,22 +74,22 @@ class Panel:
     def __init__(
         self,
         *,
-        id: Any = "unique_id",
-        time: Any = "ds",
-        target: Any = "y",
+        id: Names = "unique_id",
+        time: Hashable = "ds",
+        target: Hashable = "y",
         horizon: int = 1,
-        season: Any = None,
-        quantiles: Any = None,
-        inputs: Any = None,
-        past_only: Any = None,
-        traits: Any = None,
+        season: Numbers = None,
+        quantiles: Numbers = None,
+        inputs: Names = None,
+        past_only: Names = None,
+        traits: Names = None,
         absent: str = "gap",
         share: bool | None = None,
-        experts: Any = "auto",
+        experts: Experts = "auto",
         rule: Rule | None = None,
         max_history: int | None = None,
-        holidays: Any = None,
-        bounds: Any = None,
+        holidays: HolidaySource = None,
+        bounds: Limits = None,
         errors: str = "warn",
         n_jobs: int | None = None,
     ) -> None:
@@ -210,8 +211,8 @@ class Panel:
     def _study(self, learnt: Learnt, watcher: Watcher, amount: int) -> None:
         """Tells the watcher of up to that much progress."""
         if self._settings.share:
-            scaled = watcher and (lambda done: watcher(done * amount // _core.panel.Panel.LEARNING))
-            learnt.core.learn(workers_for(self.n_jobs), scaled)
+            stage = portion(watcher, 0, amount, _core.panel.Panel.LEARNING)
+            learnt.core.learn(workers_for(self.n_jobs), stage)
 
     def _report(self, learnt: Learnt, failures: Failures, what: str, depth: int) -> None:
         if not failures:

@@ -14,7 +14,8 @@ from analogon._panel.learnt import Learnt
 from analogon._panel.long_frame import Frame, LongFrame
 from analogon._panel.settings import Settings
 from analogon._panel.table import NO_TIME
-from analogon._panel.workers import Watcher, forecasts
+from analogon._panel.workers import forecasts
+from analogon._progress import Watcher
 
 
 def roll(

@@ -1,9 +1,8 @@
 """Where the series are forecast: in the core's threads, or as jobs for joblib."""
 
 import copy
-import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -24,8 +23,8 @@ from analogon._panel.failures import Failures
 from analogon._panel.future import Future
 from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings
+from analogon._progress import Cancellation, Progress, Watcher
 
-Watcher = Callable[[int], object] | None
 _JOBS_EACH = 4  # for a worker, so that none is left with a long last one
 _LONGEST_JOB = 2000  # series of a shared panel; a lone one costs a hundred times as much
 
@@ -33,26 +32,6 @@ _LONGEST_JOB = 2000  # series of a shared panel; a lone one costs a hundred time
 def workers_for(n_jobs: int | None) -> int:
     """`n_jobs`, or else joblib's setting."""
     return thread_count(get_active_backend()[1] if n_jobs is None else n_jobs)
-
-
-class _Halt:
-    """Ends the jobs on our own threads, which joblib would leave running after Ctrl-C."""
-
-    def __init__(self) -> None:
-        self.called = False
-        self.running: list[None] = []
-
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Halt, ()  # another process has no part in it
-
-    def check(self, done: int = 0, total: int = 0) -> None:
-        if self.called:
-            raise KeyboardInterrupt
-
-    def call(self) -> None:
-        self.called = True
-        while self.running:
-            time.sleep(0.001)
 
 
 class Lone(NamedTuple):
@@ -80,22 +59,20 @@ class Lone(NamedTuple):
         times = Stamps(instants, walls, learnt.clock)
         return Lone(values[:, 0], columns(values[:, 1:]), times, columns(coming))
 
-    def fitted(self, model: Forecaster, progress: Any = None) -> Forecaster:
+    def fitted(self, model: Forecaster, progress: Progress = None) -> Forecaster:
         """The model, once it has learnt this series."""
         return model.fit(self.outcomes, self.past, time=self.times, progress=progress)
 
 
 def _lone_job(
-    model: Forecaster, series: list[Lone], whole: bool, halt: _Halt
+    model: Forecaster, series: list[Lone], whole: bool, cancellation: Cancellation
 ) -> list[Floats | InputError]:
-    halt.running.append(None)
-    try:
-        halt.check()
+    with cancellation.job() as progress:
         own = copy.copy(model)
         answers: list[Floats | InputError] = []
         for one in series:
             try:
-                made = one.fitted(own, halt.check).forecast(one.coming)
+                made = one.fitted(own, progress).forecast(one.coming)
             except InputError as error:  # its rows are counted within the series
                 answers.append(InputError(error.argument, error.fault, column=error.column))
             except ValueError as error:
@@ -103,8 +80,6 @@ def _lone_job(
             else:
                 answers.append(made._distributions if whole else np.c_[made.mean, made.quantiles])
         return answers
-    finally:
-        halt.running.pop()
 
 
 def _shared(
@@ -132,7 +107,9 @@ def _shared_job(
     return _shared(settings, core, future, whole, 1, None)
 
 
-def _results(jobs: Iterable[Any], workers: int, halt: _Halt) -> Generator[Any, None, None]:
+def _results(
+    jobs: Iterable[Any], workers: int, cancellation: Cancellation
+) -> Generator[Any, None, None]:
     """Each job's answers, one series at a time. Close the iterator to stop the work."""
     lazy = get_active_backend()[0].supports_return_generator
     # The core releases the GIL, so threads do as well as processes, and start at once.
@@ -146,7 +123,7 @@ def _results(jobs: Iterable[Any], workers: int, halt: _Halt) -> Generator[Any, N
         if isinstance(batches, Generator):
             with warnings.catch_warnings(action="ignore"):  # of the jobs that this cancels
                 batches.close()
-        halt.call()
+        cancellation.cancel()
 
 
 def forecasts(
@@ -165,7 +142,7 @@ def forecasts(
         values[sound] = _shared(settings, learnt.core, future.only(sound), whole, workers, watcher)
         return values, failures
 
-    halt = _Halt()
+    cancellation = Cancellation()
     longest = _LONGEST_JOB if settings.share else _LONGEST_JOB // 100
     size = min(len(sound) // (_JOBS_EACH * workers) + 1, longest)
 
@@ -182,9 +159,9 @@ def forecasts(
             else:
                 pairs = zip(part.series.tolist(), part.inputs, strict=True)
                 series = [Lone.of(settings, learnt, *pair) for pair in pairs]
-                yield delayed(_lone_job)(settings.forecaster, series, whole, halt)
+                yield delayed(_lone_job)(settings.forecaster, series, whole, cancellation)
 
-    with closing(_results(jobs(), workers, halt)) as answers:
+    with closing(_results(jobs(), workers, cancellation)) as answers:
         for done, (place, answer) in enumerate(zip(sound.tolist(), answers, strict=True), 1):
             if isinstance(answer, InputError):
                 failures[place] = answer

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from analogon import _core
+from analogon._core.portfolio import Portfolio as Core
 from analogon._data.batch import gather
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import (
@@ -58,7 +58,7 @@ CASH = "cash"
 _ROW_OF_NONE = np.empty((1, 0))
 
 
-class Portfolio(SequentialModel):
+class Portfolio(SequentialModel[Core]):
     """Weights for the next period, from what followed the past periods that looked like this one.
 
     Args:
@@ -84,7 +84,7 @@ class Portfolio(SequentialModel):
         n_jobs: Threads for `run` and `fit`. Results do not depend on it.
     """
 
-    _ALGORITHM = _core.portfolio.Portfolio.ALGORITHM
+    _ALGORITHM = Core.ALGORITHM
 
     def __init__(
         self,
@@ -179,15 +179,15 @@ class Portfolio(SequentialModel):
             instants = dates.instants if dates else None
             stated = periods_per_year or self._periods_per_year
             with self._taking_with(table, extras), self._running(batch, progress) as plan:
-                core, opening, names = self._core, self._core.log_wealth, self._asset_names()
+                core, opening, names = self._live, self._live.log_wealth, self._asset_names()
                 self._check_cash(batch.arrays[0], stated, instants)
                 if plan.repeated == len(batch):
                     self._check_delisted(delisted, quotes)
                 try:
-                    openings, *arrays = core.run(
+                    made = core.run(
                         kind,
                         plan.arrays[1],
-                        final_returns(delisted, plan.arrays[1], self._columns),
+                        final_returns(delisted, plan.arrays[1], self._known),
                         plan.arrays[0],
                         dates.walls[plan.repeated :] if dates else NO_DATES,
                         stated or nan,
@@ -196,14 +196,15 @@ class Portfolio(SequentialModel):
                         plan.watcher,
                     )
                 except InputError as error:
-                    raise self._columns.named(batch.located(error, plan.repeated)) from None
+                    raise self._known.named(batch.located(error, plan.repeated)) from None
                 self._style, self._periods_per_year = style_of(table, given), stated
             fees, year = core.fees(), stated or self._year(instants)
             terms = Terms(names, len(fees), self.fee, self.delay, float(year or TRADING_DAYS))
             since_start = Performance(core.figures(), core.log_capital, terms)
+        openings = made[0]
         overlap = int(KINDS[kind] == "prices" and plan.repeated > 0)  # its first row opens it
         return Backtest(
-            Periods(*(array[openings:] for array in arrays)),
+            Periods._make(array[openings:] for array in made[1:]),
             batch.layout.after(plan.repeated + openings if openings else overlap),
             terms,
             repeated=0 if openings else plan.repeated - overlap,
@@ -235,7 +236,7 @@ class Portfolio(SequentialModel):
         with self._lock:
             self._check_idle()
             plain = time is delisted is X is cash_returns is None and not self._extras
-            if plain and type(given) is np.ndarray and self._core is not None:
+            if plain and type(given) is np.ndarray and self._columns is not None:
                 quotes = row_values(given, KINDS[kind], self._columns)[np.newaxis]
                 self._learn_row(kind, quotes, NO_FINALS, NO_EXTRAS, NO_DATES)
                 self._style = None
@@ -254,7 +255,7 @@ class Portfolio(SequentialModel):
                 if dated and (stamp := read_stamp(time))[2].dates:
                     instants, walls = np.array(stamp[:1]), np.array(stamp[1:2])
                 self._check_cash(values, self._periods_per_year, instants)
-                finals = final_returns(delisted, quotes, self._columns)
+                finals = final_returns(delisted, quotes, self._known)
                 self._learn_row(kind, quotes, finals, values, walls)
 
             with self._taking_with(row, extras):
@@ -265,10 +266,10 @@ class Portfolio(SequentialModel):
     def _learn_row(self, kind: int, *arrays: Any) -> None:
         """The arrays are the quotes, the final returns, the extras and the local time."""
         try:
-            self._core.run(kind, *arrays, self._periods_per_year or nan, False, 1, None)
+            self._live.run(kind, *arrays, self._periods_per_year or nan, False, 1, None)
         except InputError as error:
             rowless = InputError(error.argument, error.fault, column=error.column)
-            raise self._columns.named(rowless) from None
+            raise self._known.named(rowless) from None
 
     def _taking_with(self, table: Data, extras: Extras) -> AbstractContextManager[None]:
         """As `_taking`, and notes the extras too."""
@@ -298,9 +299,9 @@ class Portfolio(SequentialModel):
 
     def _check_delisted(self, delisted: Any, seen: Floats) -> None:
         """Rows that were sent before are ignored, so they cannot bring a new delisting."""
-        finals = final_returns(delisted, seen, self._columns)
+        finals = final_returns(delisted, seen, self._known)
         for place in np.nonzero(~np.isnan(finals))[1].tolist():
-            if self._core.halted(place):
+            if self._live.halted(place):
                 raise InputError(
                     "delisted",
                     f"covers {self._column_name(place)}, but the model has seen every row "
@@ -358,7 +359,7 @@ class Portfolio(SequentialModel):
         with self._lock:
             return orders_of(
                 self._started(),
-                self._columns,
+                self._known,
                 self._style,
                 shares=shares,
                 prices=prices,
@@ -408,7 +409,7 @@ class Portfolio(SequentialModel):
         with self._lock:
             return by_name(self._started().held(), self._asset_names(), self._style, "held")
 
-    def _started(self) -> Any:
+    def _started(self) -> Core:
         if self._core is None:
             raise ValueError(
                 "the portfolio has seen no quote, so it does not know the assets; "
@@ -417,7 +418,7 @@ class Portfolio(SequentialModel):
         return self._core
 
     def _asset_names(self) -> tuple[Hashable, ...] | None:
-        names: tuple[Hashable, ...] | None = self._columns.names
+        names: tuple[Hashable, ...] | None = self._known.names
         if names is None or self.cash is False:
             return names
         if CASH in names:
@@ -431,7 +432,7 @@ class Portfolio(SequentialModel):
 
     # What the base asks for.
 
-    def _new_core(self, columns: Columns, trial: bool = False) -> Any:
+    def _new_core(self, columns: Columns, trial: bool = False) -> Core:
         """A `trial` on one asset checks the settings before any data arrives."""
         cash_return = self._cash_return()
         calendar = CALENDARS.index(self.rebalance) + 1 if isinstance(self.rebalance, str) else 0
@@ -452,10 +453,10 @@ class Portfolio(SequentialModel):
             "cash_varies": self._extras.cash_varies,
             "sides": self._extras.sides.count if self._extras.sides else 0,
         }
-        return _core.portfolio.Portfolio(settings, columns.count)
+        return Core(settings, columns.count)
 
     def _recall(self, rows: Integers) -> Floats:
-        kept: Floats = self._core.recall(rows)
+        kept: Floats = self._live.recall(rows)
         return kept
 
     def _settings(self) -> dict[str, Any]:

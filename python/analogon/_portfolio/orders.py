@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._core.portfolio import Portfolio as Core
 from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats
 from analogon._portfolio.arguments import by_name, number, read_amounts
@@ -40,7 +41,7 @@ class Orders:
 
 
 def orders_of(
-    core: Any,
+    core: Core,
     columns: Columns,
     style: str | None,
     *,

@@ -7,7 +7,7 @@ batch before changing anything.
 
 Combiner, shortened, is the example:
 
-    class Combiner(SequentialModel):
+    class Combiner(SequentialModel[_core.mix.Combiner]):
         _ALGORITHM = _core.mix.Combiner.ALGORITHM
 
         def __init__(self, rule=None):
@@ -60,7 +60,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -74,11 +74,17 @@ from analogon._progress import Progress, reporting
 from analogon._sequential import locks
 from analogon._sequential.migration import migrated
 
+if TYPE_CHECKING:
+    from analogon._core._sequential import Sequential
+
 MAX_COLUMNS = 100_000
 MAX_ABSENT_CELLS = 100_000_000  # in the gaps of one call
 
 
-class SequentialModel:
+Core = TypeVar("Core", bound="Sequential")
+
+
+class SequentialModel(Generic[Core]):
     """A model that predicts and then learns, one row at a time."""
 
     _ALGORITHM: ClassVar[int]  # the core's version of its cache
@@ -87,10 +93,22 @@ class SequentialModel:
 
     def __init__(self) -> None:
         locks.protect(self)
-        self._core: Any = None
-        self._columns: Any = None  # Columns, once there is a core
+        self._core: Core | None = None
+        self._columns: Columns | None = None  # known once there is a core
         self._timeline: Timeline | None = None
         self._in_run = False
+
+    @property
+    def _live(self) -> Core:
+        """The core, where there must be one. A live step reads `_core`, which spares a call."""
+        assert self._core is not None
+        return self._core
+
+    @property
+    def _known(self) -> Columns:
+        """The columns, where there must be a core."""
+        assert self._columns is not None
+        return self._columns
 
     # What a subclass supplies.
 
@@ -101,7 +119,7 @@ class SequentialModel:
     def _from_settings(cls, settings: Mapping[str, Any]) -> Self:
         return cls(**settings)
 
-    def _new_core(self, columns: Columns) -> Any:
+    def _new_core(self, columns: Columns) -> Core:
         raise NotImplementedError
 
     def _recall(self, rows: Integers) -> Floats:
@@ -159,16 +177,16 @@ class SequentialModel:
 
     def _timeline_for(self, clock: Clock) -> Timeline:
         self._check_clock(clock)
-        return self._timeline or Timeline(clock, self._core.timeline)
+        return self._timeline or Timeline(clock, self._live.timeline)
 
     @staticmethod
     def _zoned(timeline: Timeline, clock: Clock) -> Clock:
         """A zone that is known only by its offset follows the latest time."""
         return timeline.clock if isinstance(timeline.clock.zone, str) else clock
 
-    def _close(self, timeline: Timeline, clock: Clock, end: int) -> None:
+    def _close(self, core: Core, timeline: Timeline, clock: Clock, end: int) -> None:
         """Keeps the planned times of the rows learnt since the core had `end` rows."""
-        dated = timeline.core.close(self._core.first_row, self._core.rows)
+        dated = timeline.core.close(core.first_row, core.rows)
         if dated > end and clock.zone is not None:
             timeline.clock = self._zoned(timeline, clock)
         self._timeline = timeline if dated else None
@@ -183,9 +201,11 @@ class SequentialModel:
             learn(0)
             return True
         instant, wall, clock = read_stamp(time)
-        timeline, end = self._timeline_for(clock), self._core.rows
+        timeline, core = self._timeline_for(clock), self._core
+        assert core is not None
+        end = core.rows
         try:
-            row = timeline.core.plan_one(instant, wall, self._core.first_row, end)
+            row = timeline.core.plan_one(instant, wall, core.first_row, end)
             if row >= end:
                 if row > end:
                     self._check_gaps(row - end)
@@ -200,13 +220,13 @@ class SequentialModel:
             self._sent_again(np.array([row]), stamps, sent)
             return False
         finally:
-            self._close(timeline, clock, end)
+            self._close(core, timeline, clock, end)
 
     def _check_gaps(self, absent: int) -> None:
-        if absent * self._columns.count > MAX_ABSENT_CELLS:
+        if absent * self._known.count > MAX_ABSENT_CELLS:
             raise InputError(
                 "time",
-                f"leaves {absent:,} periods absent, too many for {self._columns.count:,} "
+                f"leaves {absent:,} periods absent, too many for {self._known.count:,} "
                 "columns; correct it, or refit on the later rows",
             )
 
@@ -222,7 +242,9 @@ class SequentialModel:
     def _row_of(self, time: Any) -> tuple[int, int]:
         """The instant of a time, and the row that the timeline would give it. Changes nothing."""
         instant, wall, clock = read_stamp(time)
-        timeline, first, end = self._timeline_for(clock), self._core.first_row, self._core.rows
+        timeline, core = self._timeline_for(clock), self._core
+        assert core is not None
+        first, end = core.first_row, core.rows
         row = timeline.core.plan_one(instant, wall, first, end)
         timeline.core.close(first, end)
         if row == TOO_FAR:
@@ -237,23 +259,23 @@ class SequentialModel:
             read_stamp(time)
             return 0
         instant, row = self._row_of(time)
-        if row < self._core.rows:
+        if row < (end := self._live.rows):
             raise InputError(
                 "time",
                 f"is {self._timeline.clock.text(instant)}, which the model has already "
                 "passed; give a later time, or none",
             )
-        return int(row - self._core.rows)
+        return row - end
 
     @contextmanager
     def _running(self, batch: Batch, progress: Progress) -> Iterator[Plan]:
         """Yields what the core is to run. However the run ends, times and rows stay in step."""
         self._check_idle()
-        stamps, end, plan = batch.stamps, self._core.rows, Plan(batch.arrays)
+        stamps, end, plan = batch.stamps, self._live.rows, Plan(batch.arrays)
         timeline = self._timeline if stamps is None else self._timeline_for(stamps.clock)
         try:
             if stamps is not None and timeline is not None:
-                rows = timeline.plan(stamps, self._core.first_row, end)
+                rows = timeline.plan(stamps, self._live.first_row, end)
                 repeated = int(np.count_nonzero(rows < end))
                 self._check_gaps(int(rows[-1]) - end - (len(rows) - repeated - 1))
                 plan = plan_for(batch.arrays, repeated, rows[repeated:] - end)
@@ -269,7 +291,7 @@ class SequentialModel:
         finally:
             self._in_run = False
             if timeline is not None:
-                self._close(timeline, stamps.clock if stamps else timeline.clock, end)
+                self._close(self._live, timeline, stamps.clock if stamps else timeline.clock, end)
 
     def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
         """Refuses periods sent again unless they are unchanged or too old to compare."""
@@ -284,7 +306,7 @@ class SequentialModel:
             at, column = np.argwhere(changed)[0]
             absent = rows[at] == BETWEEN and np.isnan(kept[at]).all()
             before = "a gap" if absent else self._shown(kept[at, column], column)
-            name = self._column_name(column - sent.shape[1] + self._columns.count)
+            name = self._column_name(column - sent.shape[1] + self._known.count)
             fault = (
                 f"{stamps.clock.text(stamps.instants[at])} was sent again with {name} changed from "
                 f"{before} to {self._shown(sent[at, column], column)}; a model cannot unlearn, so "
@@ -296,7 +318,7 @@ class SequentialModel:
         return repr(float(value))
 
     def _column_name(self, place: int) -> str:
-        names = self._columns.names
+        names = self._known.names
         return "y" if place < 0 else f"column {names[place] if names else int(place)!r}"
 
     def _refit(self, learn: Callable[[Self], object]) -> Self:
@@ -350,7 +372,7 @@ class SequentialModel:
         if (header["clock"] is not None) != ("time.dates" in arrays):
             raise ValueError("its kind of time does not fit its times")
         if header["clock"] is not None:
-            model._timeline = Timeline(restored_clock(header["clock"]), model._core.timeline)
+            model._timeline = Timeline(restored_clock(header["clock"]), model._live.timeline)
         model._check_restored()
         return model
 
@@ -380,6 +402,6 @@ def _is_public(model_class: type) -> bool:
 
 
 def _unpickle(
-    model_class: type[SequentialModel], header: Mapping[str, Any], arrays: storage.Arrays
-) -> SequentialModel:
+    model_class: type[SequentialModel[Core]], header: Mapping[str, Any], arrays: storage.Arrays
+) -> SequentialModel[Core]:
     return model_class._restored(header, arrays)

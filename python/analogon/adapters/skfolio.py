@@ -2,17 +2,20 @@
 
 import copy
 import warnings
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.utils.validation import validate_data
 
+from analogon._arguments import Grids, Weights
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._extras import require
 from analogon._portfolio.arguments import checked_fee
 from analogon._portfolio.model import Portfolio
+from analogon.rules import Rule
 
 __all__ = ["PortfolioOptimizer"]
 
@@ -45,18 +48,18 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
 
     def __init__(
         self,
-        experts: Any = "auto",
+        experts: Grids = "auto",
         *,
-        transaction_costs: Any = 0.0,
+        transaction_costs: float | Sequence[float] | Mapping[str, float] = 0.0,
         max_weight: float | None = None,
-        rule: Any = None,
+        rule: Rule | None = None,
         semi_log: bool = False,
         max_move: float = 10.0,
         max_history: int | None = None,
         n_jobs: int | None = None,
-        previous_weights: Any = None,
+        previous_weights: Weights = None,
         portfolio_params: dict[str, Any] | None = None,
-        fallback: Any = None,
+        fallback: object = None,
         raise_on_failure: bool = True,
     ) -> None:
         super().__init__(
@@ -155,7 +158,7 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
     def _weights(self, active: Any) -> Floats:
         """The model's own position in a halted asset is frozen, but the caller does not hold it."""
         model, held = self.model_, self._previous()
-        trading = np.array([model._core.trading(place) for place in range(len(active))])
+        trading = np.array([model._live.trading(place) for place in range(len(active))])
         if held is not None:
             held = held * active
         elif not trading.all():
@@ -165,9 +168,9 @@ class PortfolioOptimizer(_Base):  # type: ignore[misc]
     def _history(self) -> Any:
         """The returns that the model keeps, with their names and dates."""
         model = self.model_
-        rows = np.arange(model._core.first_row, model.n_rows)
+        rows = np.arange(model._live.first_row, model.n_rows)
         times = model._timeline.times_of(rows) if model._timeline else [None]
-        names = model._columns.names
+        names = model._known.names
         if names is None:
             return model._recall(rows)
         dated = all(isinstance(time, datetime) for time in times)

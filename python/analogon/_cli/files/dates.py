@@ -10,6 +10,7 @@ import polars as pl
 
 from analogon._cli.files.column import Column
 from analogon._cli.files.spelling import Spelling
+from analogon._data import date_patterns as patterns
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import DATES, ZONED, Clock, Stamps
@@ -21,9 +22,7 @@ _CLOCK = (
     r"(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r" ?(?<half>[ap]m)? ?(?<zone>z|utc|gmt|[+-][01][0-9](?::?[0-5][0-9])?)?$"
 )
-_END_OF_RANGE = r"( +(-|\u2013|to) +[0-9a-z].{4,}|/[0-9]{4}-[0-9]{2}-.*)$"
-MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_MONTH_ENDINGS = "uary|ruary|ch|il|ust|tember|ober|ember|e|y|t"
+_END_OF_RANGE = patterns.END_OF_RANGE + "$"
 _QUARTERS = {"q-1": "jan", "q-2": "apr", "q-3": "jul", "q-4": "oct"}
 
 # The format of each shape, where Y is four digits, n one or two, and b the name of a month. Each
@@ -46,33 +45,32 @@ def _split(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The day and the time of day of each cell, in lower case. Each has few distinct values."""
     text = cells.str.to_lowercase().str.replace_all("\u202f", " ", literal=True)  # before AM
     text = text.str.replace(_END_OF_RANGE, "")
-    clocks = text.str.extract(r"[t ,]+[0-9]{1,2}:.*", 0).fill_null("")
+    clocks = text.str.extract(patterns.TIME_OF_DAY, 0).fill_null("")
     return text.str.strip_suffix(clocks), clocks
 
 
 def _fields(days: pl.Series) -> pl.Series:
     """Days as numbers and three-letter months, joined by hyphens."""
     for pattern, replacement in (
-        (r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+|[日.]$", ""),
+        (f"^{patterns.WEEKDAY}|[日.]$", ""),
         (r"([0-9])(st|nd|rd|th)\b", "${1}"),
         (r"^([0-9]{4})([0-9]{2})([0-9]{2})?$", "${1}-${2}-${3}"),
-        (rf"({MONTHS})(?:{_MONTH_ENDINGS})?|([qwmj])", "-${1}${2}-"),
-        (r"[-/., 年月]+", "-"),
+        (rf"({patterns.MONTHS})(?:{patterns.MONTH_ENDINGS})?|([qwmj])", "-${1}${2}-"),
+        (patterns.GAP + "+", "-"),
     ):
         days = days.str.replace_all(pattern, replacement)
     return days.str.strip_chars("-").str.replace_many(_QUARTERS)
 
 
 def _shapes(fields: pl.Series) -> pl.Series:
-    shapes = fields.str.replace_all(MONTHS, "b").str.replace("-j-[0-9]+", "-j")
+    shapes = fields.str.replace_all(patterns.MONTHS, "b").str.replace("-j-[0-9]+", "-j")
     return shapes.str.replace_all("[0-9]{4}", "Y").str.replace_all("[0-9]{1,2}", "n")
 
 
 def is_date(cells: pl.Series) -> pl.Series:
     """Whether each cell has the shape of a date. One mark between digits makes a number."""
-    shaped = _shapes(_fields(_split(cells)[0])).is_in([*_ORDERS["dmy"]])
-    number = cells.str.contains(r"^[-+]|^[0-9]+([. ][0-9]+)?-?$|^[0-9. ]+,[0-9]+-?$|^[^0-9]*$")
-    return shaped & ~number
+    number = cells.str.contains(r"^[-+]|^[0-9]+([. ][0-9]+)?-?$|^[0-9. ]+,[0-9]+-?$")
+    return cells.str.replace_all("\u202f", " ").str.contains(patterns.DATE) & ~number
 
 
 def is_clock(cells: pl.Series) -> pl.Series:

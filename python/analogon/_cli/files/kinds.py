@@ -24,9 +24,7 @@ def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
     """The kind of each cell of text."""
     kinds = np.where(cells.is_null().to_numpy(), Kind.EMPTY, Kind.NUMBER).astype(np.int8)
     plain = cells.is_null() | cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
-    iso = cells.str.contains("^[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9:]+)?$").fill_null(False)
-    kinds[iso.to_numpy()] = Kind.DATE  # the usual cells are spared the slower tests
-    if len(others := np.flatnonzero(~(plain | iso).to_numpy())):
+    if len(others := np.flatnonzero(~plain.to_numpy())):
         rest = cells.gather(others)
         tests = {
             Kind.MISSING: numbers.is_missing(rest),

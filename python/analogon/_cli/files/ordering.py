@@ -14,6 +14,7 @@ from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
 from analogon._cli.files.times import Times
 from analogon._cli.words import counted, key, listed
+from analogon._data.date_patterns import RECENT_YEAR
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import DATES, Stamps
@@ -26,17 +27,17 @@ _START = re.compile(r"(.* )?(start|starting|begin|beginning|from|von)( .*)?")
 _PARTS = {"yr": "year", "mo": "month", "dy": "day", "hr": "hour", "day of year": "doy"}
 _SPLIT_DATES = "month day hour minute|month day hour|month day|doy hour|doy|week|month|quarter"
 _MARKS = {"quarter": "q", "week": "w", "doy": "j"}  # before the number, in a joined date
-_YEAR, _MONTH, _DAY = "(?:19|20)[0-9]{2}", "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
-_HOUR = rf"^({_YEAR}{_MONTH}{_DAY})([01][0-9]|2[0-4])"
+_MONTH, _DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
+_HOUR = rf"^({RECENT_YEAR}{_MONTH}{_DAY})([01][0-9]|2[0-4])"
 # Dates that look like numbers: a part of the column's name, their form, and their plain spelling.
 _CODES = (
     ("", rf"{_HOUR}$", "${1} ${2}:00"),
     ("", rf"{_HOUR}([0-5][0-9])$", "${1} ${2}:${3}"),
     ("", rf"{_HOUR}([0-5][0-9])([0-5][0-9])$", "${1} ${2}:${3}:${4}"),
-    ("week", rf"^({_YEAR})[-/.]?([0-5][0-9])$", "${1}-W${2}"),
+    ("week", rf"^({RECENT_YEAR})[-/.]?([0-5][0-9])$", "${1}-W${2}"),
     ("", rf"^((?:1[7-9]|2[01])[0-9]{{2}}{_MONTH}{_DAY}?)(?:\.0)?$", "${1}"),
-    ("dat[eu]|mon[at]", rf"^({_MONTH})\.({_YEAR})$", "${2}-${1}"),
-    ("dat[eu]|mon[at]", rf"^({_YEAR})\.(?:({_MONTH})|1)$", "${1}-${2}"),  # 2020.1 is October
+    ("dat[eu]|mon[at]", rf"^({_MONTH})\.({RECENT_YEAR})$", "${2}-${1}"),
+    ("dat[eu]|mon[at]", rf"^({RECENT_YEAR})\.(?:({_MONTH})|1)$", "${1}-${2}"),  # 2020.1 is October
 )
 _EXCEL_EPOCH = 25569  # its number for 1970-01-01
 
@@ -53,7 +54,7 @@ def _decoded(column: Column) -> Column | None:
 
 def _fiscal_years(column: Column) -> pl.Series | None:
     """The first year of each cell, if all are as FY2024 or 2023/24."""
-    cells, pattern = column.cells, rf"(?i)^(FY ?)?({_YEAR})(?:[-/](?:19|20)?([0-9]{{2}}))?$"
+    cells, pattern = column.cells, rf"(?i)^(FY ?)?({RECENT_YEAR})(?:[-/](?:19|20)?([0-9]{{2}}))?$"
     if cells.dtype != pl.String or cells.has_nulls() or not re.match(pattern, cells[0]):
         return None
     mark, first, second = cells.str.extract_groups(pattern).struct.unnest()
@@ -89,7 +90,7 @@ def _is_time(table: Table, name: str) -> bool:
     if (named and coded) or _fiscal_years(column) is not None:
         return True
     if kind == Kind.WORD and some.dtype == pl.String:  # to pass these by might run time backwards
-        years = len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{_YEAR}\b").all()
+        years = len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{RECENT_YEAR}\b").all()
         return some.str.contains("[0-9]").any() if dated else years and name == table.names[0]
     if kind == Kind.CLOCK and named and is_clock(column.cells).all(ignore_nulls=False):
         steps = np.diff(read_clocks(column))  # they start again each day, and then order nothing

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.dates import MONTHS, is_clock, is_date
+from analogon._cli.files.dates import is_clock, is_date
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.table import Table
 from analogon._cli.words import key, listed
+from analogon._data.date_patterns import MONTHS
 
 # What the names of columns may be, and the part of each that is its time.
 _ACROSS = {

@@ -36,7 +36,7 @@ class OpenSeries:
         model = old._from_settings({**old._settings(), "horizon": max(horizon, old.horizon)})
         columns: dict[Hashable, Any] = dict(table)
         for place, category in old._categories.items():
-            name = old._columns.names[place]
+            name = (old._known.names or ())[place]
             if name in table:
                 columns[name] = labels_of(category, table[name])
         return model.fit(y, columns or None) if len(y) else model

@@ -1,8 +1,10 @@
 """`analogon.Classifier` as a river classifier."""
 
+from collections.abc import Hashable, Iterable
 from math import nan
 from typing import Any
 
+from analogon._arguments import Grids
 from analogon._classifier.explanation import ClassifierExplanation
 from analogon._classifier.model import Classifier as Model
 from analogon._classifier.text import Tokens
@@ -11,6 +13,7 @@ from analogon.adapters.river._columns import OpenColumns, keys_of
 from analogon.adapters.river._features import Row
 from analogon.adapters.river._questions import Questions
 from analogon.adapters.river._size import core_bytes
+from analogon.rules import Rule
 
 _Base: Any = require("river.base", "river").Classifier
 _BAG = "other features"  # its column in the model
@@ -26,9 +29,9 @@ class Classifier(_Base):  # type: ignore[misc]
 
     def __init__(
         self,
-        classes: Any = None,
-        experts: Any = "auto",
-        rule: Any = None,
+        classes: Iterable[Hashable] | None = None,
+        experts: Grids = "auto",
+        rule: Rule | None = None,
         max_history: int | None = None,
     ) -> None:
         self.classes = classes
@@ -64,6 +67,7 @@ class Classifier(_Base):  # type: ignore[misc]
         """Learns the label of a row that was asked about, or else of the next row."""
         model, questions, columns = self._model, self._questions, self._columns
         if columns.rows_to_review > 0 and type(x) is dict and questions.is_prompt(x):
+            assert model._core is not None
             try:  # the hot path: a known label, and a number for each column and no more
                 if model._core.update(model._classes.numbers[y], x, columns.names, 0):
                     columns.rows_to_review -= 1
@@ -80,10 +84,10 @@ class Classifier(_Base):  # type: ignore[misc]
                     waiting.place = self._append(waiting.row, waiting.row, nan)
             if question is None or question.place is None:
                 self._append(x, row, code)
-            elif question.place >= model._core.first_row and code == code:
-                model._core.settle(question.place, code, 0)
+            elif question.place >= model._live.first_row and code == code:
+                model._live.settle(question.place, code, 0)
         except (ValueError, TypeError):
-            model._classes.keep_first(model._core.classes)
+            model._classes.keep_first(model._live.classes)
             self._columns.plain(x, check=True)  # names the feature, if one is at fault
             raise
         questions.close(question, row)
@@ -96,7 +100,7 @@ class Classifier(_Base):  # type: ignore[misc]
     def predict_proba_one(self, x: Row, **kwargs: Any) -> dict[Any, float]:
         """The probability of each class known."""
         chances, classes = self._asked(x, "probabilities")[1], self._model._classes
-        chances = self._model._core.chances() if chances is None else chances
+        chances = self._model._live.chances() if chances is None else chances
         return dict(zip(classes.listed(), chances[classes.order()].tolist(), strict=True))
 
     def explain_one(self, x: Row) -> ClassifierExplanation:
@@ -112,8 +116,10 @@ class Classifier(_Base):  # type: ignore[misc]
     def _asked(self, x: Row, method: str) -> tuple[int, Any]:
         """The class number, and the probabilities unless the core still has them."""
         if not self._questions.late and type(x) is dict:
+            core = self._model._core
+            assert core is not None
             try:
-                if (code := self._model._core.predict(x, self._columns.names)) is not None:
+                if (code := core.predict(x, self._columns.names)) is not None:
                     self._questions.ask(x, x, method)
                     return code, None
             except ValueError:
@@ -124,14 +130,14 @@ class Classifier(_Base):  # type: ignore[misc]
             return question.answer  # type: ignore[no-any-return]
         try:
             values, bags = self._columns.split(row)
-            code = self._model._core.predict_sparse(values, bags if bags and self._sparse else None)
+            code = self._model._live.predict_sparse(values, bags if bags and self._sparse else None)
         except (ValueError, TypeError):
             self._questions.withdraw(question)
             self._columns.plain(x, check=True)
             raise
         if not self._questions.late:
             return code, None
-        question.answer = code, self._model._core.chances()
+        question.answer = code, self._model._live.chances()
         question.place = self._append(x, row, nan)
         return question.answer  # type: ignore[no-any-return]
 
@@ -143,7 +149,7 @@ class Classifier(_Base):  # type: ignore[misc]
         values, bags = columns.split(row)
         if bags is not None and not self._sparse:
             self._regroup(columns.names, sparse=True)
-        core = self._model._core
+        core = self._model._live
         core.update_sparse(code, values, bags, 0, 0)
         columns.count(x, row)
         return core.rows - 1  # type: ignore[no-any-return]
@@ -154,4 +160,4 @@ class Classifier(_Base):  # type: ignore[misc]
         if names != before or sparse != self._sparse:
             titles = (*names, _BAG) if sparse else names
             model._regroup(keys_of(before), keys_of(names), titles, sparse=sparse)
-        self._columns.adopt(names, model.n_rows, model.n_rows - model._core.first_row)
+        self._columns.adopt(names, model.n_rows, model.n_rows - model._live.first_row)

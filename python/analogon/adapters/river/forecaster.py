@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from analogon._arguments import Experts, Names, Numbers
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster as Model
 from analogon.adapters.river._features import Row
 from analogon.adapters.river._series import OpenSeries
 from analogon.adapters.river._size import core_bytes
+from analogon.rules import Rule
 
 _Base: Any = require("river.time_series.base", "river").Forecaster
 
@@ -22,11 +24,11 @@ class Forecaster(_Base):  # type: ignore[misc]
 
     def __init__(
         self,
-        experts: Any = "auto",
-        rule: Any = None,
-        season: Any = None,
+        experts: Experts = "auto",
+        rule: Rule | None = None,
+        season: Numbers = None,
         horizon: int = 1,
-        past_only: Any = None,
+        past_only: Names = None,
         max_history: int | None = None,
     ) -> None:
         self.experts = experts
@@ -35,8 +37,15 @@ class Forecaster(_Base):  # type: ignore[misc]
         self.horizon = horizon
         self.past_only = past_only
         self.max_history = max_history
-        options = {"season": season, "past_only": past_only, "max_history": max_history}
-        self._series = OpenSeries(Model(experts, rule, horizon=horizon, **options))
+        model = Model(
+            experts,
+            rule,
+            season=season,
+            horizon=horizon,
+            past_only=past_only,
+            max_history=max_history,
+        )
+        self._series = OpenSeries(model)
 
     @property
     def model(self) -> Model:

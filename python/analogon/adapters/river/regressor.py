@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analogon import _core
+from analogon._arguments import Experts, Numbers
 from analogon._classifier.text import Tokens
 from analogon._combiner.model import Combiner
 from analogon._data.inputs import Floats, read_number
@@ -16,6 +17,7 @@ from analogon.adapters.river._features import Row
 from analogon.adapters.river._questions import Questions
 from analogon.adapters.river._series import OpenSeries
 from analogon.adapters.river._size import core_bytes
+from analogon.rules import Rule
 
 _Base: Any = require("river.base", "river").Regressor
 _EXPERTS = ("forecaster", "terms", "near rows", "near errors", "tokens", "tokens and their pairs")
@@ -32,9 +34,9 @@ class Regressor(_Base):  # type: ignore[misc]
 
     def __init__(
         self,
-        experts: Any = "auto",
-        rule: Any = None,
-        season: Any = None,
+        experts: Experts = "auto",
+        rule: Rule | None = None,
+        season: Numbers = None,
         max_history: int | None = None,
     ) -> None:
         self.experts = experts
@@ -81,7 +83,7 @@ class Regressor(_Base):  # type: ignore[misc]
         numeric = [place for place in range(len(names)) if place not in model._categories]
         self._open(tuple(names[place] for place in numeric))
         if model.n_rows:
-            for record in model._recall(np.arange(model._core.first_row, model.n_rows)):
+            for record in model._recall(np.arange(model._live.first_row, model.n_rows)):
                 self._rows.update(record[0], record[1:][numeric].tolist(), None)
 
     def learn_one(self, x: Row | None, y: float) -> None:
