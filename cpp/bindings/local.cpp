@@ -18,6 +18,20 @@ using local::Estimator;
 // In the order of local::Method.
 constexpr std::array kMethods = {"neighbors", "box", "epanechnikov", "gaussian", "partition"};
 
+// `transforms` has the origin and the knee of each column.
+Array asinh_transformed(const Array& features, const Array& transforms) {
+  const Table rows = table_of(features), given = table_of(transforms);
+  require(given.rows == rows.columns && given.columns == 2, "give each column an origin and knee");
+  Array out({rows.rows, rows.columns});
+  double* cell = out.mutable_data();
+  for (Index i = 0; i < rows.rows; ++i) {
+    for (Index j = 0; j < rows.columns; ++j) {
+      *cell++ = local::AsinhTransform{given.row(j)[0], given.row(j)[1]}(rows.row(i)[j]);
+    }
+  }
+  return out;
+}
+
 Estimator create(const std::string& method, bool labelled, double size, Index columns,
                  const Array& centre, const Array& scale) {
   const auto found = std::ranges::find(kMethods, method);
@@ -135,6 +149,7 @@ void bind_local(py::module_ module) {
   module.attr("TUNING_STEPS") = local::kTuningSteps;
   module.def("spreads", spreads);
   module.def("originals", originals);
+  module.def("asinh_transformed", asinh_transformed);
   module.def("first_unusable", [](const Array& values) {
     return local::first_unusable({values.data(), values.data() + values.size()});
   });
