@@ -169,10 +169,10 @@ class Ridge(Rule):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Randomized(Rule):
-    """Follows one of the N experts, drawn with chances proportional to exp(-rate * its mistakes).
+    """Follows one of the N experts, with probability proportional to exp(-rate * its mistakes).
 
     The rate is sqrt(8 ln N / horizon), or sqrt(8 ln N / t) at step t without a horizon. A draw
-    depends only on the chances, the seed and the row's number.
+    depends only on the probabilities, the seed and the row's number.
     """
 
     seed: int = 0

@@ -166,7 +166,19 @@ def explained(
     if (code := core.predict_sparse(x.numbers, x.bags)) < 0:
         return ClassifierExplanation()
     found = core.explain(np.array(x.numbers), x.bags)
-    names, weights, chances, teams, exponents, leader, window, rows, effects, by_key, alike = found
+    (
+        names,
+        weights,
+        probabilities,
+        teams,
+        exponents,
+        leader,
+        window,
+        rows,
+        effects,
+        by_key,
+        alike,
+    ) = found
     names, listed, order = _distinct(names), classes.listed(), classes.order()
     matcher = None if leader < 0 else names[leader]
     if len(alike):
@@ -187,7 +199,7 @@ def explained(
     present[list(x.text.places)] = np.nan
     times = [None] * len(first) if timeline is None else timeline.times_of(first)
     labels = classes.decode(records[:, 0]).tolist()
-    opinions = zip(names, chances.reshape(len(names), -1), strict=True)
+    opinions = zip(names, probabilities.reshape(len(names), -1), strict=True)
     return ClassifierExplanation(
         classes.known[code],
         by_class(core.chances()),

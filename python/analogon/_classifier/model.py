@@ -30,7 +30,7 @@ from analogon._data.inputs import (
     read_table,
     row_values,
 )
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline, with_undated
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
@@ -146,15 +146,15 @@ class Classifier(SequentialModel[Core]):
         `Randomized` rule the probabilities are those of the draw.
         """
         with self._lock:
-            chances = self._predicted(x, time)[0].chances()[self._classes.order()]
+            probabilities = self._predicted(x, time)[0].chances()[self._classes.order()]
             if x is None or type(x) is np.ndarray:
-                return chances
+                return probabilities
             if isinstance(x, Mapping):
-                return dict(zip(self._classes.listed(), chances.tolist(), strict=True))
+                return dict(zip(self._classes.listed(), probabilities.tolist(), strict=True))
             if hasattr(x, "iloc"):
                 pandas = self._row(x).data.library
-                return pandas.Series(chances, pandas.Index(self.classes, tupleize_cols=False))
-            return chances
+                return pandas.Series(probabilities, pandas.Index(self.classes, tupleize_cols=False))
+            return probabilities
 
     def explain(self, x: Any = None, *, time: Any = None) -> ClassifierExplanation:
         """Why this prediction: the inputs that drove it, the moments that match the present,
@@ -283,14 +283,14 @@ class Classifier(SequentialModel[Core]):
                         final = self._classes.copy()
                         codes = final.codes(sent.decode(codes))
                         outcomes = plan.pick(codes)
-                    issued, chances = self._drive(codes, inputs, delay, plan, final, record)
+                    issued, probabilities = self._drive(codes, inputs, delay, plan, final, record)
         if not record:
             return None
         return ClassifierResult(
             final,
             outcomes,
             plan.pick(issued),
-            plan.pick(chances),
+            plan.pick(probabilities),
             batch.layout,
             plan.repeated,
             delay,
@@ -366,7 +366,8 @@ class Classifier(SequentialModel[Core]):
     def _core_with(self, text: TextColumns) -> Core:
         """A core that has learnt the kept rows again, with these columns as text."""
         places = np.arange(self._known.count)
-        return self._live.regrouped(self._text.numeric(places), text.numeric(places), True)
+        before, after = self._text.numeric(places).tolist(), text.numeric(places).tolist()
+        return self._live.regrouped(before, after, True)
 
     def _awaiting(self, time: Any) -> Inputs | None:
         """The inputs on record for a time that is not new; NaN if there are none."""
@@ -405,7 +406,7 @@ class Classifier(SequentialModel[Core]):
     def _recall(self, rows: Integers) -> Floats:
         return self._text.widened(self._live.recall(rows))
 
-    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
         """A label for a period that lacked one is no change. It is noted, to be learnt."""
         kept = self._recall(with_undated(rows))
         late = (rows >= 0) & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])

@@ -39,7 +39,7 @@ class ClassifierResult:
         classes: Classes,
         outcomes: Floats,  # class numbers, as are the predictions issued
         issued: Floats,
-        chances: Floats,
+        probabilities: Floats,
         layout: Layout,
         repeated: int,
         delay: int = 0,
@@ -48,18 +48,18 @@ class ClassifierResult:
         self.predictions: Any = layout.series(classes.decode(issued), "prediction")
         self.times = layout.times
         self.repeated = repeated
-        self._chances, self._layout, self._delay = chances, layout, delay
+        self._probabilities, self._layout, self._delay = probabilities, layout, delay
         self._rows = repeated + np.flatnonzero(~np.isnan(outcomes[repeated:]))
         self._labels = outcomes[self._rows].astype(np.intp)
         self._wrong = issued[self._rows] != self._labels
         self._places = np.argsort(classes.order())[self._labels]  # among `classes`
-        self._given = chances[self._rows, self._places]
+        self._given = probabilities[self._rows, self._places]
         self.scored = len(self._rows)
 
     @cached_property
     def probabilities(self) -> Any:
         """(n, classes): the probability of each class before the row's label was seen."""
-        return self._layout.table(self._chances, self.classes)
+        return self._layout.table(self._probabilities, self.classes)
 
     @property
     def error_rate(self) -> float:
@@ -114,7 +114,7 @@ class ClassifierResult:
 
     def _auc_of(self, place: int) -> float:
         """Mann and Whitney's statistic, in which a tie counts half."""
-        scores, own = self._chances[self._rows, place], self._places == place
+        scores, own = self._probabilities[self._rows, place], self._places == place
         others = np.sort(scores[~own])
         below = sum(np.searchsorted(others, scores[own], side) for side in _SIDES)
         return float(np.mean(below)) / (2 * len(others)) if len(others) else nan
@@ -130,7 +130,7 @@ class ClassifierResult:
         return _mean(np.array([self._auc_of(place) for place in found.tolist()]))
 
     def _headline(self) -> str:
-        rows = len(self._chances)
+        rows = len(self._probabilities)
         text = f"{len(self.classes):,} classes, {rows:,} rows"
         text += f", labels {self._delay:,} late" if self._delay else ""
         text += f", {self.scored:,} scored" if self.scored < rows else ""

@@ -99,13 +99,13 @@ class TextColumns:
         return TextColumns(tuple(places), tuple(categorical))
 
     def joined(self, other: "TextColumns", blank: Any) -> "TextColumns":
-        """With the other's too, among the columns that have been `blank` so far."""
+        """Adds the other's columns of text, where they have been `blank` so far."""
         new = {place for place in other.places if blank[place]}.difference(self.places)
         categorical = *self.categorical, *new.intersection(other.categorical)
         return TextColumns(tuple(sorted({*self.places, *new})), tuple(sorted(categorical)))
 
     def numeric(self, table: NDArray[Any]) -> NDArray[Any]:
-        """The other columns of a row or table."""
+        """The columns of a row or table that hold numbers."""
         return np.delete(table, self.places, axis=-1) if self.places else table
 
     def widened(self, records: Floats) -> Floats:
@@ -165,7 +165,7 @@ class Inputs:
 
     @property
     def numbers(self) -> list[float]:
-        """Of a row."""
+        """The row's columns of numbers."""
         return self.text.numeric(self.data.values).tolist()  # type: ignore[no-any-return]
 
     def bags_of(self, table: Floats) -> tuple["_core.classify.Bags", Integers]:

@@ -64,9 +64,9 @@ def _named_as_one(name: str, values: Floats) -> bool:
 def _parts(times: Times) -> Iterator[Integers]:
     """The usual ways to number each row's time or a part of it."""
     if times.stamps.clock.kind == INTEGERS.kind:
-        yield times.stamps.walls
+        yield times.stamps.local_times
         return
-    clock = pl.Series(times.stamps.walls).cast(pl.Datetime("us")).dt
+    clock = pl.Series(times.stamps.local_times).cast(pl.Datetime("us")).dt
     fields = clock.year, clock.month, clock.day, clock.weekday
     year, month, day, weekday = (field().to_numpy().astype(np.int64) for field in fields)
     yield from (year, month, day, 100 * year + month, 10000 * year + 100 * month + day)

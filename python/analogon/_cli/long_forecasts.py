@@ -14,12 +14,12 @@ from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 
 
 def _times(job: Job, names: list[str]) -> pl.Series:
     found = read_time(job.table, column := time_column(job.table, names)) if names else None
-    if not isinstance(found, Stamps):
+    if not isinstance(found, Timestamps):
         raise InputError(job.table.source, "needs dates or whole numbers as its time; give --time")
     job.used.update(names)
     return Times(column.name, found).column()

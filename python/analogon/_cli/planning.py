@@ -45,7 +45,7 @@ def holidays_in(job: Job, given: str | None) -> Any:
     if times is None or len(names) != 1:
         raise InputError("--holidays", f"is {given}; give it one column of dates and one of names")
     labels = read_labels(table.column(names[0]), job.notes)
-    return dict(zip(times.stamps.clock.array(times.stamps.walls), labels, strict=True))
+    return dict(zip(times.stamps.clock.array(times.stamps.local_times), labels, strict=True))
 
 
 def note_horizon(job: Job, waiting: int) -> None:

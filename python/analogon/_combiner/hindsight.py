@@ -67,7 +67,7 @@ def _least_pinball(errors: Floats, shares: Floats, quantile: float) -> Floats:
 def _likeliest(y: Floats, forecasts: Floats) -> Floats:
     """Newton's method. About a chance p, -log(q) is (q / p - 2)^2 / 2 and a constant."""
     counts = np.concatenate([y, 1 - y]) / len(y)
-    chances = np.maximum(np.vstack([forecasts, 1 - forecasts])[counts > 0], 1e-12)
+    probabilities = np.maximum(np.vstack([forecasts, 1 - forecasts])[counts > 0], 1e-12)
     counts, experts = counts[counts > 0], forecasts.shape[1]
 
     def loss(length: float, start: Floats, end: Floats) -> float:
@@ -75,15 +75,15 @@ def _likeliest(y: Floats, forecasts: Floats) -> Floats:
 
     weights = np.full(experts, 1 / experts)
     for _ in range(100):
-        blend = chances @ weights
-        ratios = chances / blend[:, np.newaxis]
+        blend = probabilities @ weights
+        ratios = probabilities / blend[:, np.newaxis]
         if (counts @ ratios).max() < 1 + 1e-8:  # bounds what any other blend could gain
             break
         aim = _least_squares(
             np.sqrt(counts * len(counts))[:, None] * (ratios - 2), np.ones(experts)
         )
         aim /= aim.sum()
-        ends = blend, chances @ aim
+        ends = blend, probabilities @ aim
         length = optimize.minimize_scalar(loss, bounds=(0, 1), args=ends).x
         weights += min(length, 1, key=lambda part: loss(part, *ends)) * (aim - weights)
     return weights

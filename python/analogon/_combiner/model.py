@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from analogon._arguments import Numbers, Weights
+from analogon._combiner.checks import check_values, refuse_panel
 from analogon._combiner.part_results import QuantilesResult, probability_result
 from analogon._combiner.parts import Parts
 from analogon._combiner.results import CombinerExplanation, CombinerResult, Replay, Scoring
@@ -31,7 +32,7 @@ from analogon._data.inputs import (
     row_values,
 )
 from analogon._data.labels import Labels
-from analogon._data.stamps import Stamps, read_stamp
+from analogon._data.stamps import Timestamps, read_stamp
 from analogon._data.timeline import TOO_OLD, with_undated
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
@@ -252,7 +253,7 @@ class Combiner(SequentialModel[Core]):
         with self._lock, self._coding(keep=True):
             outcomes = self._outcomes(y)
             table = self._read(forecasts)
-            _refuse_panel(outcomes, table, time)
+            refuse_panel(outcomes, table, time)
             batch = gather(outcomes, table, time=time)
             dated = batch.stamps is not None
             with self._taking(table), self._delaying(delay):
@@ -260,7 +261,8 @@ class Combiner(SequentialModel[Core]):
                 columns = self._known
                 with self._running(batch, progress) as plan:
                     start = self._live.without_log()
-                    issued = plan.pick(self._live.run(*plan.arrays, delay, dated, plan.watcher))
+                    ys, rows = plan.arrays
+                    issued = plan.pick(self._live.run(ys, rows, delay, dated, plan.watcher))
             predictions = self._decoded(issued[:, 0])
         if empty := np.count_nonzero(np.isnan(issued[plan.repeated :]).all(axis=1)):
             where = "1 row, which gets" if empty == 1 else f"{empty} rows, which get"
@@ -378,7 +380,7 @@ class Combiner(SequentialModel[Core]):
             "record them first with update(None, forecasts, time=...)",
         )
 
-    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
         """An outcome for a period that awaited one is no change: it is learnt."""
         kept, logged = self._live.recall(rows, stamps.instants)
         if not logged.all():
@@ -443,29 +445,3 @@ class Combiner(SequentialModel[Core]):
     def _restore_facts(self, facts: Mapping[str, Any]) -> None:
         if self._labels:
             self._labels = Labels(facts["labels"])
-
-
-def _refuse_panel(outcomes: Data, forecasts: Data, time: Any) -> None:
-    """Run as one sequence, the later series of a panel would use the future of the earlier ones."""
-    for data in (outcomes, forecasts):
-        index = data.index
-        if time is not None or index is None or index.nlevels < 2 or data.times is index:
-            continue
-        if not (index.droplevel(0) if data.times is None else data.times).is_unique:
-            raise InputError(
-                data.argument,
-                "has a MultiIndex in which times repeat, as for several series; "
-                "give one frame with the outcomes and the forecasts to analogon.combine_panel",
-            )
-
-
-def check_values(core: Core, outcomes: Data, forecasts: Data) -> None:
-    """Names the first value that the rule or the loss cannot take."""
-    table = np.atleast_2d(forecasts.values)
-    if found := core.first_fault(np.atleast_1d(outcomes.values), table):
-        row, expert, advice = found
-        if expert >= 0:
-            cells = replace(forecasts, values=table)
-            raise cells.error(f"is {table.item(row, expert)!r}; {advice}", row, expert)
-        fault = f"is {outcomes.values.item(row)!r}; {advice}"
-        raise outcomes.error(fault, row) if outcomes.values.ndim else InputError("y", fault)

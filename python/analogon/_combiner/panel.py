@@ -10,12 +10,13 @@ import narwhals as nw
 import numpy as np
 
 from analogon._arguments import Names, Weights
-from analogon._combiner.model import Combiner, check_values
+from analogon._combiner.checks import check_values
+from analogon._combiner.model import Combiner
 from analogon._combiner.results import CombinerResult
 from analogon._data.errors import InputError, Message, Row, about_column
 from analogon._data.inputs import Columns, Data, Integers, read_count, read_series
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Stamps, column_stamps
+from analogon._data.stamps import Timestamps, column_stamps
 from analogon.rules import Rule
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ class PanelCombinerResult(CombinerResult):
 
     _series: Integers
     _keys: list[Any]
-    _stamps: Stamps
+    _stamps: Timestamps
 
     @cached_property
     def series_losses(self) -> dict[Any, float]:
@@ -199,7 +200,7 @@ def _numbered(table: nw.DataFrame[Any], ids: list[Any]) -> tuple[Integers, list[
     return np.fromiter(map(numbers.__getitem__, each), np.int64, len(each)), keys
 
 
-def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Stamps) -> Integers:
+def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Timestamps) -> Integers:
     own = column_stamps(table.get_column(name).to_native(), "frame", name)
     if own.clock.kind != times.clock.kind:
         fault = f"holds {own.clock.kind}; give {times.clock.kind}, as the time"
@@ -212,7 +213,7 @@ def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Stamps) -> Integers:
 
 
 def _refuse_repeats(
-    order: Integers, series: Integers, stamps: Stamps, issued: Integers | None, keys: list[Any]
+    order: Integers, series: Integers, stamps: Timestamps, issued: Integers | None, keys: list[Any]
 ) -> None:
     columns = [column[order] for column in (series, stamps.instants, issued) if column is not None]
     if (same := np.logical_and.reduce([c[1:] == c[:-1] for c in columns])).any():

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from analogon._classifier.classes import declared_classes
+from analogon._data.data import library_of
 from analogon._data.errors import InputError
-from analogon._data.inputs import Columns, Data, library_of, read_row, read_table
+from analogon._data.inputs import Columns, Data, read_row, read_table
 
 _LEVEL = re.compile(r"(.*?)[\s_:/-]*q?(0?\.\d+)")
 _SEPARATORS = " _:/-"
@@ -43,7 +44,7 @@ class Parts:
 
     @property
     def titles(self) -> tuple[Hashable, ...]:
-        """Of the columns of a result."""
+        """The names of a result's columns, one for each level or class."""
         return self.names if self.are_classes else tuple(f"q{level:g}" for level in self.names)
 
     def _split(self, name: Hashable) -> tuple[Hashable, Hashable] | None:
@@ -84,13 +85,13 @@ class Parts:
         return pairs
 
     def experts(self, columns: Columns) -> tuple[Hashable, ...]:
-        """Their names, or their numbers."""
+        """The experts' names, or else their numbers."""
         if columns.names is None:
             return tuple(range(columns.count // len(self.names)))
         return tuple(expert for expert, _ in self._pairs(columns.names[:: len(self.names)]))
 
     def columns_of(self, experts: Data) -> Columns:
-        """Those that a prior implies."""
+        """The columns of forecasts that the weights of a prior imply."""
         names = experts.names and tuple((e, part) for e in experts.names for part in self.names)
         return Columns(len(experts.values) * len(self.names), names)
 

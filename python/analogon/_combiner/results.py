@@ -24,7 +24,7 @@ _LISTED = 10  # experts in a summary
 
 @dataclass(frozen=True)
 class Scoring:
-    """A loss."""
+    """A loss by name, with the level of the pinball loss."""
 
     name: str
     quantile: float
@@ -104,7 +104,7 @@ class CombinerResult:
     def weights(self) -> Any:
         """(n, experts): the weights used for each row, 0 for an absent expert.
 
-        Under the randomized rule they are the chances of the draw.
+        Under the randomized rule they are the probabilities of the draw.
         """
         return self._layout.table(self._weights, self.names)
 

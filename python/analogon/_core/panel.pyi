@@ -15,7 +15,7 @@ _Integers = NDArray[np.int64]
 DISTRIBUTION_SIZE: int
 
 def periods_through(
-    instants: _Integers, walls: _Integers, dates: bool, /
+    instants: _Integers, local_times: _Integers, dates: bool, /
 ) -> tuple[_Integers, bool]: ...
 
 class Fault:
@@ -34,7 +34,7 @@ class Panel:
         self,
         series: _Integers,
         instants: _Integers,
-        walls: _Integers,
+        local_times: _Integers,
         values: _Floats,
         traits: _Integers,
         ended: _Integers,
@@ -51,7 +51,7 @@ class Panel:
         self,
         series: _Integers,
         inputs: _Floats,
-        walls: _Integers,
+        local_times: _Integers,
         whole: bool,
         threads: int,
         progress: Watcher,
@@ -67,7 +67,9 @@ class Panel:
     ) -> _Floats: ...
     def naive(self, series: _Integers, steps: int, /) -> tuple[_Floats, _Floats]: ...
     def survey(self) -> _Integers: ...
-    def explain(self, series: _Integers, inputs: _Floats, walls: _Integers, /) -> Explained: ...
+    def explain(
+        self, series: _Integers, inputs: _Floats, local_times: _Integers, /
+    ) -> Explained: ...
     def lenders(self, series: int, /) -> tuple[list[int], list[float]]: ...
     def timeline(self, series: int, /) -> Timeline: ...
     def calendar(self, series: int, /) -> Timeline: ...

@@ -35,7 +35,7 @@ class Portfolio(Sequential):
         quotes: _Floats,
         finals: _Floats,
         extras: _Floats,
-        walls: NDArray[np.int64],
+        local_times: NDArray[np.int64],
         periods_per_year: float,
         with_decisions: bool,
         threads: int,

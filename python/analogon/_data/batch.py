@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analogon._data.errors import InputError, Message, Row
 from analogon._data.inputs import Data, Integers, check_same_order
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Stamps, read_stamps
+from analogon._data.stamps import Timestamps, read_stamps
 from analogon._progress import Watcher
 
 _ABOUT_AN_INDEX = (
@@ -25,7 +25,7 @@ class Batch:
     """Inputs of equal length, in time order."""
 
     arrays: tuple[Any, ...]  # one per input; None where the input was None
-    stamps: Stamps | None
+    stamps: Timestamps | None
     layout: Layout
     order: Integers | None  # the place that each row had in the input; None if it has not moved
 
@@ -45,7 +45,7 @@ class Batch:
 
 def _pick(times: Any, order: Integers | None) -> Any:
     """A copy of the times, or an index, in the given order."""
-    if isinstance(times, Stamps):
+    if isinstance(times, Timestamps):
         return times if order is None else times[order]
     library = type(times).__module__.partition(".")[0]
     if library == "pandas":
@@ -62,7 +62,7 @@ def _pick(times: Any, order: Integers | None) -> Any:
     return np.array(times) if order is None else np.asarray(times)[order]
 
 
-def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Stamps, Integers | None]:
+def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Timestamps, Integers | None]:
     ordered = hasattr(times, "__len__") and hasattr(times, "__getitem__")
     if not ordered or isinstance(times, str | Mapping) or getattr(times, "ndim", 1) == 0:
         raise InputError(argument, f"is {times!r}; give one time per row")

@@ -1,7 +1,5 @@
-"""pandas, polars and Arrow objects, in and out through narwhals."""
+"""pandas, polars and Arrow objects, read through narwhals."""
 
-import datetime as dt
-import re
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
@@ -11,55 +9,11 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from analogon._data.date_patterns import DATE_IN_DIGITS, TIME_LABEL
+from analogon._data.data import Data, check_distinct, is_categorical, library_of
 from analogon._data.errors import InputError
-from analogon._data.inputs import Data, check_distinct, is_categorical, library_of
+from analogon._data.time_columns import date_index, holds_dates, is_date
 
 _FLOAT = np.dtype(np.float64)
-_TIME_NAMES = frozenset(("year", "date", "time", "timestamp", "period"))
-
-
-def _is_date(cell: Any) -> bool:
-    """Text counts if it is shaped like a date: an error is better than rows in the wrong order."""
-    if isinstance(cell, str):
-        return re.match(DATE_IN_DIGITS, cell) is not None
-    return isinstance(cell, dt.date) or type(cell).__name__ == "Period"
-
-
-def _looks_like_time(index: Any) -> bool:
-    if index.dtype.kind in "iuf":
-        return index.dtype.kind != "f" and str(index.name).lower() in _TIME_NAMES
-    if index.dtype.kind in "mM" or index.inferred_type in ("datetime", "date", "period"):
-        return True
-    return bool(len(index)) and (_names_a_time(index[0]) or _names_a_time(index[-1]))
-
-
-def _names_a_time(label: Any) -> bool:
-    label = getattr(label, "left", label)  # of an interval
-    if isinstance(label, str) and re.match(TIME_LABEL, label.strip()):
-        return True
-    return _is_date(label) or isinstance(label, dt.time | dt.timedelta)
-
-
-def _date_index(index: Any) -> Any:
-    """The times in an index. Those that cannot be read are refused later, where order matters."""
-    if index is None:
-        return None
-    if index.nlevels == 1:
-        return index if _looks_like_time(index) else None
-    levels = [index.get_level_values(level) for level in range(index.nlevels)]
-    timed = list(filter(_looks_like_time, levels))
-    if not timed:
-        return None
-    # A level of years or days that repeat needs the others, such as the month, to order the rows.
-    telling = [level for level in timed if level.is_unique] or timed
-    return telling[0] if telling[0].is_unique or telling[0].dtype.kind == "M" else index
-
-
-def _holds_dates(frame: Any, name: str, dtype: Any, labels: bool) -> bool:
-    if dtype.is_numeric() or dtype in (nw.Date, nw.Datetime):
-        return not dtype.is_numeric()
-    return not labels and any(map(_is_date, frame.get_column(name)[:1].to_list()))
 
 
 def _values(part: Any, dtypes: Sequence[Any], labels: bool) -> NDArray[Any]:
@@ -98,7 +52,7 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
         check_distinct(names := tuple(given.columns.tolist()), argument)
         if set(given.dtypes.tolist()) == {_FLOAT}:  # spares 10 us a column
             library, index = sys.modules["pandas"], given.index
-            return Data(argument, given.to_numpy(), names, library, index, _date_index(index))
+            return Data(argument, given.to_numpy(), names, library, index, date_index(index))
     elif (polars := sys.modules.get("polars")) and type(given) is polars.DataFrame:
         floats = set(map(type, given.dtypes)) == {polars.Float64}
         if floats:  # spares a query
@@ -107,14 +61,14 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
     if isinstance(part, nw.LazyFrame):
         part = part.collect()
     library, index = part.__native_namespace__(), nw.maybe_get_index(part)
-    times = _date_index(index)
+    times = date_index(index)
     if isinstance(part, nw.Series):
         name = None if part.name in (None, "") else (part.name,)
         values, kinds = _values(part, [part.dtype], labels), {name[0] if name else 0: part.dtype}
         return Data(argument, values, name, library, index, times, None, _categorical(kinds))
 
     schema = dict(part.schema)
-    dated = [name for name, dtype in schema.items() if _holds_dates(part, name, dtype, labels)]
+    dated = [name for name, dtype in schema.items() if holds_dates(part, name, dtype, labels)]
     time_column = dated[0] if times is None and len(dated) == 1 else None
     if time_column is not None:
         times = part.get_column(time_column).to_native()
@@ -128,7 +82,7 @@ def read_frame(given: Any, argument: str, labels: bool) -> Data:
 
 def joined(columns: Mapping[Any, Any], argument: str) -> Any:
     """pandas series that all carry dates, as one frame matched by date; or else None."""
-    if not all(part.ndim == 1 and _date_index(part.index) is not None for part in columns.values()):
+    if not all(part.ndim == 1 and date_index(part.index) is not None for part in columns.values()):
         return None
     try:
         return sys.modules["pandas"].DataFrame(dict(columns))
@@ -163,9 +117,9 @@ def _pandas_row(series: Any, argument: str, labels: bool) -> Data:
     values = series.to_numpy() if plain else read_frame(series, argument, labels).values
     numbered = isinstance(index, pandas.RangeIndex) and (index.start, index.step) == (0, 1)
     names = None if numbered else tuple(index.tolist())
-    times = [name] if _is_date(name) else None
+    times = [name] if is_date(name) else None
     if names and not times and values.dtype == object and not labels:
-        places = [place for place, cell in enumerate(values) if _is_date(cell)]
+        places = [place for place, cell in enumerate(values) if is_date(cell)]
         if len(places) == 1:  # a row of a frame that has a column of dates
             times, values = [values[places[0]]], np.delete(values, places)
             names = names[: places[0]] + names[places[0] + 1 :]
@@ -210,36 +164,3 @@ def local_and_universal(times: Any) -> tuple[NDArray[Any], NDArray[Any] | None, 
 def take(series: Any, rows: NDArray[Any]) -> Any:
     """Those rows of a series."""
     return _series(series)[rows].to_native()
-
-
-def new_series(library: Any, values: Any, name: Hashable, index: Any) -> Any:
-    """A series of the user's library."""
-    if nw.Implementation.from_native_namespace(library).is_pandas_like():
-        return library.Series(values, index=index, name=name, copy=False)
-    if isinstance(values, np.ndarray) and values.dtype == object:
-        values = values.tolist()
-        if len({type(value) for value in values} - {type(None)}) > 1 and hasattr(library, "Object"):
-            return library.Series(str(name), values, dtype=library.Object)
-    return nw.new_series(str(name), values, backend=library).to_native()
-
-
-def new_table(
-    library: Any,
-    values: NDArray[Any],
-    names: Sequence[Hashable],
-    index: Any,
-    dates: tuple[Hashable, Any] | None,
-) -> Any:
-    """A frame of the user's library, led by a named column of dates if there is one."""
-    if nw.Implementation.from_native_namespace(library).is_pandas_like():
-        table = library.DataFrame(values, index=index, columns=list(names), copy=False)
-        if dates is not None:
-            table.insert(0, dates[0], library.array(dates[1]))
-        return table
-    titles, lead = list(map(str, names)), {} if dates is None else {str(dates[0]): dates[1]}
-    if len({*lead, *titles}) < len(lead) + len(titles):  # such as 1 and "1"
-        titles = list(map(repr, names))
-    if library.__name__ == "polars" and not lead and len(values) == 1:  # a live step
-        return library.DataFrame([dict(zip(titles, values[0].tolist(), strict=True))])
-    columns = lead | dict(zip(titles, values.T, strict=True))
-    return nw.from_dict(columns, backend=library).to_native()

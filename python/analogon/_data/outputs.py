@@ -36,7 +36,7 @@ class Layout:
         """One value per row."""
         if self.library is None:
             return values
-        from analogon._data.frames import new_series
+        from analogon._data.new_frames import new_series
 
         return new_series(self.library, values, name, self.index)
 
@@ -44,7 +44,7 @@ class Layout:
         """Rows by columns. Columns without names are numbered."""
         if self.library is None:
             return values
-        from analogon._data.frames import new_table
+        from analogon._data.new_frames import new_table
 
         dates = None if self.time_column is None else (self.time_column, self.times)
         return new_table(self.library, values, names or range(values.shape[1]), self.index, dates)

@@ -61,14 +61,17 @@ class Clock(NamedTuple):
         """One time, for a message."""
         return str(self.value(int(instant))).removesuffix(" 00:00:00")
 
-    def instants(self, walls: Integers) -> Integers:
+    def instants(self, local_times: Integers) -> Integers:
         """The instants at which the local clock has these readings."""
         if (zone := self.tzinfo()) is None:
-            return walls
-        moments = [(_EPOCH + wall * _MICROSECOND).replace(tzinfo=zone) for wall in walls.tolist()]
+            return local_times
+        moments = [
+            (_EPOCH + local_time * _MICROSECOND).replace(tzinfo=zone)
+            for local_time in local_times.tolist()
+        ]
         return np.array([read_stamp(moment)[0] for moment in moments], np.int64)
 
-    def walls(self, instants: Integers) -> Integers:
+    def local_times(self, instants: Integers) -> Integers:
         """The readings of the local clock at these instants."""
         if self.zone is None:
             return instants
@@ -110,41 +113,41 @@ def restored_clock(saved: Any) -> Clock:
 
 
 @dataclass(frozen=True)
-class Stamps:
-    """Many times."""
+class Timestamps:
+    """Many times, each as an instant and as the local time."""
 
     instants: Integers
-    walls: Integers
+    local_times: Integers
     clock: Clock
 
     def __len__(self) -> int:
         return len(self.instants)
 
-    def __getitem__(self, rows: Any) -> "Stamps":
-        return Stamps(self.instants[rows], self.walls[rows], self.clock)
+    def __getitem__(self, rows: Any) -> "Timestamps":
+        return Timestamps(self.instants[rows], self.local_times[rows], self.clock)
 
 
 def read_stamp(time: Any, argument: str = "time", row: int | None = None) -> tuple[int, int, Clock]:
     """One time as its instant, its local reading and its kind."""
     if isinstance(time, dt.datetime) and time == time:
         days = time.toordinal() - _EPOCH_DAY
-        wall = (days * 86400 + time.hour * 3600 + time.minute * 60 + time.second) * 1_000_000
-        wall += time.microsecond
+        local_time = (days * 86400 + time.hour * 3600 + time.minute * 60 + time.second) * 1_000_000
+        local_time += time.microsecond
         if time.tzinfo is None or (offset := time.utcoffset()) is None:
-            return wall, wall, DATES
+            return local_time, local_time, DATES
         zone = getattr(time.tzinfo, "key", None) or getattr(time.tzinfo, "zone", None)
         clock = Clock(ZONED, zone or int(offset.total_seconds()))
-        return wall - offset // _MICROSECOND, wall, clock
+        return local_time - offset // _MICROSECOND, local_time, clock
     if type(time) is int and abs(time) <= _LARGEST:
         return time, time, INTEGERS
     if isinstance(time, np.datetime64 | str):
         return _read_spelled(time, argument, row)
     if isinstance(time, dt.date) and time == time:
-        wall = (time.toordinal() - _EPOCH_DAY) * 86_400_000_000
-        return wall, wall, DATES
+        local_time = (time.toordinal() - _EPOCH_DAY) * 86_400_000_000
+        return local_time, local_time, DATES
     if type(time).__name__ == "Period":
-        wall = read_stamp(time.start_time, argument, row)[0]
-        return wall, wall, Clock("dates", period=time.freqstr)
+        local_time = read_stamp(time.start_time, argument, row)[0]
+        return local_time, local_time, Clock("dates", period=time.freqstr)
     number: Any = time
     whole = isinstance(time, Integral) or (isinstance(time, float) and time.is_integer())
     if whole and not isinstance(time, bool | np.timedelta64) and abs(int(number)) <= _LARGEST:
@@ -160,11 +163,11 @@ def _read_spelled(
             return read_stamp(dt.datetime.fromisoformat(time.strip()))
         given = np.datetime64(time)
         moment = given.astype("M8[us]")
-        wall = int(moment.view(np.int64))
-        if abs(wall) <= _LARGEST and (
+        local_time = int(moment.view(np.int64))
+        if abs(local_time) <= _LARGEST and (
             given.dtype >= moment.dtype or moment.astype(given.dtype) == given
         ):
-            return wall, wall, DATES
+            return local_time, local_time, DATES
     except (ValueError, OverflowError):
         pass
     raise InputError(argument, f"is {time!r}; {_ADVICE}", row)
@@ -180,9 +183,9 @@ def _microseconds(times: NDArray[Any], argument: str) -> Integers:
     return ticks
 
 
-def read_stamps(times: Any, argument: str = "time") -> Stamps:
+def read_stamps(times: Any, argument: str = "time") -> Timestamps:
     """An array, list, index or series of at least one time."""
-    if isinstance(times, Stamps):
+    if isinstance(times, Timestamps):
         return times
     library = type(times).__module__.partition(".")[0]
     period, universal = None, None
@@ -209,29 +212,31 @@ def read_stamps(times: Any, argument: str = "time") -> Stamps:
         raise InputError(argument, f"has shape {array.shape}; give one time per row")
     if array.dtype.kind not in "iM":
         return _read_singly(list(array) if array.dtype.kind == "m" else array.tolist(), argument)
-    walls = _microseconds(array, argument)
+    local_times = _microseconds(array, argument)
     if universal is not None:
-        return Stamps(_microseconds(universal, argument), walls, Clock(ZONED, zone))
-    return Stamps(
-        walls, walls, INTEGERS if array.dtype.kind == "i" else Clock("dates", None, period)
+        return Timestamps(_microseconds(universal, argument), local_times, Clock(ZONED, zone))
+    return Timestamps(
+        local_times,
+        local_times,
+        INTEGERS if array.dtype.kind == "i" else Clock("dates", None, period),
     )
 
 
-def column_stamps(times: Any, argument: str, column: Hashable) -> Stamps:
+def column_stamps(times: Any, argument: str, column: Hashable) -> Timestamps:
     """`read_stamps` for a column of a frame, which an error names."""
     with about_column(argument, column, instead_of="time"):
         return read_stamps(times)
 
 
-def _read_singly(times: list[Any], argument: str) -> Stamps:
+def _read_singly(times: list[Any], argument: str) -> Timestamps:
     stamps: list[tuple[int, int, Clock]] = []
     try:
         for time in times:
             stamps.append(read_stamp(time))
     except ValueError:
         read_stamp(times[len(stamps)], argument, len(stamps))
-    instants, walls, clocks = zip(*stamps, strict=True)
+    instants, local_times, clocks = zip(*stamps, strict=True)
     if len(kinds := {clock.kind for clock in clocks}) > 1:
         raise InputError(argument, f"mixes {' and '.join(sorted(kinds))}; give one kind")
     latest = clocks[instants.index(max(instants))]
-    return Stamps(np.array(instants, np.int64), np.array(walls, np.int64), latest)
+    return Timestamps(np.array(instants, np.int64), np.array(local_times, np.int64), latest)

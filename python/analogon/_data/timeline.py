@@ -9,7 +9,7 @@ from analogon import _core
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Clock, Stamps
+from analogon._data.stamps import Clock, Timestamps
 
 TOO_OLD = _core.timeline.TOO_OLD
 BETWEEN = _core.timeline.BETWEEN
@@ -19,7 +19,7 @@ _NO_TIME = np.iinfo(np.int64).min
 
 
 def with_undated(rows: Integers) -> Integers:
-    """Gives the BETWEEN times between two known rows the rows there, if they are as many.
+    """Places times that fall BETWEEN two known rows, if as many rows lie between those two.
 
     Those rows are gaps, or were learnt without a time.
     """
@@ -61,10 +61,10 @@ class Timeline:
             "before it; correct it, or refit on the later rows",
         )
 
-    def plan(self, stamps: Stamps, first: int, end: int) -> Integers:
+    def plan(self, stamps: Timestamps, first: int, end: int) -> Integers:
         """The row of each time, or TOO_OLD or BETWEEN. It changes nothing until a commit."""
         self.check(stamps.clock)
-        rows = self.core.plan(stamps.instants, stamps.walls, first, end)
+        rows = self.core.plan(stamps.instants, stamps.local_times, first, end)
         if rows[-1] == TOO_FAR:
             self.core.close(first, end)
             raise self.too_far(stamps.instants[np.argmax(rows == TOO_FAR)])
@@ -84,12 +84,12 @@ class Timeline:
 
     def upcoming(self, end: int, count: int) -> Integers | None:
         """The instants of `count` rows from row `end` on; None without a regular calendar."""
-        if self.clock.dates and (walls := self._on_days_of_the_month(end, count)) is not None:
-            return self.clock.instants(walls)
-        times, on_wall = self.core.upcoming(end, count)
+        if self.clock.dates and (local_times := self._on_days_of_the_month(end, count)) is not None:
+            return self.clock.instants(local_times)
+        times, on_local_clock = self.core.upcoming(end, count)
         if len(times) < count:
             return None
-        return self.clock.instants(times) if on_wall else times
+        return self.clock.instants(times) if on_local_clock else times
 
     def _on_days_of_the_month(self, end: int, count: int) -> Integers | None:
         """The coming local times, if the last three months had the same few days, as pay does."""
@@ -98,7 +98,7 @@ class Timeline:
             return None
         if not 5 * _DAY < int(instants[-1] - instants[-5]) / 4 < 20 * _DAY:
             return None
-        times = self.clock.walls(instants).view("M8[us]")
+        times = self.clock.local_times(instants).view("M8[us]")
         months = times.astype("M8[M]")
         each = np.count_nonzero(months == months[-1] - 1)
         if not 2 <= each <= len(times) / 3:
@@ -125,7 +125,7 @@ class Timeline:
         return tuple(self.core.seasons().tolist())
 
     @staticmethod
-    def following(stamps: Stamps, count: int) -> Integers | None:
+    def following(stamps: Timestamps, count: int) -> Integers | None:
         """The `count` instants after these rising ones; None without a regular calendar."""
         timeline = Timeline(stamps.clock, _core.timeline.Timeline(False))  # one without gaps
         timeline.plan(stamps, 0, 0)

@@ -102,7 +102,7 @@ def renumber(inputs: Floats, categories: Categories, settled: Mapping[int, int])
 
 
 def slots_for(categories: Categories, count: int) -> list[int]:
-    """For each of the core's inputs; 0 for a number."""
+    """How many effects the core keeps for each input's labels; 0 for an input of numbers."""
     slots = [0] * count
     for place in categories:
         slots[place] = SLOTS
@@ -110,7 +110,7 @@ def slots_for(categories: Categories, count: int) -> list[int]:
 
 
 def labels_of(category: Category, numbers: Floats) -> list[Any]:
-    """With NaN for a missing one."""
+    """The labels that the numbers stand for, with NaN for a missing one."""
     return [nan if number != number else category.labels.known[int(number)] for number in numbers]
 
 

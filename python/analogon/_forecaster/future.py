@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analogon._data.batch import gather
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_table
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline
 
 _RECENT = 400  # rows, in which a holiday must have fallen
@@ -90,8 +90,10 @@ def rows_for(
     return values[:count]
 
 
-def _places(argument: str, stamps: Stamps, count: int, timeline: Timeline, kept: range) -> Integers:
-    """Of the coming periods among the stamps; -1 for a holiday, in a series that has had some."""
+def _places(
+    argument: str, stamps: Timestamps, count: int, timeline: Timeline, kept: range
+) -> Integers:
+    """The row of each coming period; -1 for an absent one, if the series has had gaps too."""
     wanted = timeline.upcoming(kept.stop, count)
     if wanted is None:  # with no calendar, the next rows are those after the last
         last = timeline.core.instants_of(np.array([timeline.core.end() - 1]))[0]

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.data import library_of
 from analogon._data.errors import InputError
-from analogon._data.inputs import Integers, library_of
+from analogon._data.inputs import Integers
 from analogon._data.stamps import read_stamp
 
 Holidays = str | dict[dt.date, str]
@@ -43,10 +44,10 @@ def read_holidays(given: Any) -> Holidays | None:
         return code
     dated: dict[dt.date, str] = {}
     for time, name in _pairs(given):
-        _, wall, clock = read_stamp(time, "a date in holidays")
-        if not (clock.dates and wall // _DAY in _DAYS and isinstance(name, str) and name):
+        _, local_time, clock = read_stamp(time, "a date in holidays")
+        if not (clock.dates and local_time // _DAY in _DAYS and isinstance(name, str) and name):
             raise InputError("holidays", f"has {time!r} named {name!r}; {_ADVICE}")
-        day = _EPOCH + dt.timedelta(wall // _DAY)
+        day = _EPOCH + dt.timedelta(local_time // _DAY)
         dated[day] = min(str(name), dated.get(day, str(name)))
     if not dated:
         raise InputError("holidays", f"has no dates; {_ADVICE}")
@@ -115,14 +116,14 @@ def names_around(holidays: Holidays, day: int, spacing: int) -> list[str]:
     return [_name_in(holidays, start + offset * length, length) for offset in OFFSETS]
 
 
-def holiday_names(holidays: Holidays, walls: Integers, earlier: Integers) -> NDArray[Any]:
+def holiday_names(holidays: Holidays, local_times: Integers, earlier: Integers) -> NDArray[Any]:
     """(rows, OFFSETS), for rows at these readings of the local clock, after the `earlier`."""
-    if not len(walls):
+    if not len(local_times):
         return np.empty((0, len(OFFSETS)), object)
-    intervals = np.diff(np.concatenate([earlier, walls])) / _DAY
+    intervals = np.diff(np.concatenate([earlier, local_times])) / _DAY
     intervals = np.concatenate([np.full(SPACINGS, np.inf), intervals])
     least = np.min([intervals[lag:][: len(intervals) - SPACINGS + 1] for lag in range(SPACINGS)], 0)
-    spacings = np.nan_to_num(least[-len(walls) :], posinf=1).round().astype(int)
-    periods = list(zip((walls // _DAY).tolist(), spacings.tolist(), strict=True))
+    spacings = np.nan_to_num(least[-len(local_times) :], posinf=1).round().astype(int)
+    periods = list(zip((local_times // _DAY).tolist(), spacings.tolist(), strict=True))
     names = {period: names_around(holidays, *period) for period in set(periods)}
     return np.array([names[period] for period in periods], object)

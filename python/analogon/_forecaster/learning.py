@@ -16,7 +16,7 @@ from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_series, read_table
 from analogon._data.labels import Labels
-from analogon._data.stamps import Clock, Stamps, read_stamp, read_stamps
+from analogon._data.stamps import Clock, Timestamps, read_stamp, read_stamps
 from analogon._data.timeline import Timeline
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories, Category
@@ -216,10 +216,10 @@ class Learner(SequentialModel[Core]):
 
     # Holidays.
 
-    def _holidays_at(self, walls: Integers) -> NDArray[Any]:
+    def _holidays_at(self, local_times: Integers) -> NDArray[Any]:
         assert self.holidays is not None
-        earlier = self._timeline.core.latest(SPACINGS)[1] if self._timeline else walls[:0]
-        return holiday_names(self.holidays, walls, earlier)
+        earlier = self._timeline.core.latest(SPACINGS)[1] if self._timeline else local_times[:0]
+        return holiday_names(self.holidays, local_times, earlier)
 
     def _holidays_ahead(
         self, row: int, count: int, time: Any = None, *, needed: bool = False
@@ -227,15 +227,15 @@ class Learner(SequentialModel[Core]):
         """Those of `count` rows from `row`, whose time may be given; None without a calendar."""
         timeline, names = self._timeline, np.full((count, len(OFFSETS)), None)
         if time is not None and count == 1:
-            _, wall, clock = read_stamp(time)
+            _, local_time, clock = read_stamp(time)
             check_dates(clock, needed)
-            return self._holidays_at(np.array([wall])) if clock.dates else names
+            return self._holidays_at(np.array([local_time])) if clock.dates else names
         check_dates(timeline.clock if timeline else None, needed and count > 0)
         if timeline is None or (instants := timeline.upcoming(row, count)) is None:
             return names
-        return self._holidays_at(timeline.clock.walls(instants))
+        return self._holidays_at(timeline.clock.local_times(instants))
 
-    def _holidays_of(self, stamps: Stamps | None, plan: Plan) -> NDArray[Any]:
+    def _holidays_of(self, stamps: Timestamps | None, plan: Plan) -> NDArray[Any]:
         """Those of the rows of a run; None for an absent period."""
         count = len(plan.arrays[0])
         if stamps is None:
@@ -243,7 +243,7 @@ class Learner(SequentialModel[Core]):
         check_dates(stamps.clock, True)
         names = np.full((count, len(OFFSETS)), None)
         places = slice(None) if plan.places is None else plan.places
-        names[places] = self._holidays_at(stamps.walls[plan.repeated :])
+        names[places] = self._holidays_at(stamps.local_times[plan.repeated :])
         return names
 
     def _with_holidays(self, inputs: Floats, names: NDArray[Any], *, learning: bool) -> Floats:
@@ -263,7 +263,7 @@ class Learner(SequentialModel[Core]):
 
     # Corrections.
 
-    def _revise(self, stamps: Stamps, sent: Floats) -> bool:
+    def _revise(self, stamps: Timestamps, sent: Floats) -> bool:
         """Takes any changes to periods that it has learnt. Call it inside `_teaching`."""
         if self._timeline is None:
             return False
@@ -274,8 +274,8 @@ class Learner(SequentialModel[Core]):
         self._categories = categories.restored(categories.described(self._categories))
         inputs = record.values[:, 1:]
         if self.holidays:
-            walls, dated = record.times[:, 1], record.times[:, 2] - self._live.first_held
-            names = holiday_names(self.holidays, walls, walls[:0])
+            local_times, dated = record.times[:, 1], record.times[:, 2] - self._live.first_held
+            names = holiday_names(self.holidays, local_times, local_times[:0])
             given = inputs[dated, : self._known.count]
             inputs[dated] = self._with_holidays(given, names, learning=True)
         categories.renumber(inputs, self._categories, dict.fromkeys(self._hidden, 1))

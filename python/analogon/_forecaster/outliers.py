@@ -41,7 +41,7 @@ class Outliers:
 
 
 def outliers_of(core: Core, timeline: Timeline | None, among: range) -> Outliers:
-    """Those of the rows that the core still keeps. It reads the whole history."""
+    """The outliers `among` those rows that the core still keeps. It reads the whole history."""
     rows = core.outliers()
     rows = rows[(among.start <= rows) & (rows < among.stop)]
     return Outliers(rows, timeline.times_of(rows) if timeline else None, core.recall(rows)[:, 0])
@@ -54,7 +54,7 @@ class LazyOutliers:
         self._source = source
 
     def get(self) -> Outliers:
-        """The same at every call."""
+        """The outliers, which are found once."""
         if not isinstance(source := self._source, Outliers):
             self._source = source = source()
         return source

@@ -8,7 +8,7 @@ from analogon import _core
 from analogon._core.forecast import Forecaster as Core
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 from analogon._data.timeline import BETWEEN, TOO_OLD, Timeline, differing, with_undated
 
 
@@ -25,7 +25,7 @@ def record_of(core: Core) -> Record:
     return Record(values, np.column_stack(core.timeline.latest(core.rows)))
 
 
-def corrected(core: Core, timeline: Timeline, stamps: Stamps, sent: Floats) -> Record | None:
+def corrected(core: Core, timeline: Timeline, stamps: Timestamps, sent: Floats) -> Record | None:
     """The record with the periods that are `sent` again; None if they change nothing.
 
     `sent` has the outcome and the user's inputs, which are the record's first columns.
@@ -36,13 +36,13 @@ def corrected(core: Core, timeline: Timeline, stamps: Stamps, sent: Floats) -> R
     stamps, sent, rows, width = stamps[again], sent[again], rows[again], sent.shape[1]
     undated, rows = rows == BETWEEN, with_undated(rows)
     for at in np.flatnonzero(rows == BETWEEN):
-        rows[at] = timeline.core.row_between(stamps.instants[at], stamps.walls[at])
+        rows[at] = timeline.core.row_between(stamps.instants[at], stamps.local_times[at])
     changed = differing(sent, core.recall(rows)[:, :width]).any(axis=1)
     if not changed.any():
         return None
 
     values, times = record_of(core)
-    added = np.column_stack([stamps.instants, stamps.walls, rows])
+    added = np.column_stack([stamps.instants, stamps.local_times, rows])
     placed = rows >= 0
     all_dated = _is_all_dated(core, values[:, :width], times[:, 2])
     values[rows[placed] - core.first_held, :width] = sent[placed]
@@ -54,10 +54,10 @@ def corrected(core: Core, timeline: Timeline, stamps: Stamps, sent: Floats) -> R
             np.concatenate([times, added[undated]]),
             stamps.clock.dates,
         )
-    if (homeless := np.flatnonzero(changed & ~placed)).size:
+    if (unplaced := np.flatnonzero(changed & ~placed)).size:
         raise InputError(
             "time",
-            f"{stamps.clock.text(stamps.instants[homeless[0]])} lies between two rows that "
+            f"{stamps.clock.text(stamps.instants[unplaced[0]])} lies between two rows that "
             "have no gap between them, and the model no longer has the time of every row; "
             "correct it, or refit on the corrected data",
         )

@@ -58,7 +58,7 @@ class PastForecasts:
 
     def _at(self, step: int) -> _Tables:
         source = self._source
-        # Most of the work is for the origin, so whoever asks for a third step gets them all.
+        # The steps share most of their work, so a third request works them all out at once.
         if isinstance(source, tuple) or (len(self._steps) > 1 and step not in self._steps):
             means, quantiles = self._whole()
             levels = quantiles.shape[1] // self.horizon

@@ -66,7 +66,7 @@ class Trials:
 
     @staticmethod
     def joined(parts: Sequence[Trials]) -> Trials:
-        """End to end."""
+        """The rows of all the parts, in order."""
         columns = zip(*(vars(part).values() for part in parts), strict=True)
         return Trials(*map(np.concatenate, columns))
 
@@ -105,7 +105,7 @@ class PanelBacktest:
         )
 
     def _scores(self, groups: Integers) -> Floats:
-        """By group, model and score."""
+        """The scores, in an array by group, model and kind of score."""
         trials, levels = self._trials, np.array(self._settings.levels)
         scores = np.array([NormalDist().inv_cdf(level) for level in levels])
         naive = trials.naive[:, :1] + trials.naive[:, 1:] * np.append(0, scores)
@@ -183,7 +183,7 @@ class PanelBacktest:
             np.bincount(groups, np.abs(values[:, 0] - trials.outcomes))
             for values in (trials.values, trials.naive)
         )
-        # An error beside an exact yardstick is measured against a hundredth of its own size.
+        # Where seasonal naive makes no error, a hundredth of our own error serves as the scale.
         ratios = ours / np.maximum(naive, ours / 100 + np.finfo(float).tiny)
         order = np.argsort(ratios, kind="stable")
 

@@ -12,7 +12,7 @@ from analogon._panel.future import Future
 from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings
 from analogon._panel.table import NO_TIME
-from analogon._panel.workers import Lone
+from analogon._panel.workers import SingleSeries
 
 if TYPE_CHECKING:
     from analogon._core.forecast import Explained
@@ -28,27 +28,27 @@ class _Member:
         self.rows = learnt.core.timeline(self._series).end()
 
     def explain(self, inputs: Floats) -> "Explained":
-        return self._core.explain(self._future.series, inputs[None], self._future.walls)
+        return self._core.explain(self._future.series, inputs[None], self._future.local_times)
 
     def recall(self, rows: Integers) -> Floats:
         return self._core.recall(self._series, rows)
 
 
 def explained(settings: Settings, learnt: Learnt, future: Future) -> ForecastExplanation:
-    """Of the last step of the one series of `future`."""
+    """Explains the forecast of the last step of the one series in `future`."""
     series, inputs = int(future.series[0]), future.inputs[0]
     if not settings.share:
-        lone = Lone.of(settings, learnt, series, inputs)
-        coming = lone.coming
+        single = SingleSeries.of(settings, learnt, series, inputs)
+        coming = single.coming
         if coming and len(inputs) == 1:
             coming = {name: column[0] for name, column in coming.items()}
-        return lone.fitted(copy.copy(settings.forecaster)).explain(coming, step=len(inputs))
+        return single.fitted(copy.copy(settings.forecaster)).explain(coming, step=len(inputs))
     holidays: list[Any] = []
     last = int(future.instants[0, -1])
     if settings.forecaster.holidays:
         earlier = learnt.core.calendar(series).latest(SPACINGS)[1]
-        walls = future.walls[0] if last != NO_TIME else earlier
-        names = holiday_names(settings.forecaster.holidays, walls, earlier)[-1]
+        local_times = future.local_times[0] if last != NO_TIME else earlier
+        names = holiday_names(settings.forecaster.holidays, local_times, earlier)[-1]
         holidays = [name if last != NO_TIME else None for name in names]
     found = explanation_of(
         _Member(learnt, future), inputs, learnt.timeline(series), settings.inputs, holidays

@@ -46,7 +46,7 @@ def forecast_panel(
     if inputs is None and future is not None:
         own = (*listed(id), time, target)
         inputs = [name for name in as_frame(future, "future").columns if name not in own]
-    # They are taken in the frame's order, so that of `future` changes nothing.
+    # Inputs are taken in the frame's order, so their order in `future` does not matter.
     places = {name: place for place, name in enumerate(rows.columns)}
     inputs = sorted({*listed(inputs), *listed(past_only)}, key=lambda name: places.get(name, -1))
     panel = Panel(
@@ -76,11 +76,11 @@ def forecast_panel(
         panel._report(
             learnt, {int(ahead.series[at]): why for at, why in ahead.failures.items()}, "", 0
         )
-    # Learning counts for the first half of the series.
+    # Progress is counted in series, and learning takes the first half of the count.
     count = len(ahead.series)
     first = count // 2 if settings.share else 0
     with reporting(progress, count) as watcher:
-        panel._study(learnt, watcher, first)
+        panel._train(learnt, watcher, first)
         rest = portion(watcher, first, count, count)
         made = forecasts(settings, learnt, ahead, workers, rest)
     return panel._table(learnt, ahead, *made)

@@ -7,7 +7,7 @@ import numpy as np
 
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Data, Floats, Integers
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline
 from analogon._forecaster.future import rows_for
 from analogon._panel.failures import Failures
@@ -23,35 +23,37 @@ class Future:
 
     series: Integers
     instants: Integers  # NO_TIME without a regular calendar
-    walls: Integers
+    local_times: Integers
     inputs: Floats
     failures: Failures
 
     def only(self, places: Integers) -> "Future":
-        """Of those of its series, which have not failed."""
-        times = self.instants[places], self.walls[places]
+        """The part for the series at those places, none of which has failed."""
+        times = self.instants[places], self.local_times[places]
         return Future(self.series[places], *times, self.inputs[places], {})
 
     @property
-    def sound(self) -> Integers:
+    def usable(self) -> Integers:
         """The places of the series that have not failed."""
         return np.delete(np.arange(len(self.series)), list(self.failures))
 
 
 def coming(settings: Settings, learnt: Learnt, series: Integers, steps: int) -> Future:
-    """With no input known."""
+    """The next `steps` rows of those series, with NaN for every input."""
     firsts, places = np.unique(learnt.survey[series, 0], return_inverse=True)
-    instants, walls = np.full((2, len(firsts), steps), NO_TIME)
+    instants, local_times = np.full((2, len(firsts), steps), NO_TIME)
     for place, first in enumerate(firsts.tolist()):
         calendar = first >= 0 and Timeline(learnt.clock, learnt.core.calendar(first))
         if calendar and (times := calendar.upcoming(calendar.core.end(), steps)) is not None:
             instants[place] = times
-            walls[place] = learnt.clock.walls(times) if settings.forecaster.holidays else NO_TIME
+            local_times[place] = (
+                learnt.clock.local_times(times) if settings.forecaster.holidays else NO_TIME
+            )
     failures = learnt.failures
     return Future(
         series,
         instants[places],
-        walls[places],
+        local_times[places],
         np.full((len(series), steps, len(settings.inputs)), np.nan),
         {at: failures[own] for at, own in enumerate(series.tolist()) if own in failures},
     )
@@ -60,7 +62,7 @@ def coming(settings: Settings, learnt: Learnt, series: Integers, steps: int) -> 
 class Rows:
     """Finds the row of a frame for a key and a time."""
 
-    def __init__(self, table: LongFrame, stamps: Stamps) -> None:
+    def __init__(self, table: LongFrame, stamps: Timestamps) -> None:
         self.table, self.stamps = table, stamps
         self._times, ranks = np.unique(stamps.instants, return_inverse=True)
         codes = table.places * len(self._times) + ranks
@@ -74,7 +76,7 @@ class Rows:
         return np.array([places.get(key and tuple(key[at] for at in ids), -1) for key in keys])
 
     def find(self, groups: Integers, instants: Integers) -> Integers:
-        """By group and step; -1 where there is no row, or more than one."""
+        """The frame's row for each group and step; -1 where it has none, or more than one."""
         ranks = np.searchsorted(self._times, instants).clip(max=len(self._times) - 1)
         codes = groups[:, np.newaxis] * len(self._times) + ranks
         first, end = (np.searchsorted(self._codes, codes, side) for side in ("left", "right"))
@@ -82,7 +84,7 @@ class Rows:
         return np.where(found, self._order[first.clip(max=len(self._order) - 1)], -1)
 
     def of_group(self, group: int) -> Integers:
-        """In time order."""
+        """The rows of one group, in time order."""
         first, end = np.searchsorted(self._codes, np.array([group, group + 1]) * len(self._times))
         return self._order[first:end]
 
@@ -100,7 +102,7 @@ def inputs_in(settings: Settings, learnt: Learnt, table: LongFrame) -> Floats:
 
 
 def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) -> Future:
-    """With the inputs of a frame, matched by id and time."""
+    """`future` with the inputs from the frame `given`, matched by id and time."""
     ahead = list(filter(settings.known_ahead, settings.inputs))
     if given is None and ahead:
         raise InputError(
@@ -126,7 +128,7 @@ def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) 
     found = rows.find(groups, future.instants)
     inputs, failures = values[found], dict(future.failures)
 
-    # The others have an irregular calendar, a holiday or a fault, and go the Forecaster's way.
+    # A series with an irregular calendar, a holiday or a fault is matched as a Forecaster does it.
     odd = (found < 0).any(axis=1) | np.isin(groups, list(table.faults))
     odd |= rows.stamps.clock.kind != learnt.clock.kind
     for place in np.flatnonzero(odd).tolist():

@@ -11,7 +11,7 @@ from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.errors import InputError, Message, Row, Setting
 from analogon._data.inputs import Floats, Integers
 from analogon._data.labels import Labels
-from analogon._data.stamps import Clock, Stamps
+from analogon._data.stamps import Clock, Timestamps
 from analogon._data.timeline import Timeline
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories, Category
@@ -55,15 +55,19 @@ def taken(
 
     numbers[list(table.faults)] = -1
     series = table.places = numbers[table.places]
-    sound = stamps[series >= 0] if failures else stamps
-    ends = [int(sound.walls.min()), int(sound.walls.max()), *(before.span if before else ())]
+    usable = stamps[series >= 0] if failures else stamps
+    ends = [
+        int(usable.local_times.min()),
+        int(usable.local_times.max()),
+        *(before.span if before else ()),
+    ]
     span = min(ends), max(ends)
     core = before.core if before else settings.new_core(labels, clock.dates, len(trait_labels))
     ending = [before.place_of(name, "ended") for name in ended] if before else []
     core, faults = core.taking(
         series,
         stamps.instants,
-        stamps.walls,
+        stamps.local_times,
         values,
         traits,
         np.array(ending, np.int64),
@@ -71,8 +75,8 @@ def taken(
             [*failures, *(before.failures.keys() - set(numbers.tolist()) if before else ())],
             np.int64,
         ),
-        _periods(core, sound, clock) if settings.absent == "zero" else (_NONE, _NONE),
-        _holidays(settings, labels, span, sound) if settings.share else (0, []),
+        _periods(core, usable, clock) if settings.absent == "zero" else (_NONE, _NONE),
+        _holidays(settings, labels, span, usable) if settings.share else (0, []),
         clock_changes(clock.zone, *years_around(*span)) if isinstance(clock.zone, str) else [],
         revise,
         threads,
@@ -123,7 +127,7 @@ def _categories(settings: Settings, before: Learnt | None, frame: Frame) -> Cate
     return found | {place: Category(Labels([NO_HOLIDAY])) for place in hidden}
 
 
-def _values(settings: Settings, table: LongFrame, labels: Categories, stamps: Stamps) -> Floats:
+def _values(settings: Settings, table: LongFrame, labels: Categories, stamps: Timestamps) -> Floats:
     columns = [table.numbers(settings.target)] + [
         table.labels(name, labels[place], stamps.instants)
         if place in labels
@@ -187,30 +191,32 @@ def _possible_traits(settings: Settings, table: LongFrame) -> list[Any]:
     ]
 
 
-def _periods(core: _core.panel.Panel, stamps: Stamps, clock: Clock) -> tuple[Integers, Integers]:
+def _periods(
+    core: _core.panel.Panel, stamps: Timestamps, clock: Clock
+) -> tuple[Integers, Integers]:
     """The instants and local times of every period that the panel's rows span."""
     new, firsts = np.unique(stamps.instants, return_index=True)
-    old_instants, old_walls = core.periods()
+    old_instants, old_local_times = core.periods()
     instants, places = np.unique(np.concatenate([old_instants, new]), return_index=True)
-    walls = np.concatenate([old_walls, stamps.walls[firsts]])[places]
-    times, on_wall = _core.panel.periods_through(instants, walls, clock.dates)
-    found = (clock.instants(times), times) if on_wall else (times, clock.walls(times))
+    local_times = np.concatenate([old_local_times, stamps.local_times[firsts]])[places]
+    times, on_local_clock = _core.panel.periods_through(instants, local_times, clock.dates)
+    found = (clock.instants(times), times) if on_local_clock else (times, clock.local_times(times))
     # Where a zone is known only by its offsets, a time that was given knows its own best.
-    key, other = (1, 0) if on_wall else (0, 1)
-    given = instants, walls
+    key, other = (1, 0) if on_local_clock else (0, 1)
+    given = instants, local_times
     _, listed, sent = np.intersect1d(found[key], given[key], return_indices=True)
     exact = found[other].copy()
     exact[listed] = given[other][sent]
-    return (exact, found[1]) if on_wall else (found[0], exact)
+    return (exact, found[1]) if on_local_clock else (found[0], exact)
 
 
 def _holidays(
-    settings: Settings, labels: Categories, span: tuple[int, int], stamps: Stamps
+    settings: Settings, labels: Categories, span: tuple[int, int], stamps: Timestamps
 ) -> tuple[int, list[float]]:
     """The first day, and by day the holidays' numbers for daily and for weekly rows."""
     if not (holidays := settings.forecaster.holidays):
         return 0, []
-    middle = int(np.median(stamps.walls)) // _DAY
+    middle = int(np.median(stamps.local_times)) // _DAY
     first = max(span[0] // _DAY, middle - _HOLIDAY_DAYS)
     last = min(span[1] // _DAY, middle + _HOLIDAY_DAYS) + 7 * (settings.forecaster.horizon + 1)
     names = np.array(
@@ -222,7 +228,11 @@ def _holidays(
 
 
 def _cause(
-    settings: Settings, fault: _core.panel.Fault, stamps: Stamps, values: Floats, labels: Categories
+    settings: Settings,
+    fault: _core.panel.Fault,
+    stamps: Timestamps,
+    values: Floats,
+    labels: Categories,
 ) -> InputError:
     if fault.kind == "no outcome":
         advice = "is missing in every row; give at least one value"

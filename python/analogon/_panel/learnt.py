@@ -23,7 +23,7 @@ from analogon._panel.table import LIBRARIES, Tables
 
 @dataclass(frozen=True)
 class Learnt:
-    """The core numbers the series as `keys` does."""
+    """The core and the names that go with it. Series i of the core has the id `keys[i]`."""
 
     core: _core.panel.Panel
     keys: list[Key]
@@ -36,16 +36,18 @@ class Learnt:
 
     @cached_property
     def survey(self) -> Integers:
-        """By series: the first with its calendar or -1, whether it has ended, and its last time."""
+        """For each series: the first series that has the same calendar (-1 if it has no rows),
+        whether it has ended, and its last instant.
+        """
         return self.core.survey()
 
     @cached_property
     def places(self) -> dict[Key, int]:
-        """Of each key."""
+        """The number of each series, by its key."""
         return {key: place for place, key in enumerate(self.keys)}
 
     def place_of(self, name: Any, argument: str) -> int:
-        """Of a series that the user has named."""
+        """The number of a series that the user has named in `argument`."""
         key = tuple(name) if isinstance(name, list | tuple) else (name,)
         if (place := self.places.get(None if name is None else key)) is None:
             raise InputError(
@@ -64,7 +66,7 @@ class Learnt:
         return np.array(sorted(places, key=lambda place: rank(self.keys[place])), np.int64)
 
     def timeline(self, series: int) -> Timeline:
-        """A copy of one series' own."""
+        """A copy of one series' timeline."""
         return Timeline(self.clock, self.core.timeline(series))
 
     def labels_of(self, ids: tuple[Any, ...], name: Any) -> list[Any]:
@@ -81,7 +83,7 @@ class Learnt:
         return [labels[code] for code in self.core.traits()[:, list(self.traits).index(name)]]
 
     def id_columns(self, settings: Settings, series: Integers) -> dict[Any, Any]:
-        """For a result with a row for each of these."""
+        """The id columns of a result with a row for each of these series."""
         used, rows = np.unique(series, return_inverse=True)
         keys = [self.keys[place] for place in used.tolist()]
         return {
@@ -92,7 +94,7 @@ class Learnt:
     def result_columns(
         self, settings: Settings, instants: Integers, values: Floats, causes: Sequence[str]
     ) -> dict[Any, Any]:
-        """From the time on, for arrays by series and step."""
+        """A result's columns after the ids. The arrays are by series and step."""
         count, steps = instants.shape
         return {
             settings.time: self.tables.times(settings.time, instants.ravel(), self.clock),

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
+from analogon._data.data import check_distinct
 from analogon._data.errors import InputError
 from analogon._data.frames import read_frame
-from analogon._data.inputs import Floats, Integers, check_distinct, read_number
+from analogon._data.inputs import Floats, Integers, read_number
 from analogon._data.labels import Labels
-from analogon._data.stamps import INTEGERS, Stamps, column_stamps, read_stamp
+from analogon._data.stamps import INTEGERS, Timestamps, column_stamps, read_stamp
 from analogon._forecaster.categories import Category
 from analogon._panel.failures import Failures, Key
 
@@ -109,8 +110,8 @@ class LongFrame:
             fault = f"is {cell!r}; {advice}"
             self.faults.setdefault(place, InputError(self.argument, fault, row, column.name))
 
-    def times(self, name: Any) -> Stamps:
-        """Each row's time; any, where one cannot be read."""
+    def times(self, name: Any) -> Timestamps:
+        """Each row's time. One that cannot be read fails its series, and gets a stand-in."""
         column = self.frame.get_column(name)
         if column.dtype.is_temporal() or column.dtype.is_integer():
             timed = ~_missing(column)
@@ -120,11 +121,11 @@ class LongFrame:
         else:
             keys, places = distinct(self.frame, [name])
             readable = np.array([key is not None and _is_time(key[0]) for key in keys])
-            given = [key[0] for key, sound in zip(keys, readable, strict=True) if key and sound]
+            given = [key[0] for key, usable in zip(keys, readable, strict=True) if key and usable]
             timed, places = readable[places], (np.cumsum(readable) - 1)[places]
         self._refuse(~timed, column, "give a date, an ISO 8601 string or a whole number")
         if not timed.any():
-            return Stamps(np.zeros_like(places), np.zeros_like(places), INTEGERS)
+            return Timestamps(np.zeros_like(places), np.zeros_like(places), INTEGERS)
         return column_stamps(given, self.argument, name)[places]
 
     def numbers(self, name: Any) -> Floats:
@@ -144,14 +145,14 @@ class LongFrame:
         """A column of labels as numbers. With `instants` it learns new ones, in time order."""
         keys, places = distinct(self.frame, [name])
         cells = np.fromiter((key and key[0] for key in keys), object, len(keys))
-        sound = np.array([category.admits(cell) for cell in cells])
+        usable = np.array([category.admits(cell) for cell in cells])
         self._refuse(
-            ~sound[places],
+            ~usable[places],
             self.frame.get_column(name),
             "give numbers as numbers, not as text; if it is a label, give the column a "
             "categorical type from the start, or put a letter in it",
         )
-        cells[~sound] = None
+        cells[~usable] = None
         if instants is not None:
             firsts = np.full(len(keys), instants.max())
             np.minimum.at(firsts, places, instants)

@@ -93,7 +93,7 @@ class Panel:
         errors: str = "warn",
         n_jobs: int | None = None,
     ) -> None:
-        lone = Forecaster(
+        single = Forecaster(
             experts,
             rule,
             season=season,
@@ -108,12 +108,12 @@ class Panel:
             listed(id),
             time,
             target,
-            tuple(dict.fromkeys((*listed(inputs), *(lone.past_only or ())))),
+            tuple(dict.fromkeys((*listed(inputs), *(single.past_only or ())))),
             None if traits is None else listed(traits),
             absent,
-            can_share(lone) if share is None else share,
+            can_share(single) if share is None else share,
             errors,
-            lone,
+            single,
         )
         workers_for(n_jobs)
         self._start(settings, None, n_jobs)
@@ -205,10 +205,10 @@ class Panel:
             learnt, failures, "did not take their rows, and `failures` gives each cause", 4
         )
         with reporting(progress, len(learnt.keys)) as watcher:
-            self._study(learnt, watcher, len(learnt.keys))
+            self._train(learnt, watcher, len(learnt.keys))
         return learnt
 
-    def _study(self, learnt: Learnt, watcher: Watcher, amount: int) -> None:
+    def _train(self, learnt: Learnt, watcher: Watcher, amount: int) -> None:
         """Tells the watcher of up to that much progress."""
         if self._settings.share:
             stage = portion(watcher, 0, amount, _core.panel.Panel.LEARNING)
@@ -330,8 +330,8 @@ class Panel:
         """
         settings, workers = self._settings, workers_for(self.n_jobs)
         if not settings.levels:
-            lone = settings.forecaster._settings() | {"quantiles": _BACKTEST_LEVELS}
-            settings = replace(settings, forecaster=Forecaster._from_settings(lone))
+            single = settings.forecaster._settings() | {"quantiles": _BACKTEST_LEVELS}
+            settings = replace(settings, forecaster=Forecaster._from_settings(single))
         own = ["origin", "naive", *settings.result_names]
         settings.check_free(own, (*settings.ids, settings.time, settings.target))
         step = read_count(self.horizon if step is None else step, "step", 1)

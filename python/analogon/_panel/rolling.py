@@ -31,7 +31,7 @@ def roll(
     rows = Rows(table, table.times(settings.time))
     outcomes, instants = table.numbers(settings.target), rows.stamps.instants
     numbers = np.array([whole.places[key] for key in table.keys])
-    sound = ~np.isin(numbers, list(whole.failures))[table.places]
+    usable = ~np.isin(numbers, list(whole.failures))[table.places]
     # A series enters with its first outcome.
     starts = np.full(len(numbers), instants.max())
     np.minimum.at(starts, table.places[~np.isnan(outcomes)], instants[~np.isnan(outcomes)])
@@ -39,7 +39,7 @@ def roll(
 
     learnt, parts, previous = None, [], NO_TIME
     for done, origin in enumerate(origins.tolist(), 1):
-        new = np.flatnonzero(sound & (previous < known_from) & (known_from <= origin))
+        new = np.flatnonzero(usable & (previous < known_from) & (known_from <= origin))
         if len(new):
             learnt, _ = taken(settings, learnt, frame[new], workers)
             if settings.share:
@@ -50,7 +50,7 @@ def roll(
             )
         previous = origin
         future = coming(settings, learnt, learnt.live, settings.forecaster.horizon)
-        future = future.only(future.sound)
+        future = future.only(future.usable)
         groups = rows.groups_of(learnt, future.series, list(range(len(settings.ids))))
         found = rows.find(groups, future.instants)
         for place in np.flatnonzero(future.instants[:, 0] == NO_TIME).tolist():
@@ -59,7 +59,7 @@ def roll(
             found[place, : len(own)], future.instants[place, : len(own)] = own, instants[own]
         absent: Any = np.nan
         if settings.absent == "zero":
-            absent = np.where(future.instants <= instants[sound].max(), 0, np.nan)
+            absent = np.where(future.instants <= instants[usable].max(), 0, np.nan)
         truth = np.where(found >= 0, outcomes[found], absent)
         truth[future.instants <= origin] = np.nan
         inputs = inputs_in(settings, learnt, table)[found]

@@ -13,7 +13,7 @@ from analogon._forecaster.results import places_of
 
 
 def listed(names: Any) -> tuple[Any, ...]:
-    """One name, several or none."""
+    """One name, several or None, as a tuple."""
     return tuple(names) if isinstance(names, list | tuple) else () if names is None else (names,)
 
 
@@ -67,18 +67,18 @@ class Settings:
 
     @staticmethod
     def check_free(results: Sequence[Any], names: Sequence[Any]) -> None:
-        """Refuses names that a result has too."""
+        """Refuses a user's column with the name of one of the result's own."""
         for name in set(names).intersection(results):
             raise ValueError(f"the result has its own column {name!r}; rename that column of frame")
 
     @property
     def levels(self) -> tuple[float, ...]:
-        """Of the quantiles, in the order given."""
+        """The levels of the quantiles, in the order given."""
         return self.forecaster.quantiles or ()
 
     @property
     def value_names(self) -> list[str]:
-        """Of the forecasts' columns."""
+        """The names of the columns that hold forecasts."""
         return ["mean", *(f"q{level}" for level in self.levels)]
 
     @property
@@ -92,11 +92,11 @@ class Settings:
         return values
 
     def known_ahead(self, name: Any) -> bool:
-        """Whether an input is."""
+        """Whether an input's coming values are known."""
         return name not in (self.forecaster.past_only or ())
 
     def check_columns(self, columns: Sequence[Any]) -> None:
-        """Of a frame that is to be learnt."""
+        """Refuses a frame to learn from that lacks one of the named columns."""
         named = {
             "id": self.ids,
             "time": [self.time],
@@ -119,9 +119,16 @@ class Settings:
 
     def described(self) -> dict[str, Any]:
         """As JSON values, with the names of columns under "labels"."""
-        lone = self.forecaster._settings()
-        labels = [self.ids, self.time, self.target, self.inputs, self.traits, tuple(lone["labels"])]
-        return lone | {
+        single = self.forecaster._settings()
+        labels = [
+            self.ids,
+            self.time,
+            self.target,
+            self.inputs,
+            self.traits,
+            tuple(single["labels"]),
+        ]
+        return single | {
             "labels": labels,
             "absent": self.absent,
             "share": self.share,
@@ -132,12 +139,12 @@ class Settings:
     def restored(cls, saved: Mapping[str, Any]) -> Self:
         """The settings that were `described`."""
         ids, time, target, inputs, traits, past_only = saved["labels"]
-        lone = Forecaster._from_settings({**saved, "labels": past_only})
+        single = Forecaster._from_settings({**saved, "labels": past_only})
         traits = None if traits is None else tuple(traits)
         options = saved["absent"], saved["share"], saved["errors"]
-        return cls(tuple(ids), time, target, tuple(inputs), traits, *options, lone)
+        return cls(tuple(ids), time, target, tuple(inputs), traits, *options, single)
 
 
-def can_share(lone: Forecaster) -> bool:
+def can_share(single: Forecaster) -> bool:
     """Whether the settings ask for nothing that only a series' own online experts can do."""
-    return lone.experts == "auto" and lone.rule is None and not lone.past_only
+    return single.experts == "auto" and single.rule is None and not single.past_only

@@ -32,7 +32,7 @@ def kind_of(column: nw.Series[Any]) -> Kind:
 
 @dataclass(frozen=True)
 class Tables:
-    """`kinds` are by column."""
+    """Makes results in the user's library, with the type (`kinds`) that each column had."""
 
     library: str
     kinds: Mapping[Any, Kind]
@@ -62,7 +62,7 @@ class Tables:
         return self._in_kind(nw.new_series(name, cells, backend=self._backend), name)[rows]
 
     def times(self, name: Any, instants: Integers, clock: Clock) -> nw.Series[Any]:
-        """Null where there is no time."""
+        """A column of times, with null where there is none."""
         if not clock.dates:
             known, places = np.unique(instants, return_inverse=True)
             return self.labels(name, [None if t == NO_TIME else t for t in known.tolist()], places)
@@ -71,7 +71,7 @@ class Tables:
         return self._in_kind(nw.from_native(native, series_only=True), name)
 
     def frame(self, columns: Mapping[Any, Any]) -> Any:
-        """From arrays and the columns above."""
+        """A frame from arrays, and from the columns that `labels` and `times` make."""
         backend = self._backend
         native = {
             name: nw.maybe_reset_index(column).to_native()
@@ -83,7 +83,7 @@ class Tables:
 
 
 def tables_for(frame: Frame, names: Sequence[Any], before: Tables | None) -> Tables:
-    """Like this frame, in those columns that it has."""
+    """Takes the library and those columns' types from a frame, and keeps any other types."""
     kinds = {name: kind_of(frame.get_column(name)) for name in names if name in frame.columns}
     library = frame.__native_namespace__().__name__
     return Tables(

@@ -61,14 +61,14 @@ def totals_of(
         for pair in groups_of(settings, learnt, future.series.tolist(), by[:depth]).items()
     ]
     faults = [_fault(learnt, future, failures, places) for _, places in groups]
-    sound = [place for place, fault in enumerate(faults) if not fault]
+    usable = [place for place, fault in enumerate(faults) if not fault]
     steps = future.instants.shape[1]
     values = np.full((len(groups), steps, len(settings.value_names)), np.nan)
     instants = np.full((len(groups), steps), NO_TIME)
-    members = [groups[place][1] for place in sound]
+    members = [groups[place][1] for place in usable]
     summed = learnt.core.totals(future.series, distributions, members, threads)
-    values[sound] = settings.in_given_order(summed)
-    instants[sound] = future.instants[[places[0] for places in members]]
+    values[usable] = settings.in_given_order(summed)
+    instants[usable] = future.instants[[places[0] for places in members]]
 
     tables, rows = learnt.tables, np.repeat(np.arange(len(groups)), steps)
     columns: dict[Any, Any] = {"level": np.array([len(key) for key, _ in groups])[rows]}

@@ -15,7 +15,7 @@ from analogon import _core
 from analogon._data import storage
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import Stamps
+from analogon._data.stamps import Timestamps
 from analogon._forecaster.categories import Categories
 from analogon._forecaster.model import Forecaster
 from analogon._machine import thread_count
@@ -26,7 +26,7 @@ from analogon._panel.settings import Settings
 from analogon._progress import Cancellation, Progress, Watcher
 
 _JOBS_EACH = 4  # for a worker, so that none is left with a long last one
-_LONGEST_JOB = 2000  # series of a shared panel; a lone one costs a hundred times as much
+_LONGEST_JOB = 2000  # series of a shared panel; a separate one costs a hundred times as much
 
 
 def workers_for(n_jobs: int | None) -> int:
@@ -34,16 +34,16 @@ def workers_for(n_jobs: int | None) -> int:
     return thread_count(get_active_backend()[1] if n_jobs is None else n_jobs)
 
 
-class Lone(NamedTuple):
+class SingleSeries(NamedTuple):
     """One series as a Forecaster takes it."""
 
     outcomes: Floats
     past: dict[Any, NDArray[Any]] | None
-    times: Stamps
+    times: Timestamps
     coming: dict[Any, NDArray[Any]] | None
 
     @staticmethod
-    def of(settings: Settings, learnt: Learnt, series: int, coming: Floats) -> "Lone":
+    def of(settings: Settings, learnt: Learnt, series: int, coming: Floats) -> "SingleSeries":
         """A label is named by its number, which is all that a Forecaster makes of it."""
 
         def columns(inputs: Floats) -> dict[Any, NDArray[Any]] | None:
@@ -54,18 +54,18 @@ class Lone(NamedTuple):
             return named or None
 
         timeline = learnt.core.timeline(series)
-        instants, walls, rows = timeline.latest(timeline.end())
+        instants, local_times, rows = timeline.latest(timeline.end())
         values = learnt.core.recall(series, rows)
-        times = Stamps(instants, walls, learnt.clock)
-        return Lone(values[:, 0], columns(values[:, 1:]), times, columns(coming))
+        times = Timestamps(instants, local_times, learnt.clock)
+        return SingleSeries(values[:, 0], columns(values[:, 1:]), times, columns(coming))
 
     def fitted(self, model: Forecaster, progress: Progress = None) -> Forecaster:
         """The model, once it has learnt this series."""
         return model.fit(self.outcomes, self.past, time=self.times, progress=progress)
 
 
-def _lone_job(
-    model: Forecaster, series: list[Lone], whole: bool, cancellation: Cancellation
+def _separate_job(
+    model: Forecaster, series: list[SingleSeries], whole: bool, cancellation: Cancellation
 ) -> list[Floats | InputError]:
     with cancellation.job() as progress:
         own = copy.copy(model)
@@ -90,7 +90,9 @@ def _shared(
     threads: int,
     watcher: Watcher,
 ) -> Floats:
-    values = core.forecast(future.series, future.inputs, future.walls, whole, threads, watcher)
+    values = core.forecast(
+        future.series, future.inputs, future.local_times, whole, threads, watcher
+    )
     return values if whole else settings.in_given_order(values)
 
 
@@ -135,34 +137,36 @@ def forecasts(
     whole: bool = False,
 ) -> tuple[Floats, Failures]:
     """By series and step: the mean and the quantiles, or the `whole` distribution. And failures."""
-    sound, failures = future.sound, dict(future.failures)
+    usable, failures = future.usable, dict(future.failures)
     width = _core.panel.DISTRIBUTION_SIZE if whole else len(settings.value_names)
     values = np.full((*future.instants.shape, width), np.nan)
     if settings.share and getattr(get_active_backend(prefer="threads")[0], "uses_threads", False):
-        values[sound] = _shared(settings, learnt.core, future.only(sound), whole, workers, watcher)
+        values[usable] = _shared(
+            settings, learnt.core, future.only(usable), whole, workers, watcher
+        )
         return values, failures
 
     cancellation = Cancellation()
     longest = _LONGEST_JOB if settings.share else _LONGEST_JOB // 100
-    size = min(len(sound) // (_JOBS_EACH * workers) + 1, longest)
+    size = min(len(usable) // (_JOBS_EACH * workers) + 1, longest)
 
     def jobs() -> Iterator[Any]:
-        for begin in range(0, len(sound), size):
-            part = future.only(sound[begin : begin + size])
+        for begin in range(0, len(usable), size):
+            part = future.only(usable[begin : begin + size])
             if settings.share:
                 state = learnt.core.subset(part.series).state(1)
                 own: Integers = np.arange(len(part.series))
-                part = Future(own, part.instants, part.walls, part.inputs, {})
+                part = Future(own, part.instants, part.local_times, part.inputs, {})
                 yield delayed(_shared_job)(
                     settings, learnt.categories, learnt.clock.dates, state, part, whole
                 )
             else:
                 pairs = zip(part.series.tolist(), part.inputs, strict=True)
-                series = [Lone.of(settings, learnt, *pair) for pair in pairs]
-                yield delayed(_lone_job)(settings.forecaster, series, whole, cancellation)
+                series = [SingleSeries.of(settings, learnt, *pair) for pair in pairs]
+                yield delayed(_separate_job)(settings.forecaster, series, whole, cancellation)
 
     with closing(_results(jobs(), workers, cancellation)) as answers:
-        for done, (place, answer) in enumerate(zip(sound.tolist(), answers, strict=True), 1):
+        for done, (place, answer) in enumerate(zip(usable.tolist(), answers, strict=True), 1):
             if isinstance(answer, InputError):
                 failures[place] = answer
             else:

@@ -24,7 +24,7 @@ def positions(rows: Any, times: Any) -> Any:
     if times is None:
         return rows
     stamps = read_stamps(times)
-    return stamps.clock.array(stamps.walls)[rows]
+    return stamps.clock.array(stamps.local_times)[rows]
 
 
 def weights_over_time(

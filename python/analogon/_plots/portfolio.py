@@ -36,7 +36,11 @@ def _abscissa(times: Any, rows: int) -> Any:
     if times is None or not rows:
         return np.arange(1, rows + 1)
     stamps = read_stamps(times)
-    return stamps.walls if stamps.clock.kind == INTEGERS.kind else stamps.walls.view("M8[us]")
+    return (
+        stamps.local_times
+        if stamps.clock.kind == INTEGERS.kind
+        else stamps.local_times.view("M8[us]")
+    )
 
 
 def plot_backtest(

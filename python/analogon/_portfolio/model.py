@@ -189,7 +189,7 @@ class Portfolio(SequentialModel[Core]):
                         plan.arrays[1],
                         final_returns(delisted, plan.arrays[1], self._known),
                         plan.arrays[0],
-                        dates.walls[plan.repeated :] if dates else NO_DATES,
+                        dates.local_times[plan.repeated :] if dates else NO_DATES,
                         stated or nan,
                         self.delay > 0,
                         thread_count(self.n_jobs),
@@ -251,19 +251,19 @@ class Portfolio(SequentialModel[Core]):
             dated = time is not None and self._reads_dates()
 
             def learn(absent: int) -> None:
-                instants, walls = None, NO_DATES
+                instants, local_times = None, NO_DATES
                 if dated and (stamp := read_stamp(time))[2].dates:
-                    instants, walls = np.array(stamp[:1]), np.array(stamp[1:2])
+                    instants, local_times = np.array(stamp[:1]), np.array(stamp[1:2])
                 self._check_cash(values, self._periods_per_year, instants)
                 finals = final_returns(delisted, quotes, self._known)
-                self._learn_row(kind, quotes, finals, values, walls)
+                self._learn_row(kind, quotes, finals, values, local_times)
 
             with self._taking_with(row, extras):
                 if not self._step(time, (values[0], row.values), learn):
                     self._check_delisted(delisted, quotes)
             self._style = style_of(row, given)
 
-    def _learn_row(self, kind: int, *arrays: Any) -> None:
+    def _learn_row(self, kind: int, *arrays: *tuple[Floats, Floats, Floats, Integers]) -> None:
         """The arrays are the quotes, the final returns, the extras and the local time."""
         try:
             self._live.run(kind, *arrays, self._periods_per_year or nan, False, 1, None)
@@ -371,7 +371,7 @@ class Portfolio(SequentialModel[Core]):
     def explain(self, expert: str | None = None) -> PortfolioExplanation:
         """The experts behind `predict()`, and the past periods that one of them matched.
 
-        By default that is the weightiest expert that has any matches.
+        By default that is the heaviest expert that has any matches.
         """
         with self._lock:
             core, names = self._started(), expert_names(self._grids)

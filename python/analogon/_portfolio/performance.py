@@ -28,7 +28,7 @@ class Risk(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """What a stretch of periods is reported under."""
+    """The assets, fee, delay and length of year that a report states."""
 
     assets: tuple[Hashable, ...] | None
     width: int  # the number of assets
@@ -95,7 +95,7 @@ class Performance:
 
     @property
     def mean_turnover(self) -> float:
-        """Per period."""
+        """The share of wealth traded in a period, on average."""
         return float(self._figures()["turnover"] / max(self.periods, 1))
 
     @property

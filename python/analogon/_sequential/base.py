@@ -68,7 +68,7 @@ from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
-from analogon._data.stamps import Clock, Stamps, read_stamp, restored_clock
+from analogon._data.stamps import Clock, Timestamps, read_stamp, restored_clock
 from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, differing, with_undated
 from analogon._progress import Progress, reporting
 from analogon._sequential import locks
@@ -200,12 +200,12 @@ class SequentialModel(Generic[Core]):
         if time is None:
             learn(0)
             return True
-        instant, wall, clock = read_stamp(time)
+        instant, local_time, clock = read_stamp(time)
         timeline, core = self._timeline_for(clock), self._core
         assert core is not None
         end = core.rows
         try:
-            row = timeline.core.plan_one(instant, wall, core.first_row, end)
+            row = timeline.core.plan_one(instant, local_time, core.first_row, end)
             if row >= end:
                 if row > end:
                     self._check_gaps(row - end)
@@ -216,7 +216,7 @@ class SequentialModel(Generic[Core]):
             if row == TOO_FAR:
                 raise timeline.too_far(instant)
             sent = np.hstack([value for value in values if value is not None])[np.newaxis]
-            stamps = Stamps(np.array([instant]), np.array([wall]), clock)
+            stamps = Timestamps(np.array([instant]), np.array([local_time]), clock)
             self._sent_again(np.array([row]), stamps, sent)
             return False
         finally:
@@ -241,11 +241,11 @@ class SequentialModel(Generic[Core]):
 
     def _row_of(self, time: Any) -> tuple[int, int]:
         """The instant of a time, and the row that the timeline would give it. Changes nothing."""
-        instant, wall, clock = read_stamp(time)
+        instant, local_time, clock = read_stamp(time)
         timeline, core = self._timeline_for(clock), self._core
         assert core is not None
         first, end = core.first_row, core.rows
-        row = timeline.core.plan_one(instant, wall, first, end)
+        row = timeline.core.plan_one(instant, local_time, first, end)
         timeline.core.close(first, end)
         if row == TOO_FAR:
             raise timeline.too_far(instant)
@@ -293,13 +293,15 @@ class SequentialModel(Generic[Core]):
             if timeline is not None:
                 self._close(self._live, timeline, stamps.clock if stamps else timeline.clock, end)
 
-    def _sent_again(self, rows: Integers, stamps: Stamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
         """Refuses periods sent again unless they are unchanged or too old to compare."""
         kept, placed = np.full(sent.shape, np.nan), with_undated(rows)
         kept[placed >= 0] = self._recall(placed[placed >= 0])
         self._refuse_changes(rows, stamps, sent, kept)
 
-    def _refuse_changes(self, rows: Integers, stamps: Stamps, sent: Floats, kept: Floats) -> None:
+    def _refuse_changes(
+        self, rows: Integers, stamps: Timestamps, sent: Floats, kept: Floats
+    ) -> None:
         changed = differing(sent, kept)
         changed[rows == TOO_OLD] = False
         if changed.any():

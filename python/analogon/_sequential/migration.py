@@ -46,10 +46,13 @@ def _from_format_1(
     if header["clock"] is not None:
         clock = restored_clock(header["clock"])
         # Only the calendar's latest times were saved with their local readings.
-        walls, latest = clock.walls(arrays["time.instants"]).copy(), arrays["time.calendar.walls"]
-        if known := min(len(walls), len(latest)):
-            walls[-known:] = latest[-known:]
-        entries |= {"time.dates": np.array([clock.dates], np.int64), "time.walls": walls}
+        local_times, latest = (
+            clock.local_times(arrays["time.instants"]).copy(),
+            arrays["time.calendar.walls"],
+        )
+        if known := min(len(local_times), len(latest)):
+            local_times[-known:] = latest[-known:]
+        entries |= {"time.dates": np.array([clock.dates], np.int64), "time.walls": local_times}
     # No algorithm has the version 0, so such a Forecaster always relearns.
     algorithm = 0 if header["model"] == "Forecaster" else 1
     if header["model"] == "Forecaster":

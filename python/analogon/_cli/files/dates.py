@@ -13,7 +13,7 @@ from analogon._cli.files.spelling import Spelling
 from analogon._data import date_patterns as patterns
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import DATES, ZONED, Clock, Stamps
+from analogon._data.stamps import DATES, ZONED, Clock, Timestamps
 
 DAY = 86_400_000_000  # microseconds
 _EARLIEST, _LATEST = np.array(["0100", "9000"], "M8[us]").view(np.int64)
@@ -194,8 +194,8 @@ def _ticks(times: pl.Series) -> Integers:
     return times.dt.epoch("us").to_numpy()
 
 
-def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Stamps:
-    """Stamps for a column's datetimes. Local times are taken to be in `zone`, if one is given."""
+def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Timestamps:
+    """The timestamps of datetimes. Local times are taken to be in `zone`, if one is given."""
     own: Any = getattr(times.dtype, "time_zone", None)
     if zone is not None:
         try:
@@ -204,9 +204,11 @@ def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Stamps:
             raise InputError("--time-zone", f"is {zone!r}; give one such as Europe/Paris") from None
         times = times.dt.convert_time_zone(zone) if own else _localised(column, times, zone)
     instants = _ticks(times)
-    walls = _ticks(times.dt.replace_time_zone(None)) if zone or own else instants
-    column.refuse((walls < _EARLIEST) | (walls >= _LATEST), "give a date in the years 100 to 8999")
-    return Stamps(instants, walls, Clock(ZONED, zone or own) if zone or own else DATES)
+    local_times = _ticks(times.dt.replace_time_zone(None)) if zone or own else instants
+    column.refuse(
+        (local_times < _EARLIEST) | (local_times >= _LATEST), "give a date in the years 100 to 8999"
+    )
+    return Timestamps(instants, local_times, Clock(ZONED, zone or own) if zone or own else DATES)
 
 
 def _localised(column: Column, times: pl.Series, zone: str) -> pl.Series:
@@ -219,7 +221,7 @@ def _localised(column: Column, times: pl.Series, zone: str) -> pl.Series:
     return local
 
 
-def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Stamps:
+def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Timestamps:
     """A column of dates, with at least one cell and none missing."""
     cells, zone = column.cells, spelling.time_zone
     column.refuse(cells.is_null(), "give it a date, or remove the row")
@@ -228,10 +230,10 @@ def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Stamps:
         return stamps_of(column, times.cast(pl.Datetime) if times.dtype == pl.Date else times, zone)
     days, clocks = _split(cells)
     ticks, offsets = _clocks(column, clocks)
-    walls = _days(column, days, spelling.date_order, notes) + ticks
+    local_times = _days(column, days, spelling.date_order, notes) + ticks
     if offsets is None:
-        return stamps_of(column, pl.Series(walls).cast(pl.Datetime("us")), zone)
-    instants = walls - offsets
+        return stamps_of(column, pl.Series(local_times).cast(pl.Datetime("us")), zone)
+    instants = local_times - offsets
     universal = stamps_of(column, pl.Series(instants).cast(pl.Datetime("us", "UTC")), zone)
     latest = int(offsets[np.argmax(instants)]) // 1_000_000
-    return universal if zone else Stamps(instants, walls, Clock(ZONED, latest))
+    return universal if zone else Timestamps(instants, local_times, Clock(ZONED, latest))

@@ -56,7 +56,7 @@ class _Survey:
         self._sort_rows(kinds, columns)
 
     def _sort_rows(self, kinds: np.ndarray, columns: np.ndarray) -> None:
-        """Into data, text, and neither. A row's first cell says most about it."""
+        """Marks each row as data, text or neither, mostly by its first cell."""
         self.misfits, several = (self.words & self.valued).sum(axis=1), self.usual_fill > 1
         self.fits = fits = ((kinds >= Kind.NUMBER) & self.valued & ~self.words).any(axis=1)
         every, lead = np.arange(len(kinds)), (kinds > 0).argmax(axis=1)
@@ -86,7 +86,7 @@ class _Survey:
         return len(set(np.array(self.cells(at), object)[self.words[at] & self.in_use]))
 
     def _take_numbers_for_names(self, numbers: np.ndarray) -> None:
-        """Where the first row of a run counts columns or times, and has no names above it."""
+        """A first row such as 1, 2, 3 or 2019, 2020 is a header, unless names are above it."""
 
         def is_axis(at: int) -> bool:
             cells = np.array(self.cells(at))[numbers[at]]
@@ -183,7 +183,7 @@ class _Survey:
         return found
 
     def _digits(self, at: int) -> int:
-        """Tells 202401 from 2024."""
+        """The length of a row's time if it is a code of digits, which tells 202401 from 2024."""
         cell = self.cells(at)[self.first_valued]
         return len(cell) if len(cell) in (4, 6, 8) and cell.isdecimal() else 0
 

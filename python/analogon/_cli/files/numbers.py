@@ -52,7 +52,7 @@ def is_missing(cells: pl.Series) -> pl.Series:
     return cells.str.contains(_MISSING).fill_null(True)
 
 
-def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+def _digits_and_units(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The signed digits and the unit of each cell."""
     text = cells.str.replace_many(_TYPED).str.strip_prefix("<").str.replace(_SCALE, "${1}")
     text = text.str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
@@ -62,12 +62,12 @@ def _undressed(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def is_number(cells: pl.Series) -> pl.Series:
     """Whether each cell is a number under either decimal mark."""
-    return _undressed(cells)[0].str.contains(_EITHER)
+    return _digits_and_units(cells)[0].str.contains(_EITHER)
 
 
 def mark_shown_by(cells: pl.Series) -> Mark | None:
     """The decimal mark of most cells that can be read in only one way."""
-    digits = _undressed(cells)[0]
+    digits = _digits_and_units(cells)[0]
     point, comma = (digits.str.contains(_PATTERNS[mark]) for mark in ("point", "comma"))
     points, commas = int((point & ~comma).sum()), int((comma & ~point).sum())
     return None if not points + commas else "point" if points >= commas else "comma"
@@ -104,7 +104,7 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
     cells = column.cells.set(is_missing(column.cells), None)
     if (lower := cells.str.to_lowercase()).is_in([*_TRUTHS]).all():
         return lower.replace(_TRUTHS).cast(pl.Float64)
-    digits, units = _undressed(cells)
+    digits, units = _digits_and_units(cells)
     bad = ~digits.str.contains(_EITHER)
     # To call a cell such as ">100" missing would drop a value.
     column.refuse(bad & cells.str.contains(r"[1-9]"), "give a plain number")
@@ -138,7 +138,7 @@ def read_numbers(column: Column, convention: Convention, notes: list[str]) -> Fl
     """The numbers of a column, with NaN where one is missing. Any other cell is an error."""
     cells, commas = column.cells, convention.mark == "comma"
     if cells.dtype == pl.String:
-        # Bare digits and the decimal mark need no undressing. A point among commas is not bare.
+        # Digits with only the decimal mark are cast at once. A point among commas must fail.
         bare = cells.str.replace_many({",": ".", ".": "?"}) if commas else cells
         values = bare.cast(pl.Float64, strict=False)
         if convention.mark is None or not is_missing(cells.filter(values.is_null())).all():

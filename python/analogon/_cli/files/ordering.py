@@ -17,7 +17,7 @@ from analogon._cli.words import counted, key, listed
 from analogon._data.date_patterns import RECENT_YEAR
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import DATES, Stamps
+from analogon._data.stamps import DATES, Timestamps
 
 _DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|(.* )?datum|fecha|ds|yyyymm(dd)?")
 _MOMENT = re.compile(r"time|zeit|epoch|month|monat|(fiscal )?year|yr|jahr")
@@ -129,7 +129,7 @@ def time_columns(table: Table, option: str | None, taken: Sequence[str]) -> list
     return [name for name in free.values() if _is_time(table, name)][:1]
 
 
-def _numbered(table: Table, column: Column) -> Stamps | Floats:
+def _numbered(table: Table, column: Column) -> Timestamps | Floats:
     """Unix time, a spreadsheet's count of days, or plain numbers."""
     values = table.numbers(column.name, coded=False)
     column.refuse(np.isnan(values), "give it a time, or remove the row")
@@ -147,8 +147,8 @@ def _numbered(table: Table, column: Column) -> Stamps | Floats:
     return stamps_of(column, times, table.spelling.time_zone)
 
 
-def read_time(table: Table, column: Column) -> Stamps | Floats:
-    """Stamps, or else times of day or numbers with fractions, which can only order the rows."""
+def read_time(table: Table, column: Column) -> Timestamps | Floats:
+    """Timestamps, or else times of day or numbers with fractions, which can only order the rows."""
     kind = table.kind(column.name) if column.name in table.names else Kind.DATE
     if (years := _fiscal_years(column)) is not None:
         return Times.counting("", years.to_numpy()).stamps
@@ -161,9 +161,9 @@ def read_time(table: Table, column: Column) -> Stamps | Floats:
     return read_dates(spelled or column, table.spelling, table.notes)
 
 
-def each_time_once(table: Table, column: Column, found: Stamps | Floats) -> Integers:
+def each_time_once(table: Table, column: Column, found: Timestamps | Floats) -> Integers:
     """The rows by series and time, less exact copies. Any other time twice is an error."""
-    instants = found.instants if isinstance(found, Stamps) else found
+    instants = found.instants if isinstance(found, Timestamps) else found
     series = np.broadcast_to(column.series, len(instants))
     order = np.lexsort((instants, series))
     twice = np.flatnonzero((np.diff(instants[order]) == 0) & (np.diff(series[order]) == 0))
@@ -171,7 +171,9 @@ def each_time_once(table: Table, column: Column, found: Stamps | Floats) -> Inte
     for name, cells in zip(table.names, table.cells if len(twice) else (), strict=False):
         if name not in table.unnamed and (differ := cells[first].ne_missing(cells[again])).any():
             at, advice = differ.arg_true()[0], "give each time once in a series"
-            local = isinstance(found, Stamps) and found.clock == DATES and instants[first[at]] % DAY
+            local = (
+                isinstance(found, Timestamps) and found.clock == DATES and instants[first[at]] % DAY
+            )
             advice += ", or --time-zone if clocks went back" * bool(local)
             raise column.error(again[at], f", and so is row {table.rows[first[at]]}; {advice}")
     if len(twice):
@@ -196,10 +198,10 @@ def order_by_time(
         return [], None
     drop_untimed(table, names[0])
     found = read_time(table, column := time_column(table, names))
-    instants = found.instants if isinstance(found, Stamps) else found
+    instants = found.instants if isinstance(found, Timestamps) else found
     if not (instants[1:] > instants[:-1]).all():
         order = each_time_once(table, column, found)
         table.notes += ["The rows were put in time order."] * bool((np.diff(order) < 0).any())
         table.keep(order)
         found = found[order]
-    return names, Times(column.name, found) if isinstance(found, Stamps) else None
+    return names, Times(column.name, found) if isinstance(found, Timestamps) else None

@@ -57,7 +57,7 @@ class Table:
 
     @property
     def cells(self) -> list[pl.Series]:
-        """Of every column."""
+        """The cells of every column, without padding."""
         return list(map(self._trimmed, range(len(self.names))))
 
     # Finding columns.
@@ -126,8 +126,8 @@ class Table:
         if self.spelling.decimal is not None:
             return Convention(self.spelling.decimal, stated=True)
         texts = {at: cells for at, cells in enumerate(self._cells) if cells.dtype == pl.String}
-        dressed = (cells for at, cells in texts.items() if at not in self._bare)
-        if self.separator == "," and not any(cells.str.contains(",").any() for cells in dressed):
+        formatted = (cells for at, cells in texts.items() if at not in self._bare)
+        if self.separator == "," and not any(cells.str.contains(",").any() for cells in formatted):
             return Convention("point")
         some = [cells.gather_every(len(cells) * len(texts) // 5000 + 1) for cells in texts.values()]
         shown = mark_shown_by(trimmed(pl.concat(some, rechunk=True))) if some else None

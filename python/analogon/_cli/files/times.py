@@ -7,7 +7,7 @@ import polars as pl
 
 from analogon._cli.files.dates import DAY
 from analogon._data.inputs import Integers
-from analogon._data.stamps import INTEGERS, ZONED, Clock, Stamps
+from analogon._data.stamps import INTEGERS, ZONED, Clock, Timestamps
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Times:
     """The times of some rows, in rising order."""
 
     name: str
-    stamps: Stamps
+    stamps: Timestamps
 
     def __getitem__(self, rows: Any) -> "Times":
         return Times(self.name, self.stamps[rows])
@@ -23,25 +23,25 @@ class Times:
     @staticmethod
     def counting(name: str, numbers: Integers) -> "Times":
         """Whole numbers as times."""
-        return Times(name, Stamps(numbers, numbers, INTEGERS))
+        return Times(name, Timestamps(numbers, numbers, INTEGERS))
 
     def column(self) -> pl.Series:
         """For a table: integers, dates, datetimes, or ISO 8601 text where there is an offset."""
-        local, walls = pl.Series(self.name, self.stamps.walls), self.stamps.walls
+        local, local_times = pl.Series(self.name, self.stamps.local_times), self.stamps.local_times
         if self.stamps.clock.kind == INTEGERS.kind:
             return local
-        if not (walls % DAY).any():
+        if not (local_times % DAY).any():
             return local.cast(pl.Datetime("us")).dt.date()
         return self.text() if self.stamps.clock.kind == ZONED else local.cast(pl.Datetime("us"))
 
     def text(self) -> pl.Series:
         """In ISO 8601, with the offset."""
-        local = pl.Series(self.name, self.stamps.walls).cast(pl.Datetime("us"))
-        minutes = pl.Series((self.stamps.walls - self.stamps.instants) // 60_000_000)
+        local = pl.Series(self.name, self.stamps.local_times).cast(pl.Datetime("us"))
+        minutes = pl.Series((self.stamps.local_times - self.stamps.instants) // 60_000_000)
         offsets = {m: f"{'+-'[m < 0]}{abs(m) // 60:02}:{abs(m) % 60:02}" for m in minutes.unique()}
         return local.dt.to_string("%Y-%m-%d %H:%M:%S%.f") + minutes.replace_strict(offsets)
 
 
 def times_from(name: str, instants: Integers, clock: Clock) -> Times:
-    """A model's own times."""
-    return Times(name, Stamps(instants, clock.walls(instants), clock))
+    """The times of a model's instants."""
+    return Times(name, Timestamps(instants, clock.local_times(instants), clock))

@@ -78,11 +78,11 @@ def classify(
         )
     # Rows that await their label go to a copy, so that the saved model can learn them later.
     later = run_on(copy(model), waiting) if end < len(labels) else None
-    predictions, chances, why = [], np.empty((0, len(known))), None
+    predictions, probabilities, why = [], np.empty((0, len(known))), None
     if later is not None:
-        predictions, chances = later.predictions.tolist(), later.probabilities
+        predictions, probabilities = later.predictions.tolist(), later.probabilities
     elif not columns:
-        predictions, chances = [model.predict()], model.predict_proba()[np.newaxis]
+        predictions, probabilities = [model.predict()], model.predict_proba()[np.newaxis]
     else:
         job.notes.append(f"For a prediction, add a last row with the inputs and no {target!r}.")
     if explain and predictions:
@@ -104,12 +104,15 @@ def classify(
 
     def coming() -> str | None:
         if later is not None:
-            answers = {"prediction": predictions, "probability": chances.max(axis=1)}
+            answers = {"prediction": predictions, "probability": probabilities.max(axis=1)}
             return tabulated(series.frame(waiting, answers))
         if not predictions:
             return None
-        ranked = np.argsort(-chances[0], kind="stable")[:_LISTED]
-        likeliest = {"next label": [known[c] for c in ranked], "probability": chances[0, ranked]}
+        ranked = np.argsort(-probabilities[0], kind="stable")[:_LISTED]
+        likeliest = {
+            "next label": [known[c] for c in ranked],
+            "probability": probabilities[0, ranked],
+        }
         return tabulated(pl.DataFrame(likeliest))
 
     scores: dict[str, Any] = {
@@ -124,7 +127,7 @@ def classify(
             "time": None if later is None else series.times.column()[waiting].to_list(),
             "predictions": predictions,
             "classes": known,
-            "probabilities": chances.tolist(),
+            "probabilities": probabilities.tolist(),
             "scores": scores | {"baselines": run.baselines} if run.scored else None,
             **({"explanation": why} if why else {}),
         },

@@ -10,7 +10,7 @@ import analogon as an
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.times import times_from
 from analogon._cli.job import Experts, Explain, Job, Time
-from analogon._cli.many import keep_series, roles_in
+from analogon._cli.many import keep_series
 from analogon._cli.planning import (
     MOST_STEPS,
     alert_table,
@@ -23,6 +23,7 @@ from analogon._cli.planning import (
     records,
 )
 from analogon._cli.report import Report, paragraphs, tabulated
+from analogon._cli.roles import roles_in
 from analogon._cli.series import Series, dated_frame, rows_of
 from analogon._cli.state import holds_panel, kept_option, model_for, saved_model
 from analogon._cli.values import numbers_in

@@ -76,7 +76,7 @@ class Questions:
         return not (self.late or self._earlier) and (latest is None or latest.row == row)
 
     def close_prompt(self) -> None:
-        """Notes such a label."""
+        """Notes a label that came right after its question."""
         self._latest, self._answered, self._fresh = None, self._asked - 1, 0
 
     def find(self, row: Tokens) -> Question | None:

@@ -99,9 +99,9 @@ class Classifier(_Base):  # type: ignore[misc]
 
     def predict_proba_one(self, x: Row, **kwargs: Any) -> dict[Any, float]:
         """The probability of each class known."""
-        chances, classes = self._asked(x, "probabilities")[1], self._model._classes
-        chances = self._model._live.chances() if chances is None else chances
-        return dict(zip(classes.listed(), chances[classes.order()].tolist(), strict=True))
+        probabilities, classes = self._asked(x, "probabilities")[1], self._model._classes
+        probabilities = self._model._live.chances() if probabilities is None else probabilities
+        return dict(zip(classes.listed(), probabilities[classes.order()].tolist(), strict=True))
 
     def explain_one(self, x: Row) -> ClassifierExplanation:
         """The rows and features that would drive the prediction for the next row."""
