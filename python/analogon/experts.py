@@ -11,6 +11,8 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any
 
+from analogon._data.errors import InputError
+
 __all__ = [
     "OLMAR",
     "PAMR",
@@ -61,11 +63,12 @@ class Grid:
         for value in given if isinstance(given, Iterable) else [given]:
             values.append(value)
             if len(values) > MAX_EXPERTS:
-                raise ValueError(f"{name} has more than {MAX_EXPERTS} values; give fewer")
+                raise InputError(name, f"has more than {MAX_EXPERTS} values; give fewer")
         if not values or not all(_within(value, least, most, whole) for value in values):
-            raise ValueError(
-                f"{type(self).__name__}: {name} is {given!r}; give one or more "
-                f"{'whole ' if whole else ''}numbers from {least:g} to {most:g}"
+            raise InputError(
+                name,
+                f"of {type(self).__name__} is {given!r}; give one or more "
+                f"{'whole ' if whole else ''}numbers from {least:g} to {most:g}",
             )
         object.__setattr__(
             self, name, tuple(sorted({(int if whole else float)(v) for v in values}))
@@ -73,15 +76,16 @@ class Grid:
 
     def _number(self, name: str, least: float, most: float, *, whole: bool = False) -> None:
         if not _within(given := getattr(self, name), least, most, whole):
-            raise ValueError(
-                f"{type(self).__name__}: {name} is {given!r}; give a "
-                f"{'whole ' if whole else ''}number from {least:g} to {most:g}"
+            raise InputError(
+                name,
+                f"of {type(self).__name__} is {given!r}; give a "
+                f"{'whole ' if whole else ''}number from {least:g} to {most:g}",
             )
         object.__setattr__(self, name, (int if whole else float)(given))
 
     def _flag(self, name: str) -> None:
         if not isinstance(given := getattr(self, name), bool):
-            raise ValueError(f"{type(self).__name__}: {name} is {given!r}; give True or False")
+            raise InputError(name, f"of {type(self).__name__} is {given!r}; give True or False")
 
 
 def _within(value: Any, least: float, most: float, whole: bool) -> bool:
@@ -137,7 +141,7 @@ class Pooled(Grid):
         self._numbers("windows", 1, 256, whole=True)
         if self.memory is not None:
             if not _within(self.memory, 2, 10**9, whole=True):
-                raise ValueError(f"Pooled: memory is {self.memory!r}; give 2 or more periods")
+                raise InputError("memory", f"of Pooled is {self.memory!r}; give 2 or more periods")
             object.__setattr__(self, "memory", int(self.memory))
 
 
@@ -247,9 +251,10 @@ class Nearest(Grid):
         values = self.neighbors if isinstance(self.neighbors, tuple) else ()
         counts = [value for value in values if value >= 1]
         if len(counts) not in (0, len(values)) or any(count % 1 for count in counts):
-            raise ValueError(
-                f"Nearest: neighbors is {self.neighbors!r}; give whole counts or fractions below "
-                "1, and put the two kinds in separate grids"
+            raise InputError(
+                "neighbors",
+                f"of Nearest is {self.neighbors!r}; give whole counts or fractions below "
+                "1, and put the two kinds in separate grids",
             )
 
 

@@ -48,15 +48,16 @@ class Rule:
         if name not in _RANGES:
             if isinstance(given, bool):
                 return given
-            raise ValueError(f"{type(self).__name__}: {name} is {given!r}; give True or False")
+            raise InputError(name, f"of {type(self).__name__} is {given!r}; give True or False")
         kind, least, most = _RANGES[name]
         value: Any = given
         number = isinstance(given, Integral if kind is int else Real)
         if number and not isinstance(given, bool) and least <= value <= most:
             return kind(value)
-        raise ValueError(
-            f"{type(self).__name__}: {name} is {given!r}; give a "
-            f"{'whole ' if kind is int else ''}number from {least:g} to {most:g}"
+        raise InputError(
+            name,
+            f"of {type(self).__name__} is {given!r}; give a "
+            f"{'whole ' if kind is int else ''}number from {least:g} to {most:g}",
         )
 
     def __repr__(self) -> str:
@@ -110,7 +111,7 @@ class Exponential(Rule):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.bound is not None and self.gradient:
-            raise ValueError("Exponential: bound sets the whole rule; leave out gradient")
+            raise InputError("bound", "of Exponential sets the whole rule; leave out gradient")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

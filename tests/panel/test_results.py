@@ -167,3 +167,14 @@ def test_ids_of_mixed_kinds_are_sorted_by_kind():
     ids = ["a", dt.date(2020, 1, 1), 2.5, 1]
     frame = pd.DataFrame({"unique_id": ids, "ds": 0, "y": 1.0})
     assert list(an.forecast_panel(frame)["unique_id"]) == [1, 2.5, ids[1], "a"]
+
+
+def test_a_panel_shows_its_settings_and_what_it_holds():
+    frame = panel().assign(offer=lambda rows: np.where(rows["price"] > 0, "none", "deal"))
+    model = an.Panel(inputs=["price", "offer"]).fit(frame)
+    assert (model.settings.inputs, model.categorical_inputs) == (("price", "offer"), ("offer",))
+    own = frame[frame["unique_id"] == "s1"].tail(3)
+    history = model.history("s1", 3)
+    np.testing.assert_array_equal(history.values, own["y"])
+    np.testing.assert_array_equal(history.times, own["ds"])
+    assert model.last_times["s1"] == history.times[-1]

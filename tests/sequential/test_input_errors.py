@@ -49,3 +49,36 @@ def test_days_that_recur_each_month_go_on(freq, rows):
     times = pd.date_range("2023-09-01", periods=rows + 7, freq=freq)
     ahead = an.Forecaster("fast", horizon=7).fit(pd.Series(1.0, times[:rows])).forecast()
     assert list(ahead.times) == list(times[rows:])
+
+
+def fields(call):
+    with pytest.raises(an.InputError) as caught:
+        call()
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert str(error) == str(caught.value)
+    return error.argument, error.row, error.column
+
+
+def test_each_model_names_the_setting_at_fault():
+    assert fields(lambda: an.Forecaster(bounds=(2, 1))) == ("bounds", None, None)
+    assert fields(lambda: an.Classifier(season=-1)) == ("season", None, None)
+    assert fields(lambda: an.Portfolio(kelly=2)) == ("kelly", None, None)
+    assert fields(lambda: an.Panel(absent="none")) == ("absent", None, None)
+    assert fields(lambda: an.Combiner(loss="cubed")) == ("loss", None, None)  # from the core
+
+
+def test_an_error_of_the_core_has_the_users_row_and_column():
+    prices = pd.DataFrame({"a": 1.0, "b": [1.0, 1.0, 1.0, 50.0]}, DAYS)
+    assert fields(lambda: an.Portfolio().run(prices=prices)) == ("prices", 3, "b")
+    assert fields(lambda: an.Portfolio().run(prices=prices[::-1])) == ("prices", 0, "b")
+    model = an.Portfolio().fit(prices=prices[:2])
+    assert fields(lambda: model.run(prices=prices)) == ("prices", 3, "b")
+    assert fields(lambda: model.update(prices=prices.iloc[3])) == ("prices", None, "b")
+
+
+def test_a_panels_failures_keep_their_fields_in_a_saved_file(tmp_path):
+    frame = pd.DataFrame({"unique_id": list("aabb"), "ds": [1, 2, 1, 2], "y": [1, 2, 3, np.inf]})
+    with pytest.warns(UserWarning, match="series 'b': frame, row 3, column 'y', is inf"):
+        an.Panel().fit(frame).save(tmp_path / "panel")
+    cause = an.load(tmp_path / "panel").failures["b"]
+    assert (cause.argument, cause.row, cause.column) == ("frame", 3, "y")

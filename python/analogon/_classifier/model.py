@@ -310,7 +310,7 @@ class Classifier(SequentialModel[Core]):
         columns = np.argsort(final.order()).tolist() if record else None
         rows = self._text.numeric(plan.arrays[1]), *inputs.bags_of(plan.arrays[1])
         try:
-            return self._live.run(codes, *rows, delay, columns, plan.watcher and catch_up)  # type: ignore[no-any-return]
+            return self._live.run(codes, *rows, delay, columns, plan.watcher and catch_up)
         finally:
             catch_up()
 

@@ -14,7 +14,9 @@ from analogon._cli.planning import inputs_in
 from analogon._cli.roles import Roles, count_distinct, numbered
 from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
+from analogon._data.inputs import Integers
 from analogon._data.stamps import INTEGERS, read_stamps
+from analogon._panel.settings import Settings
 
 
 def _for_panel(times: Times) -> pl.Series:
@@ -39,8 +41,8 @@ class LongTable:
     `learnt` holds each series up to its last value, and `future` its later rows.
     """
 
-    def __init__(self, job: Job, saved: Any, roles: Roles, summed: bool) -> None:
-        self.job, table, own = job, job.table, saved and saved.settings
+    def __init__(self, job: Job, saved: an.Panel | None, roles: Roles, summed: bool) -> None:
+        self.job, table, own = job, job.table, saved.settings if saved else None
         named = roles.target, roles.targets, roles.inputs, roles.past_only
         self.series = series = ManySeries(job, roles.ids, summed, roles.time, *named)
         targets = roles.targets or [series.target(roles.target, Kind.NUMBER)]
@@ -68,9 +70,11 @@ class LongTable:
         frame = pl.DataFrame(dict(zip(names, cells, strict=True)), nan_to_null=True)
         self._split(frame, rows, summed)
 
-    def _inputs(self, saved: Any, roles: Roles, ids: list[pl.Series]) -> dict[Any, pl.Series]:
+    def _inputs(
+        self, saved: an.Panel | None, roles: Roles, ids: list[pl.Series]
+    ) -> dict[Any, pl.Series]:
         """The cells of the columns that are `known` ahead, `past` only, or `traits`."""
-        series, own = self.series, saved and saved.settings
+        series, own = self.series, saved.settings if saved else None
         inputs, past_only = (own.inputs, own.forecaster.past_only or ()) if own else ((), ())
         known = series.columns("inputs", roles.inputs, [n for n in inputs if n not in past_only])
         past = series.columns("past_only", roles.past_only, past_only)
@@ -85,7 +89,7 @@ class LongTable:
         )
         return {series.as_saved(name): pl.Series(cells) for name, cells in columns.items()}
 
-    def _traits(self, own: Any, ids: list[pl.Series]) -> list[str]:
+    def _traits(self, own: Settings | None, ids: list[pl.Series]) -> list[str]:
         """Columns of words that are constant in a series and shared by some, such as a region."""
         table, traits = self.job.table, []
         if own:
@@ -98,7 +102,7 @@ class LongTable:
         self.job.use("traits", traits)
         return traits
 
-    def _split(self, frame: pl.DataFrame, rows: Any, summed: bool) -> None:
+    def _split(self, frame: pl.DataFrame, rows: Integers, summed: bool) -> None:
         job, instants = self.job, self.series.times.stamps.instants[rows]
         numbers = numbered(*map(frame.get_column, self.ids))
         firsts = np.flatnonzero(np.r_[True, (np.diff(numbers) != 0) | (np.diff(instants) != 0)])
@@ -124,7 +128,7 @@ class LongTable:
                 f"There is no value for {len(empty):,} of the series, first {first!r}."
             )
 
-    def new_rows(self, saved: Any) -> int:
+    def new_rows(self, saved: an.Panel | None) -> int:
         """How many come after the last that the saved panel has of their series."""
         if saved is None:
             return self.learnt.height

@@ -106,7 +106,7 @@ def _by_series(long: LongTable, table: pl.DataFrame, values: list[str]) -> list[
     ]
 
 
-def _picture(panel: Any, result: pl.DataFrame, values: list[str]) -> Any:
+def _picture(panel: an.Panel, result: pl.DataFrame, values: list[str]) -> Any:
     """The series with the largest forecasts, each after its latest rows."""
     names, steps = panel.series, panel.horizon
     made = result[values].to_numpy().reshape(-1, steps, len(values))
@@ -125,7 +125,7 @@ def _picture(panel: Any, result: pl.DataFrame, values: list[str]) -> Any:
     return side_by_side(drawn, count)
 
 
-def _backtest(job: Job, long: LongTable, panel: Any, origins: int) -> Report:
+def _backtest(job: Job, long: LongTable, panel: an.Panel, origins: int) -> Report:
     with job.asking(long.rows):
         trial = panel.backtest(long.learnt, origins, progress=job.progress)
     job.read["series"] = count_distinct(*map(long.learnt.get_column, long.ids))

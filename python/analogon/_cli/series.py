@@ -17,6 +17,7 @@ from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.labels import from_json
+from analogon._sequential.base import SequentialModel
 
 TARGET_NAMES = ("y", "target", "actual", "outcome", "observed", "label", "class", "value")
 
@@ -25,7 +26,11 @@ class Series:
     """The job's table in time order. Rows with no time are known by their place in the file."""
 
     def __init__(
-        self, job: Job, saved: Any, time: str | None, *columns: Sequence[str] | str | None
+        self,
+        job: Job,
+        saved: SequentialModel[Any] | None,
+        time: str | None,
+        *columns: Sequence[str] | str | None,
     ) -> None:
         """`columns` are the verb's options that name columns, none of which can be the time."""
         self.job, self.table = job, job.table

@@ -373,7 +373,7 @@ class Combiner(SequentialModel[Core]):
         if period is not None:
             records, logged = self._live.recall([period[0]], [period[1]])
             if logged[0]:
-                return records[0, 1:]  # type: ignore[no-any-return]
+                return records[0, 1:]
         raise InputError(
             "forecasts",
             f"is None and none are on record for time {time!r}; give the forecasts, or "

@@ -156,7 +156,7 @@ class Learner(SequentialModel[Core]):
 
     def _inputs(self, reader: Callable[..., Data], given: Any, argument: str) -> Data | None:
         if given is not None:
-            return reader(given, argument, self._columns, raw=True)  # type: ignore[no-any-return]
+            return reader(given, argument, self._columns, raw=True)
         if self._columns is not None and self._columns.count:
             raise InputError(
                 argument,
@@ -207,7 +207,7 @@ class Learner(SequentialModel[Core]):
 
     def _recall(self, rows: Integers) -> Floats:
         """Without the holidays, whose dates a later version of their package may change."""
-        return self._live.recall(rows)[:, : 1 + self._known.count]  # type: ignore[no-any-return]
+        return self._live.recall(rows)[:, : 1 + self._known.count]
 
     def _shown(self, value: float, column: int) -> str:
         if column and (category := self._categories.get(column - 1)) and value == value:

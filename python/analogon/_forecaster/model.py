@@ -150,9 +150,9 @@ class Forecaster(Learner):
             if core is not None and (time is None or not self._rows_until(time)):
                 try:
                     if x is None:
-                        return core.predict_plain()  # type: ignore[no-any-return]
+                        return core.predict_plain()
                     if type(x) in _PLAIN_ROWS and columns is not None and not self._categories:
-                        return core.predict(row_values(x, "x", columns))  # type: ignore[no-any-return]
+                        return core.predict(row_values(x, "x", columns))
                 except ValueError:
                     pass  # the long way fills in past-only columns, or names the cause
             core, inputs, _ = self._facing(x, time)
@@ -345,7 +345,7 @@ class Forecaster(Learner):
 
     def _past_only_flags(self, columns: Columns) -> list[bool]:
         if self._core is not None:
-            return self._core.past_only[: columns.count]  # type: ignore[no-any-return]
+            return self._core.past_only[: columns.count]
         return self._saved_flags or arguments.past_only_flags(self.past_only or (), columns)
 
     def _new_core(self, columns: Columns, past_only: list[bool] | None = None) -> Core:

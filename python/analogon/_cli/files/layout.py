@@ -27,7 +27,9 @@ Names = list[tuple[str, ...]]  # of each column, a part from each row of the hea
 class _Survey:
     """The rows at both ends and around anything odd. The others are taken for data.
 
-    `rows` counts among the rows that are not empty, and `at` is a place in the survey.
+    `rows` counts among the rows that are not empty, and `at` is a place in the survey. By column:
+    `in_use`, and `valued` if it holds numbers or times. By row: `fill` counts its cells, `misfits`
+    its words in valued columns, and `fits` says that it has a value in one.
     """
 
     def __init__(self, grid: pl.DataFrame, used: Rows) -> None:
@@ -116,12 +118,8 @@ class _Survey:
             corner = bool(at == places[0] and not cells[self.left] and self.dated.any())
             timed = bool(_TIME_NAMES & set(key(cells[self.left]).split()))
             words = 0 if aside else self._distinct_words(at) + corner
-            return (
-                words,
-                -1 if cells[-1][:1].isdigit() else 2 * timed + corner,
-                not self.recurs[at],
-                at,
-            )
+            rank = -1 if cells[-1][:1].isdigit() else 2 * timed + corner
+            return words, rank, not self.recurs[at], at
 
         able = (self.misfits > 0) & ~self.dated & ~self.title
         return max((at for at in places if able[at]), key=merit, default=None)

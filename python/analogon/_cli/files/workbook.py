@@ -102,10 +102,9 @@ def read_workbook(
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _chosen(book, source, spelling.sheet)
     except (calamine.CalamineError, zipfile.error, zlib.error, EOFError, RuntimeError) as error:
+        advice = "unpack it if it is a zip file, or save it again without a password"
         raise InputError(
-            source,
-            f"is not a workbook that can be opened ({error}); unpack it if it is a zip file, or "
-            "save it again without a password",
+            source, f"is not a workbook that can be opened ({error}); {advice}"
         ) from None
     _check_span(sheet.end[0] + 1, sheet.end[1] + 1, source)
     check_size(source, columns=sheet.end[1] + 1)

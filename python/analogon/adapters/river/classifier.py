@@ -152,7 +152,7 @@ class Classifier(_Base):  # type: ignore[misc]
         core = self._model._live
         core.update_sparse(code, values, bags, 0, 0)
         columns.count(x, row)
-        return core.rows - 1  # type: ignore[no-any-return]
+        return core.rows - 1
 
     def _regroup(self, names: tuple[Any, ...], sparse: bool = False) -> None:
         model, before = self._model, self._columns.names
