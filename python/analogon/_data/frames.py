@@ -1,4 +1,7 @@
-"""pandas, polars and Arrow objects, read through narwhals."""
+"""pandas, polars and Arrow objects, read through narwhals.
+
+Plain numbers go round it: on a live step's one row, its queries take 30 to 100 times as long.
+"""
 
 import sys
 from collections.abc import Hashable, Mapping, Sequence
