@@ -17,6 +17,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from analogon._core import gp as _core
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats
 from analogon._gp.inputs import read_inputs
 
@@ -117,14 +118,15 @@ class _Factor(Kernel):
             if not values or not all(
                 isinstance(v, Real) and least <= float(v) <= 1e250 for v in values
             ):
-                raise ValueError(
-                    f"{name} is {given!r}; give a {'finite' if least < 0 else 'positive'} number"
-                    f"{', or one for each input' if several else ''}, or None to fit it"
+                raise InputError(
+                    name,
+                    f"is {given!r}; give a {'finite' if least < 0 else 'positive'} number"
+                    f"{', or one for each input' if several else ''}, or None to fit it",
                 )
         for name in _listed(self.fixed):
             if name not in self._NUMBERS or getattr(self, name) is None:
-                raise ValueError(
-                    f"fixed names {name!r}; name only those of {self._NUMBERS} that you give"
+                raise InputError(
+                    "fixed", f"names {name!r}; name only those of {self._NUMBERS} that you give"
                 )
 
     def _factors(self) -> list[_Factor]:
@@ -208,7 +210,7 @@ class Matern(_Factor):
     def _check(self) -> None:
         super()._check()
         if not isinstance(self.nu, Real) or self.nu not in (0.5, 1.5, 2.5):
-            raise ValueError(f"nu is {self.nu!r}; give 0.5, 1.5 or 2.5")
+            raise InputError("nu", f"is {self.nu!r}; give 0.5, 1.5 or 2.5")
 
     def _shape(self) -> int:
         return int(self.nu + 0.5)

@@ -173,14 +173,14 @@ Segment scaled(const Segment& level, double r) {
 }  // namespace
 
 void check_test(const TestOptions& options, Index inputs) {
-  require(options.alpha > 0 && options.alpha < 1, "alpha is ", options.alpha,
+  require(options.alpha > 0 && options.alpha < 1, About{"alpha"}, "is ", options.alpha,
           "; give a share between 0 and 1, such as 0.05");
-  require(options.eps >= 1e-10 && options.eps <= 1, "eps is ", options.eps,
+  require(options.eps >= 1e-10 && options.eps <= 1, About{"eps"}, "is ", options.eps,
           "; give a share from 1e-10 to 1, such as 0.01");
-  require(options.region.sides.empty() || std::ssize(options.region.sides) == inputs, "region has ",
-          options.region.sides.size(), " sides for ", inputs,
+  require(options.region.sides.empty() || std::ssize(options.region.sides) == inputs,
+          About{"region"}, "has ", options.region.sides.size(), " sides for ", inputs,
           " inputs; give one (low, high) for each");
-  require(options.grid.size() <= kMostGridPoints, "grid has ", options.grid.size(),
+  require(options.grid.size() <= kMostGridPoints, About{"grid"}, "has ", options.grid.size(),
           " points; give at most ", kMostGridPoints);
 }
 

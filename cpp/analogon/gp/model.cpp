@@ -47,14 +47,14 @@ Table Model::given_x() const {
 }
 
 void Model::factorise(std::vector<Choice> choices, Job& job) {
-  require(settings_.c >= 1e-100 && settings_.c <= 1e100, "c is ", settings_.c,
+  require(settings_.c >= 1e-100 && settings_.c <= 1e100, About{"c"}, "is ", settings_.c,
           "; give a positive number, such as 10");
   require(!choices.empty() && std::ssize(choices) <= kMostChoices, "the set of kernels has ",
           choices.size(), " entries; give 1 to ", kMostChoices);
   Index dense = 0;
   for (Choice& choice : choices) {
     choice.kernel.check(sample_->x().columns, true);
-    require(choice.noise >= 0 && choice.noise <= 1e250, "noise is ", choice.noise,
+    require(choice.noise >= 0 && choice.noise <= 1e250, About{"noise"}, "is ", choice.noise,
             "; give a variance of 0 or more");
     entries_.push_back({std::move(choice)});
     dense += solver_kind(std::ssize(entries_) - 1) == SolverKind::dense ? 1 : 0;
@@ -177,7 +177,7 @@ void Model::keep(const std::vector<bool>& wanted) {
 }
 
 void Model::check_points(Table x) const {
-  require(x.columns == sample_->x().columns, "X has ", x.columns, " columns; give ",
+  require(x.columns == sample_->x().columns, About{"X"}, "has ", x.columns, " columns; give ",
           sample_->x().columns);
   check_values(x, "X");
 }
@@ -199,14 +199,14 @@ Base Model::base(Index i, Table x, Table basis, bool variances, Job& job) {
   for (Index row = 0; row < x.rows; ++row) {
     require(
         std::isfinite(result.means[row]) && (!variances || std::isfinite(result.variances[row])),
-        "row ", row, " of X is so far from the data that the kernel overflows there");
+        About{"X", row}, "is so far from the data that the kernel overflows there");
   }
   return result;
 }
 
 Matrix Model::base_covariance(Index i, Table x, Job& job) {
   check_points(x);
-  require(x.rows <= kMostCovariancePoints, "X has ", x.rows,
+  require(x.rows <= kMostCovariancePoints, About{"X"}, "has ", x.rows,
           " rows, and a covariance matrix takes ", "at most ", kMostCovariancePoints,
           "; ask for standard deviations instead");
   if (x.rows == 0) return {0, 0};
@@ -236,7 +236,7 @@ Index Model::segments_per_choice() const {
 
 Posterior Model::posterior(Table x, Table basis, bool variances, Job& job) {
   const Index segments = choices() * segments_per_choice();
-  require(static_cast<double>(x.rows) * segments <= kMostSegments, "X has ", x.rows,
+  require(static_cast<double>(x.rows) * segments <= kMostSegments, About{"X"}, "has ", x.rows,
           " rows, and one call takes at most ", kMostSegments / segments, "; predict in parts");
   std::vector<double> noises;
   for (Index i = 0; i < choices(); ++i) {

@@ -29,7 +29,7 @@ OutcomeRange OutcomeRange::admitting(Values y) const {
   OutcomeRange result = *this;
   for (Index row = 0; row < std::ssize(y); ++row) {
     if (!(y[row] < bounds.low || y[row] > bounds.high)) continue;
-    require(inferred, "y has ", y[row], " in row ", row, ", outside the bounds (", bounds.low, ", ",
+    require(inferred, About{"y", row}, "is ", y[row], ", outside the bounds (", bounds.low, ", ",
             bounds.high, "); widen them, or correct the value");
     if (y[row] < bounds.low) result.bounds.low = -kInfinity;
     if (y[row] > bounds.high) result.bounds.high = kInfinity;

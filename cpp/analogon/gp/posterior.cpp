@@ -75,7 +75,7 @@ std::vector<Range> Posterior::clipped(std::vector<Range> ranges) const {
 
 template <class Query>
 std::vector<Range> Posterior::envelope(Target target, const Query& query) const {
-  require(target.noise.size() <= 1 || std::ssize(target.noise) == size(), "noise has ",
+  require(target.noise.size() <= 1 || std::ssize(target.noise) == size(), About{"noise"}, "has ",
           target.noise.size(), " values for ", size(), " rows; give one, or one for each row");
   std::vector<Range> ranges(size());
   const Segment* next = segments_.data();
@@ -108,7 +108,7 @@ std::vector<Range> Posterior::variance(Target target) const {
 }
 
 std::vector<Range> Posterior::interval(double level, Target target) const {
-  require(level > 0 && level < 1, "level is ", level,
+  require(level > 0 && level < 1, About{"level"}, "is ", level,
           "; give a share between 0 and 1, such as 0.95");
   return within(half_width(level), target);
 }
@@ -126,7 +126,7 @@ std::vector<Range> Posterior::within(double z, Target target) const {
 }
 
 std::vector<Range> Posterior::probability_above(Values thresholds, Target target) const {
-  require(thresholds.size() == 1 || std::ssize(thresholds) == size(), "threshold has ",
+  require(thresholds.size() == 1 || std::ssize(thresholds) == size(), About{"threshold"}, "has ",
           thresholds.size(), " values for ", size(), " rows; give one, or one for each row");
   std::vector<Range> scores = envelope(target, [&](Index point, const Segment& s, Range& range) {
     const double threshold = one_or_each(thresholds, point), margin = s.mean - threshold;

@@ -21,16 +21,16 @@ void extend(std::vector<double>& values, const double* more, Index count) {
 void check_values(Table values, const char* name) {
   for (Index i = 0; i < values.rows * values.columns; ++i) {
     if (std::abs(values.data[i]) <= 1e100) continue;
-    reject(name, " has ", values.data[i], " in row ", i / values.columns, ", column ",
-           i % values.columns, "; give finite numbers of size at most 1e100");
+    reject(About{name, i / values.columns, i % values.columns}, "is ", values.data[i],
+           "; give finite numbers of size at most 1e100");
   }
 }
 
 Sample::Sample(const Rows& rows, Prior prior)
     : prior_(prior), inputs_(rows.x.columns), given_(rows.basis.columns) {
-  require(rows.x.rows > 0, "X has no rows; give at least one");
-  require(inputs_ >= 1 && inputs_ <= kMostInputs, "X has ", inputs_, " columns; give 1 to ",
-          kMostInputs);
+  require(rows.x.rows > 0, About{"X"}, "has no rows; give at least one");
+  require(inputs_ >= 1 && inputs_ <= kMostInputs, About{"X"}, "has ", inputs_,
+          " columns; give 1 to ", kMostInputs);
   require((given_ > 0) ==
                   (prior == Prior::functions || prior == Prior::trend || prior == Prior::carried) &&
               given_ <= kMostFunctions,
@@ -38,7 +38,7 @@ Sample::Sample(const Rows& rows, Prior prior)
           ", and other priors none");
   append(rows);
   shift_ = find_span();
-  require(prior != Prior::trend || std::ssize(span_) == given_, "trend has ", given_,
+  require(prior != Prior::trend || std::ssize(span_) == given_, About{"trend"}, "has ", given_,
           " basis functions, but at these ", size(), " rows only ", span_.size(),
           " are independent; give more rows, or drop constant and repeated columns");
   for (Index j = 0; prior != Prior::carried && j < given_; ++j) {
@@ -51,12 +51,13 @@ Sample::Sample(const Rows& rows, Prior prior)
 
 void Sample::append(const Rows& rows) {
   const Index count = rows.x.rows;
-  require(rows.x.columns == inputs_, "X has ", rows.x.columns, " columns; give ", inputs_);
-  require(std::ssize(rows.y) == count, "X has ", count, " rows and y has ", rows.y.size(),
+  require(rows.x.columns == inputs_, About{"X"}, "has ", rows.x.columns, " columns; give ",
+          inputs_);
+  require(std::ssize(rows.y) == count, About{"X"}, "has ", count, " rows and y has ", rows.y.size(),
           "; give one y for each row");
   const bool own_noise = size() == 0 ? !rows.noise.empty() : !noise_.empty();
-  require(std::ssize(rows.noise) == (own_noise ? count : 0), "noise has ", rows.noise.size(),
-          " values for ", count, " rows; ",
+  require(std::ssize(rows.noise) == (own_noise ? count : 0), About{"noise"}, "has ",
+          rows.noise.size(), " values for ", count, " rows; ",
           own_noise ? "give one for each row" : "this model has one shared noise, so give none");
   const bool grouped = size() == 0 ? !rows.subjects.empty() : !subjects_.empty();
   require(std::ssize(rows.subjects) == (grouped ? count : 0), "subjects has ", rows.subjects.size(),
@@ -68,8 +69,8 @@ void Sample::append(const Rows& rows) {
   check_values({rows.y.data(), count, 1}, "y");
   check_basis(rows.basis, count);
   for (Index i = 0; i < std::ssize(rows.noise); ++i) {
-    require(rows.noise[i] >= 0 && rows.noise[i] <= 1e200, "noise has ", rows.noise[i], " in row ",
-            i, "; give variances from 0 to 1e200");
+    require(rows.noise[i] >= 0 && rows.noise[i] <= 1e200, About{"noise", i}, "is ", rows.noise[i],
+            "; give variances from 0 to 1e200");
   }
   extend(x_, rows.x.data, count * inputs_);
   extend(basis_, rows.basis.data, count * given_);

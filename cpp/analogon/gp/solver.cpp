@@ -46,24 +46,24 @@ void check_dense_size(Index rows, Index kernels) {
   const double doubles = memory_allowed() / sizeof(double);
   const auto most =
       std::min(kMostDenseRows, static_cast<Index>(std::sqrt(1.6 * doubles / (kernels + 1))));
-  require(
-      rows <= most, "X has ", rows, " rows, and the dense solver takes at most ", most,
-      " in this much memory. Use solver='inducing', which is approximate; or, for one input, a ",
-      "Matern kernel with solver='auto', which is exact at any size");
+  require(rows <= most, About{"X"}, "has ", rows, " rows, and the dense solver takes at most ",
+          most, " in this much memory. Use ", Remedy{"inducing", "solver='inducing'"},
+          ", which is approximate; or, for one input, a ",
+          "Matern kernel with solver='auto', which is exact at any size");
 }
 
 SolverKind Method::choose(const Kernel& kernel, Index rows, Index inputs) const {
   if (kind == SolverKind::inducing) {
     const Index count = std::ssize(inducing) / inputs;
     require(count >= 1 && count <= kMostInducingPoints && count * inputs == std::ssize(inducing),
-            "inducing has ", count, " points; give 1 to ", kMostInducingPoints, ", of ", inputs,
-            " columns");
+            About{"inducing"}, "has ", count, " points; give 1 to ", kMostInducingPoints, ", of ",
+            inputs, " columns");
     check_values({inducing.data(), count, inputs}, "inducing");
     return kind;
   }
   if (kind != SolverKind::dense && has_state_space(kernel)) return SolverKind::state_space;
-  require(kind != SolverKind::state_space,
-          "solver is 'state_space', which needs one input and a single Matern kernel; use 'auto'");
+  require(kind != SolverKind::state_space, About{"solver"},
+          "is 'state_space', which needs one input and a single Matern kernel; use 'auto'");
   check_dense_size(rows, 1);
   return SolverKind::dense;
 }
@@ -75,9 +75,10 @@ std::unique_ptr<Solver> Method::make(const Sample& sample, const Kernel& kernel,
   if (!sample.subjects().empty()) {
     require(chosen == SolverKind::inducing, "a sample with subjects needs inducing points");
     require(static_cast<double>(sample.size()) * std::ssize(inducing) / inputs <= kMostCorrelated,
-            "X has ", sample.size(), " rows with subjects, and ", std::ssize(inducing) / inputs,
-            " inducing points; their product may be at most ", kMostCorrelated,
-            ", so give solver='inducing' with fewer points");
+            About{"X"}, "has ", sample.size(), " rows with subjects, and ",
+            std::ssize(inducing) / inputs, " inducing points; their product may be at most ",
+            kMostCorrelated, ", so give ",
+            Remedy{"fewer_inducing", "solver='inducing' with fewer points"});
     return std::make_unique<CorrelatedSolver>(sample, kernel, noise, as_table(inducing, inputs));
   }
   if (chosen == SolverKind::dense) return dense_solver(sample, kernel, noise);

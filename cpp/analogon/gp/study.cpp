@@ -15,7 +15,8 @@ constexpr Index kMostGroups = 30;
 Index check_study(const Study& study, const StudyOptions& options) {
   const Index n = study.x.rows;
   for (const auto& [values, name] : {std::pair{study.y, "y"}, {study.groups, "groups"}}) {
-    require(std::ssize(values) == n, "X has ", n, " rows and ", name, " has ", values.size());
+    require(std::ssize(values) == n, About{"X"}, "has ", n, " rows and ", name, " has ",
+            values.size());
   }
   for (const Values values : {study.subjects, study.trials, study.noise}) {
     require(values.empty() || std::ssize(values) == n,
@@ -40,7 +41,8 @@ Index check_study(const Study& study, const StudyOptions& options) {
   check_test({options.region, options.grid, options.alpha, options.eps}, study.x.columns);
   require(std::isnan(options.margin) || options.margin > 0, "margin is ", options.margin,
           "; give a positive difference in the units of y");
-  require(std::isnan(options.c) || options.c > 0, "c is ", options.c, "; give a positive number");
+  require(std::isnan(options.c) || options.c > 0, About{"c"}, "is ", options.c,
+          "; give a positive number");
   return std::ssize(seen);
 }
 
@@ -50,13 +52,13 @@ std::vector<double> outcomes_of(const Study& study, Outcome outcome) {
   const bool successes = !study.trials.empty() && are_whole(y);
   for (Index i = 0; i < std::ssize(y); ++i) {
     const double trials = study.trials.empty() ? 1 : study.trials[i];
-    require(trials >= 1 && trials <= 1e100, "trials has ", trials, " in row ", i,
+    require(trials >= 1 && trials <= 1e100, About{"trials", i}, "is ", trials,
             "; give counts of 1 or more");
     if (successes) y[i] /= trials;
-    require(outcome != Outcome::counts || y[i] >= 0, "y has ", y[i], " in row ", i,
+    require(outcome != Outcome::counts || y[i] >= 0, About{"y", i}, "is ", y[i],
             "; counts cannot be negative");
-    require(outcome != Outcome::proportions || (y[i] >= 0 && y[i] <= 1), "y has ", study.y[i],
-            " in row ", i, "; give shares from 0 to 1, or successes with their trials");
+    require(outcome != Outcome::proportions || (y[i] >= 0 && y[i] <= 1), About{"y", i}, "is ",
+            study.y[i], "; give shares from 0 to 1, or successes with their trials");
   }
   return y;
 }

@@ -21,6 +21,7 @@ from analogon._cli.files.numbers import Convention, read_numbers
 from analogon._cli.job import Job
 from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import counted, key, listed
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.stamps import DATES
 from analogon._extras import require
@@ -72,8 +73,8 @@ def settings(
 
     def factor(name: str) -> Any:
         if name.strip().lower() not in _KERNELS:
-            raise ValueError(
-                f"--kernel is {kernel!r}; give {', '.join(_KERNELS)}, or a sum or product"
+            raise InputError(
+                "--kernel", f"is {kernel!r}; give {', '.join(_KERNELS)}, or a sum or product"
             )
         shape, arguments = _KERNELS[name.strip().lower()]
         return getattr(an.kernels, shape)(**arguments)
@@ -162,9 +163,10 @@ class Points:
         job.use("target", self.target)
         self.inputs = names or table.candidates([Kind.NUMBER, Kind.DATE], [*job.used])
         if not self.inputs:
-            raise ValueError(
-                f"{table.source} has no column of numbers or dates beside {self.target!r}; it has "
-                f"{listed(table.names)}. Check it, or give --inputs"
+            raise InputError(
+                table.source,
+                f"has no column of numbers or dates beside {self.target!r}; it has "
+                f"{listed(table.names)}. Check it, or give --inputs",
             )
         job.use("inputs", self.inputs)
         self._dated = [name for name in self.inputs if table.kind(name) == Kind.DATE]
@@ -183,9 +185,10 @@ class Points:
             return table.column(option).name
         choices = table.candidates([Kind.NUMBER], [*self.job.used, *inputs])
         if not choices:
-            raise ValueError(
-                f"{table.source} has no column of numbers for the y; it has {listed(table.names)}. "
-                "Check it, or give --target or --separator"
+            raise InputError(
+                table.source,
+                f"has no column of numbers for the y; it has {listed(table.names)}. "
+                "Check it, or give --target or --separator",
             )
         called = [name for name in choices if key(name) in TARGET_NAMES]
         if len(choices) > 1 and not called:
@@ -219,8 +222,8 @@ class Points:
             column.refuse(np.isnan(values), "")
         except ValueError:
             example = "2024-01-31,2024-06-30" if name in self._dated else "0,2.5"
-            raise ValueError(
-                f"{option} is {given!r}; give values of {name!r} such as {example}"
+            raise InputError(
+                option, f"is {given!r}; give values of {name!r} such as {example}"
             ) from None
         return values
 

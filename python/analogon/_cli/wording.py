@@ -8,7 +8,12 @@ from analogon._data.errors import InputError, Remedy, Row, Setting, Wording
 from analogon._data.inputs import Integers
 
 # By the name of a remedy, the command's own.
-REMEDIES = {"prior": "leave out --experts", "inducing": "--inducing 500"}
+REMEDIES = {
+    "subjects": "--subject",
+    "prior": "leave out --experts",
+    "inducing": "--inducing 500",
+    "fewer_inducing": "--inducing with fewer points",
+}
 _FRAMES = ("frame", "future")  # the arguments that stand for the whole file
 
 

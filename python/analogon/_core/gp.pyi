@@ -1,11 +1,12 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._progress import Watcher
+
 _Floats: TypeAlias = NDArray[np.float64]
-_Watcher: TypeAlias = Callable[[int], object] | None
 # The warp, the profiles of the noise, the subjects' deviations and the range of the outcome.
 _Adaptation: TypeAlias = tuple[
     list[tuple[int, float, float]], list[Any], Any, tuple[float, float, bool, list[Any]]
@@ -85,7 +86,7 @@ class Model:
         adaptation: _Adaptation,
         infer_range: bool,
         threads: int,
-        watcher: _Watcher,
+        watcher: Watcher,
         /,
     ) -> None: ...
     def update(
@@ -96,11 +97,11 @@ class Model:
         noise: _Floats,
         subjects: _Floats,
         threads: int,
-        watcher: _Watcher,
+        watcher: Watcher,
         /,
     ) -> None: ...
     def posterior(
-        self, x: _Floats, basis: _Floats, variances: bool, threads: int, watcher: _Watcher, /
+        self, x: _Floats, basis: _Floats, variances: bool, threads: int, watcher: Watcher, /
     ) -> Posterior: ...
     def covariance(self, x: _Floats, threads: int, /) -> _Floats: ...
     def adaptation(self) -> _Adaptation: ...
@@ -114,7 +115,7 @@ class Model:
 
 def use_lapack(capsules: Mapping[str, Any], /) -> None: ...
 def learn(
-    sample: Sample, options: FitOptions, threads: int, watcher: _Watcher, /
+    sample: Sample, options: FitOptions, threads: int, watcher: Watcher, /
 ) -> tuple[list[tuple[Kernel, float, bool]], Method, _Adaptation]: ...
 def likely_kernels(likelihoods: Sequence[float], margin: float, /) -> list[bool]: ...
 def compare_groups(
@@ -126,6 +127,6 @@ def compare_groups(
     noise: _Floats,
     options: StudyOptions,
     threads: int,
-    watcher: _Watcher,
+    watcher: Watcher,
     /,
 ) -> tuple[int, tuple[float, float], list[dict[str, Any]]]: ...

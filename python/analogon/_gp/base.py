@@ -14,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 
 from analogon._core import gp
 from analogon._data import labels, storage
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Data, Floats, read_row
 from analogon._data.outputs import Layout
 from analogon._gp import lapack
@@ -81,7 +82,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         inputs = read_inputs(X, "X")
         outputs = read_outputs(y, "y", inputs)
         if not len(inputs.values):
-            raise ValueError("X has no rows; give at least one")
+            raise InputError("X", "has no rows; give at least one")
         warn_of_column(y)
         recipe, prior, columns = (
             self._recipe(),
@@ -144,10 +145,11 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         inputs = self._read(state, X)
         x, outputs = inputs.values, read_outputs(y, "y", inputs).values
         if (noise is not None) != state.own_noise:
-            raise ValueError(
-                "noise is None, but each row of the fit had its own; give the new rows' variances"
+            raise InputError(
+                "noise",
+                "is None, but each row of the fit had its own; give the new rows' variances"
                 if state.own_noise
-                else "noise is given, but the model has one noise for all rows; give none"
+                else "noise is given, but the model has one noise for all rows; give none",
             )
         own = NONE if noise is None else np.broadcast_to(read_noise(noise, len(x)), len(x))
         basis = state.prior.basis(x)

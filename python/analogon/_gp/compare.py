@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, read_series
 from analogon._data.labels import Labels
 from analogon._gp.comparison import Comparison, GroupComparison
@@ -19,7 +20,7 @@ from analogon.kernels import Kernel
 
 def _two(given: Any, argument: str, advice: str) -> tuple[Any, Any]:
     if not isinstance(given, list | tuple | np.ndarray) or len(given) != 2:
-        raise ValueError(f"{argument} is {given!r:.80}; give {advice}")
+        raise InputError(argument, f"is {given!r:.80}; give {advice}")
     return given[0], given[1]
 
 
@@ -101,7 +102,7 @@ def compare_curves(
     outputs = read_outputs(y1, "y1", inputs[0]), read_outputs(y2, "y2", inputs[1])
     for g, (x, y) in enumerate(zip(inputs, outputs, strict=True)):
         if not (rows := len(x.values)):
-            raise ValueError(f"{x.argument} has no rows; give at least one for each group")
+            raise InputError(x.argument, "has no rows; give at least one for each group")
         group = Group(names[g], x.values.copy(), y.values.copy(), noises[g])
         if subjects is not None:
             group = replace(group, subjects=read_subjects(labels[g], f"subjects[{g}]", rows, known))
@@ -120,10 +121,10 @@ def compare_curves(
 
 def _column(data: Any, name: Hashable, argument: str) -> Any:
     if not hasattr(data, "columns") and not isinstance(data, dict):
-        raise ValueError(f"data is a {type(data).__name__}; give a frame, or a dict of columns")
+        raise InputError("data", f"is a {type(data).__name__}; give a frame, or a dict of columns")
     known = list(getattr(data, "column_names", getattr(data, "columns", data)))
     if not isinstance(name, Hashable) or name not in known:
-        raise ValueError(f"{argument} is {name!r:.80}; give one of the columns {known!r:.300}")
+        raise InputError(argument, f"is {name!r:.80}; give one of the columns {known!r:.300}")
     return data[name]
 
 
@@ -176,7 +177,7 @@ def compare_groups(
     if unknown := set(settings) - {field.name for field in fields(Recipe)}:
         raise TypeError(f"compare_groups() got an unexpected keyword argument {min(unknown)!r}")
     if noise is not None and np.ndim(noise) > 0:
-        raise ValueError("noise has several values; give one variance, or None to learn it")
+        raise InputError("noise", "has several values; give one variance, or None to learn it")
     inputs = list(x) if isinstance(x, list) else [x]
     roles = [*(("x", name) for name in inputs), ("y", y)]
     roles += [] if trials is None else [("trials", trials)]
@@ -191,7 +192,7 @@ def compare_groups(
     codes = coded(group, "group", known)
     subjects = np.zeros(len(codes)) if subject is None else coded(subject, "subject", Labels())
     if not len(numbers) == len(codes) == len(subjects):
-        raise ValueError("data has columns of different lengths; give equal ones")
+        raise InputError("data", "has columns of different lengths; give equal ones")
     complete = ~np.isnan(np.column_stack([numbers, codes, subjects])).any(axis=1)
     listed, left_out = [], int(np.isnan(codes).sum())
     for name in _chosen(known.known, groups):

@@ -5,7 +5,9 @@ from math import nan
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._gp.base import Process
 from analogon._gp.posterior import Bounds
@@ -59,7 +61,7 @@ class ImpreciseGP(Process):
         self,
         kernel: Kernels = None,
         *,
-        noise: Any = None,
+        noise: ArrayLike | None = None,
         c: float = 10.0,
         optimize: Optimize = True,
         units: Units = "data",
@@ -71,7 +73,7 @@ class ImpreciseGP(Process):
         length_factors: Sequence[float] | None = None,
         likelihood_margin: float | None = None,
         solver: Solver = "auto",
-        inducing: Any = None,
+        inducing: int | ArrayLike | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.kernel = kernel
@@ -144,14 +146,14 @@ class GaussianProcess(Process):
         self,
         kernel: Kernel | None = None,
         *,
-        noise: Any = None,
+        noise: ArrayLike | None = None,
         optimize: Optimize = True,
         units: Units = "data",
         input_scale: Literal["auto", "linear"] = "auto",
         noise_shape: Literal["auto", "even"] = "auto",
         bounds: tuple[float | None, float | None] | None = None,
         solver: Solver = "auto",
-        inducing: Any = None,
+        inducing: int | ArrayLike | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.kernel = kernel
@@ -167,8 +169,8 @@ class GaussianProcess(Process):
 
     def _recipe(self) -> Recipe:
         if isinstance(self.kernel, list | tuple):
-            raise ValueError(
-                f"kernel is {self.kernel!r}; give one kernel, or use ImpreciseGP for a set"
+            raise InputError(
+                "kernel", f"is {self.kernel!r}; give one kernel, or use ImpreciseGP for a set"
             )
         return Recipe(
             self.kernel,

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Data, Floats, read_series, read_table
 from analogon._data.labels import Labels
 
@@ -19,7 +20,7 @@ _LARGEST = 1e100
 _AS_NUMBERS = "give them as numbers, such as days since the first"
 
 
-class _NotNumbersError(ValueError, TypeError):
+class _NotNumbersError(InputError, TypeError):
     """scikit-learn expects a TypeError for cells that are not numbers."""
 
 
@@ -35,25 +36,24 @@ def _usable(data: Data, most: float = _LARGEST) -> Data:
 
 def _read(reader: Any, given: Any, argument: str, *columns: Columns | None) -> Data:
     if hasattr(given, "tocsr"):
-        raise ValueError(f"{argument} is sparse; give a dense array, as from .toarray()")
+        raise InputError(argument, "is sparse; give a dense array, as from .toarray()")
     kind = getattr(getattr(given, "dtype", None), "kind", None)
     if kind == "c":
         raise ValueError(f"Complex data not supported: {argument} is complex; give real numbers")
     if kind in ("M", "m"):
-        raise ValueError(f"{argument} holds dates or durations; {_AS_NUMBERS}")
+        raise InputError(argument, f"holds dates or durations; {_AS_NUMBERS}")
     try:
         data: Data = reader(given, argument, *columns)
-    except ValueError as error:
+    except InputError as error:
         # The shared readers offer NaN for a missing value, which a regression cannot use.
-        message = str(error).partition(", with NaN")[0]
+        fault, refusal = error.fault.partition(", with NaN")[0], InputError
         if kind == "O":
-            raise _NotNumbersError(
-                f"{message} (the argument must be no string, but a number)"
-            ) from None
-        raise ValueError(message) from None
+            fault += " (the argument must be no string, but a number)"
+            refusal = _NotNumbersError
+        raise refusal(error.argument, fault, error.row, error.column) from None
     if data.time_column is not None:
-        raise ValueError(
-            f"{argument} has dates in column {data.time_column!r}; {_AS_NUMBERS}, or drop it"
+        raise InputError(
+            argument, f"has dates in column {data.time_column!r}; {_AS_NUMBERS}, or drop it"
         )
     return data
 
@@ -72,14 +72,16 @@ def read_inputs(
         )
     count = data.values.shape[1]
     if count == 0:
-        raise ValueError(
-            f"{argument} has 0 feature(s) (shape={data.values.shape}) while a minimum of 1 is "
-            "required; give at least one column"
+        raise InputError(
+            argument,
+            f"has 0 feature(s) (shape={data.values.shape}) while a minimum of 1 is "
+            "required; give at least one column",
         )
     if columns is not None and count != columns.count:
-        raise ValueError(
-            f"{argument} has {count} features, but {owner} is expecting {columns.count} features "
-            f"as input. Reshape your data to (rows, {columns.count})"
+        raise InputError(
+            argument,
+            f"has {count} features, but {owner} is expecting {columns.count} features "
+            f"as input. Reshape your data to (rows, {columns.count})",
         )
     return _usable(data)
 
@@ -99,9 +101,10 @@ def read_outputs(given: Any, argument: str, inputs: Data) -> Data:
     else:
         data = _read(read_series, [given] if isinstance(given, Real) else given, argument)
     if len(data.values) != len(inputs.values):
-        raise ValueError(
-            f"{inputs.argument} has {len(inputs.values)} rows and {argument} has "
-            f"{len(data.values)}; give one value for each row"
+        raise InputError(
+            inputs.argument,
+            f"has {len(inputs.values)} rows and {argument} has "
+            f"{len(data.values)}; give one value for each row",
         )
     return _usable(data)
 
@@ -119,9 +122,9 @@ def read_values(given: Any, argument: str, rows: int, most: float = _LARGEST) ->
     """One number, or one for each row."""
     data = _read(read_series, np.reshape(given, 1) if np.ndim(given) == 0 else given, argument)
     if np.ndim(given) > 0 and len(data.values) != rows:
-        raise ValueError(
-            f"{argument} has {len(data.values)} values for {rows} rows; give one number, or one "
-            "for each row"
+        raise InputError(
+            argument,
+            f"has {len(data.values)} values for {rows} rows; give one number, or one for each row",
         )
     return _usable(data, most)
 
@@ -140,8 +143,8 @@ def read_subjects(given: Any, argument: str, rows: int, known: Labels) -> Floats
     single = rows == 1 and isinstance(given, str | Real)
     data = read_series([given] if single else given, argument, labels=True)
     if len(data.values) != rows:
-        raise ValueError(
-            f"{argument} has {len(data.values)} labels for {rows} rows; give one for each row"
+        raise InputError(
+            argument, f"has {len(data.values)} labels for {rows} rows; give one for each row"
         )
     codes = known.codes(data.values)
     data.refuse(np.isnan(codes), "give every row a subject")
@@ -156,15 +159,15 @@ def read_bounds(given: Any) -> tuple[float, float]:
         high = np.inf if given[1] is None else given[1]
         if isinstance(low, Real) and isinstance(high, Real) and float(low) < float(high):
             return float(low), float(high)
-    raise ValueError(f"bounds is {given!r:.80}; give {advice}")
+    raise InputError("bounds", f"is {given!r:.80}; give {advice}")
 
 
 def read_basis(given: Any, argument: str, rows: int) -> Floats:
     """What a basis function returned, as rows by columns."""
     data = _read(read_table, np.full(rows, given) if np.ndim(given) == 0 else given, argument)
     if len(data.values) != rows:
-        raise ValueError(
-            f"{argument} returned shape {np.shape(given)} for {rows} rows; return one row for each"
+        raise InputError(
+            argument, f"returned shape {np.shape(given)} for {rows} rows; return one row for each"
         )
     return _usable(replace(data, argument=f"the result of {argument}")).values
 
@@ -181,14 +184,16 @@ def read_region(region: Any, columns: Columns) -> Floats:
     usable = sides.shape == (columns.count, 2) and (np.abs(sides) <= _LARGEST).all()
     if not usable or (sides[:, 0] > sides[:, 1]).any():
         each = f" for each of the {columns.count} inputs" if columns.count > 1 else ""
-        raise ValueError(f"region is {region!r}; give finite (low, high){each}, with low <= high")
+        raise InputError(
+            "region", f"is {region!r}; give finite (low, high){each}, with low <= high"
+        )
     return sides
 
 
 def check_number(value: Any, argument: str, low: float, high: float, advice: str) -> float:
     """A number strictly between the limits."""
     if isinstance(value, bool) or not isinstance(value, Real) or not low < float(value) < high:
-        raise ValueError(f"{argument} is {value!r}; give {advice}")
+        raise InputError(argument, f"is {value!r}; give {advice}")
     return float(value)
 
 
@@ -201,5 +206,5 @@ def is_count(value: Any, least: int, most: int) -> bool:
 def check_choice(value: Any, argument: str, choices: Collection[Any]) -> Any:
     """One of a few words or flags."""
     if not isinstance(value, str | bool | np.bool_) or value not in choices:
-        raise ValueError(f"{argument} is {value!r}; give one of {', '.join(map(repr, choices))}")
+        raise InputError(argument, f"is {value!r}; give one of {', '.join(map(repr, choices))}")
     return value

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analogon._core import gp
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._data.outputs import Layout
 from analogon._gp.inputs import check_number, read_noise, read_values
@@ -35,7 +36,7 @@ class Posterior:
 
     def _target(self, observation: bool, noise: Any) -> tuple[bool, Floats]:
         if noise is not None and not observation:
-            raise ValueError("noise is given, but observation is False; give observation=True")
+            raise InputError("noise", "is given, but observation is False; give observation=True")
         return bool(observation), read_noise(noise, self._size)
 
     def _middle(self) -> Floats:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._gp.inputs import read_basis
 
@@ -30,16 +31,19 @@ class Prior:
         if h is not None:
             functions = tuple(h) if isinstance(h, Sequence) else (h,)
             if not functions or not all(map(callable, functions)):
-                raise ValueError(f"h is {h!r}; give a function of X, or a list of such functions")
+                raise InputError(
+                    "h", f"is {h!r}; give a function of X, or a list of such functions"
+                )
             return Prior("functions", functions)
         if trend is None:
             return Prior("constant")
         if callable(trend):
             return Prior("trend", (trend,))
         if not isinstance(trend, str) or trend != "linear":
-            raise ValueError(
-                f"trend is {trend!r}; give 'linear', or a function of X that returns a column for "
-                "each basis function"
+            raise InputError(
+                "trend",
+                f"is {trend!r}; give 'linear', or a function of X that returns a column for "
+                "each basis function",
             )
         width = np.ptp(x, axis=0)
         return Prior("trend", (), tuple(x.mean(axis=0)), tuple(np.where(width > 0, width, 1.0)))

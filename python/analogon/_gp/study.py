@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from analogon._core import gp
+from analogon._data.errors import InputError, Message, Remedy
 from analogon._data.inputs import Columns, Floats
 from analogon._gp import lapack
 from analogon._gp.comparison import Comparison, Curve, GroupComparison
@@ -28,6 +29,7 @@ from analogon._progress import Progress, reporting
 # All in the core's order.
 _DECISIONS = ("no difference found", "different", "undecided", "equivalent")
 _OUTCOMES = ("auto", "continuous", "counts", "proportions")
+_SUBJECTS = Remedy("subjects", "subjects=")
 _DEPENDENCES = (None, "subjects", "repeats", "persistence")
 _MOST_GRID = 2048
 
@@ -65,8 +67,9 @@ class Question:
         points = read_inputs(self.grid, "grid", columns).values if listed else NONE
         size = len(points) if listed else self.grid
         if self.grid is not None and not is_count(size, 2, _MOST_GRID):
-            raise ValueError(
-                f"grid is {size!r} points; give 2 to {_MOST_GRID}, or None to have it refine itself"
+            raise InputError(
+                "grid",
+                f"is {size!r} points; give 2 to {_MOST_GRID}, or None to have it refine itself",
             )
         if listed and self.region is not None:
             raise ValueError("region and the points of grid are both given; give one of them")
@@ -121,7 +124,9 @@ def _doubt(
         ),
         (
             "errors persist along the rows for so long that they cannot be told from a gap",
-            "Several independent runs of each group, given as subjects=, would settle it",
+            Message(
+                "Several independent runs of each group, given as ", _SUBJECTS, ", would settle it"
+            ),
         ),
     )[found["doubt"]]
 
@@ -134,11 +139,19 @@ def _notes(found: dict[str, Any], columns: Columns, refined: bool, asked: bool) 
         {
             "subjects": f"Subjects: {first:,} and {second:,}"
             + (f", of which {both:,} are in both groups." if both else "."),
-            "repeats": f"The design repeats, and the repeats differ. They are taken as {first:,} "
-            f"and {second:,} subjects. Give subjects= to say which rows belong together.",
-            "persistence": "Errors persist from row to row, with a correlation of "
-            f"{found['persistence']:.2f}, which the test allows for. If rows come from subjects, "
-            "give subjects= instead.",
+            "repeats": Message(
+                f"The design repeats, and the repeats differ. They are taken as {first:,} "
+                f"and {second:,} subjects. Give ",
+                _SUBJECTS,
+                " to say which rows belong together.",
+            ),
+            "persistence": Message(
+                "Errors persist from row to row, with a correlation of "
+                f"{found['persistence']:.2f}, which the test allows for. If rows come from subjects, "
+                "give ",
+                _SUBJECTS,
+                " instead.",
+            ),
         }.get(_DEPENDENCES[found["dependence"]] or ""),
         outcome != "continuous" and f"The variance follows the mean, as that of {outcome} does.",
         warp_text(found["warp"], columns),

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from analogon._core import gp
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats
 from analogon._gp.inputs import (
     NONE,
@@ -58,12 +59,15 @@ def _given_entries(kernel: Any, noises: tuple[float, ...], per_row: bool) -> lis
         paired = isinstance(item, list | tuple) and len(item) == 2 and np.ndim(item[1]) == 0
         part, noise = item if paired else (item, None)
         if not isinstance(part, Kernel):
-            raise ValueError(
-                f"kernel is {kernel!r}; give one from analogon.kernels, such as "
-                "analogon.kernels.Matern(), or a list of kernels or of (kernel, noise) pairs"
+            raise InputError(
+                "kernel",
+                f"is {kernel!r}; give one from analogon.kernels, such as "
+                "analogon.kernels.Matern(), or a list of kernels or of (kernel, noise) pairs",
             )
         if noise is not None and per_row:
-            raise ValueError("noise is given both with a kernel and for each row; give one of them")
+            raise InputError(
+                "noise", "is given both with a kernel and for each row; give one of them"
+            )
         own = noises if noise is None else (read_noise(noise, 1).item(),) * len(noises)
         entries.append(Entry(part, own))
     return entries
@@ -91,17 +95,18 @@ def _inducing(recipe: Recipe, columns: Columns) -> tuple[Floats, int]:
     given = recipe.inducing
     if recipe.solver != "inducing":
         if given is not None:
-            raise ValueError(
-                f"inducing is given, but solver is {recipe.solver!r}, which is exact; give "
-                "solver='inducing' to accept an approximation"
+            raise InputError(
+                "inducing",
+                f"is given, but solver is {recipe.solver!r}, which is exact; give "
+                "solver='inducing' to accept an approximation",
             )
         return NONE, 0
     if given is not None and np.ndim(given) > 0:
         return read_inputs(given, "inducing", columns).values, 0
     count = 500 if given is None else given
     if not is_count(count, 1, _MOST_INDUCING):
-        raise ValueError(
-            f"inducing is {given!r}; give a count from 1 to {_MOST_INDUCING}, or the points"
+        raise InputError(
+            "inducing", f"is {given!r}; give a count from 1 to {_MOST_INDUCING}, or the points"
         )
     return NONE, int(count)
 
@@ -136,8 +141,8 @@ class Plan:
             raise ValueError(f"the set has {count} kernels; give 1 to {_MOST_KERNELS}")
         unknown = np.isnan([entry.noises for entry in entries]).any()
         if held and unknown:
-            raise ValueError(
-                "optimize is 'kernel', which holds the noise, but noise is None; give it"
+            raise InputError(
+                "optimize", "is 'kernel', which holds the noise, but noise is None; give it"
             )
         if optimize and len(entries) > 1:
             _check_distinct(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns
 from analogon._extras import require
 from analogon._gp.inputs import input_names, read_region
@@ -54,8 +55,8 @@ def draw_process(
     count = state.columns.count
     names = input_names(state.columns)
     if along not in range(count) and along not in names:
-        raise ValueError(
-            f"along is {along!r}; give a position below {count}, or one of {list(names)}"
+        raise InputError(
+            "along", f"is {along!r}; give a position below {count}, or one of {list(names)}"
         )
     place = along if along in range(count) else names.index(along)
     seen = x[:, place]

@@ -95,15 +95,13 @@ def compare(
             **settings,
         )
 
-    def reworded(text: str) -> str:
-        return job.reworded(text.replace("subjects=", "subject="))
-
+    spell = job.wording().spell
     pairs = tuple(
         replace(
             pair,
             spellings=data.spellings(),
-            remedy=pair.remedy and reworded(pair.remedy),
-            notes=tuple(map(reworded, pair.notes)),
+            remedy=pair.remedy and spell(pair.remedy),
+            notes=tuple(map(spell, pair.notes)),
         )
         for pair in result.pairs
     )

@@ -13,6 +13,7 @@ from analogon._cli.job import Job, Threads
 from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.state import kept_option, model_for, saved_model
 from analogon._cli.words import key, listed
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon._plots import literal
 
@@ -70,9 +71,9 @@ def gp(
     data.skip(~data.placed | unnamed)
     rows = np.flatnonzero(data.placed & ~np.isnan(data.y) & ~unnamed)
     if not len(rows):
-        raise ValueError(f"{job.table.source} has no row with both {data.target!r} and its inputs")
+        raise InputError(job.table.source, f"has no row with both {data.target!r} and its inputs")
     if above is not None and not np.isfinite(above):
-        raise ValueError(f"--above is {above}; give a finite number")
+        raise InputError("--above", f"is {above}; give a finite number")
     where = _where(data, at, points)
     if saved is not None:
         rows = rows[_are_new(job, saved, data.x[rows], data.y[rows])]
