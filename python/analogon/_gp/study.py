@@ -147,8 +147,8 @@ def _notes(found: dict[str, Any], columns: Columns, refined: bool, asked: bool) 
             ),
             "persistence": Message(
                 "Errors persist from row to row, with a correlation of "
-                f"{found['persistence']:.2f}, which the test allows for. If rows come from subjects, "
-                "give ",
+                f"{found['persistence']:.2f}, which the test allows for. If rows come from "
+                "subjects, give ",
                 _SUBJECTS,
                 " instead.",
             ),
