@@ -63,7 +63,7 @@ def test_columns_are_matched_by_name(method, kind, frame):
         model.predict(frame({"a": a}))
     with pytest.raises(ValueError, match="unknown column 'c'"):
         model.predict(frame({"a": a, "b": b, "c": b}))
-    with pytest.raises(ValueError, match="NaN in row 1, column 'b'"):
+    with pytest.raises(ValueError, match="row 1, column 'b', is NaN"):
         model.predict(frame({"b": [1.0, None], "a": [1.0, 2.0]}))
 
 
@@ -79,20 +79,20 @@ GOOD = [[0.0, 1.0], [2.0, 3.0]]
 @pytest.mark.parametrize(
     ("X", "y", "message"),
     [
-        ([[0, 1], [2, np.inf]], [0, 1], "X has inf in row 1, column 1"),
-        ([[0, 1], [None, 3]], [0, 1], "X has NaN in row 1, column 0"),
-        ([[0, 1e200], [2, 3]], [0, 1], r"X has 1e\+200 in row 0, column 1"),
+        ([[0, 1], [2, np.inf]], [0, 1], "X, row 1, column 1, is inf"),
+        ([[0, 1], [None, 3]], [0, 1], "X, row 1, column 0, is NaN"),
+        ([[0, 1e200], [2, 3]], [0, 1], r"X, row 0, column 1, is 1e\+200"),
         ([[0, 1], [2, "x"]], [0, 1], "X, row 1, column 1, is 'x'"),
-        (np.ma.masked_equal(GOOD, 2), [0, 1], "X has NaN in row 1, column 0"),
+        (np.ma.masked_equal(GOOD, 2), [0, 1], "X, row 1, column 0, is NaN"),
         (pd.DataFrame({"a": [1, 2], "b": ["u", "v"]}), [0, 1], "row 0, column 'b', is 'u'"),
         (pd.DataFrame({"a": [1, 2], "t": pd.date_range("2020", periods=2)}), [0, 1], "column 't'"),
         ([0, 1], [0, 1], "Reshape your data"),
         (np.empty((0, 2)), [], "0 sample"),
         (np.broadcast_to(0.0, (10**9, 2)), [0, 1], "limits are 100,000,000 rows"),
         (GOOD, [0, 1, 2], "y has 3 values; give one for each of 2 rows"),
-        (GOOD, [0, np.nan], "y has (NaN|nan) in row 1"),
-        (GOOD, [0, -np.inf], "y has -inf in row 1"),
-        (GOOD, pd.Series([0, None], dtype="boolean"), "y has .* in row 1"),
+        (GOOD, [0, np.nan], "y, row 1, is (NaN|nan)"),
+        (GOOD, [0, -np.inf], "y, row 1, is -inf"),
+        (GOOD, pd.Series([0, None], dtype="boolean"), "y, row 1, is "),
         (GOOD, GOOD, "y should be a 1d array"),
     ],
 )
@@ -111,7 +111,7 @@ def test_bad_data_is_named_and_changes_nothing(method, kind, X, y, message):
 )
 @pytest.mark.parametrize("method", ["neighbors", "tree"])
 def test_missing_mixed_or_continuous_labels_are_refused(method, y):
-    with pytest.raises(ValueError, match=r"y has .* in row 1"):
+    with pytest.raises(ValueError, match=r"y, row 1, is "):
         make(method, "Classifier").fit(GOOD, y)
 
 

@@ -55,7 +55,7 @@ def test_labels_may_be_declared_or_come_late():
     assert list(model.classes_) == ["a longer one", "m", "z"]
     assert_array_equal(model.predict_proba([[0], [5]]), [[0, 1, 0], [1, 0, 0]])
     assert list(model.predict([[0], [2.5]])) == ["m", "a longer one"]
-    with pytest.raises(ValueError, match="'q' in row 0; add it to `classes`"):
+    with pytest.raises(ValueError, match="row 0, is 'q'; add it to `classes`"):
         model.partial_fit([[1]], ["q"], classes=["m"])
     with pytest.raises(ValueError, match="label 3, but earlier"):
         model.partial_fit([[1]], [3])

@@ -321,7 +321,7 @@ def test_times_within_an_index_order_the_rows(index):
     ],
 )
 def test_an_index_that_looks_like_time_is_never_passed_over(index):
-    with pytest.raises(ValueError, match="index looks like time"):
+    with pytest.raises(ValueError, match=r"index looks like time|MultiIndex in which times repeat"):
         an.Combiner().run(pd.Series(np.arange(8.0), index)[::-1], np.ones((8, 1)))
 
 

@@ -219,7 +219,7 @@ def _refuse_repeats(
     if (same := np.logical_and.reduce([c[1:] == c[:-1] for c in columns])).any():
         first, second = order[same.argmax() :][:2]
         time = stamps.clock.text(stamps.instants[first])
-        fault = f"has {time} twice for the series {keys[series[first]]!r}, in "
+        fault = f"has {time} of the series {keys[series[first]]!r} twice, in "
         rows = Row("frame", first), " and ", Row("frame", second)
         advice = "; give each time once, or once for each cutoff"
         raise InputError("frame", Message(fault, *rows, advice))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from numbers import Integral
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -13,6 +13,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_array, column_or_1d
 
 from analogon._core import local
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Data, Floats, read_series, read_table
 
 MOST_VALUES = 1_000_000_000  # in one table
@@ -34,36 +35,38 @@ def check_count(name: str, value: Any, least: int, most: int) -> int | None:
         or not isinstance(value, int | Integral)
         or not least <= int(value) <= most
     ):
-        raise ValueError(
-            f"{name} is {value!r}; give a whole number from {least} to {most:,}, "
-            "or None to have it chosen"
+        raise InputError(
+            name,
+            f"is {value!r}; give a whole number from {least} to {most:,}, "
+            "or None to have it chosen",
         )
     return int(value)
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} is {value!r}; give one of {', '.join(map(repr, choices))}")
+        raise InputError(name, f"is {value!r}; give one of {', '.join(map(repr, choices))}")
     return value
 
 
-def _unusable(argument: str, value: float, place: str) -> ValueError:
-    return ValueError(
-        f"{argument} has {'NaN' if np.isnan(value) else value} in {place}; give finite numbers up "
-        f"to {local.LARGEST:g} in size, and drop or fill in missing ones first"
+def _unusable(argument: str, value: float, row: int, column: Hashable = None) -> InputError:
+    fault = (
+        f"is {'NaN' if np.isnan(value) else value}; give finite numbers up to {local.LARGEST:g} in "
+        "size, and drop or fill in missing ones first"
     )
+    return InputError(argument, fault, row, column)
 
 
 def one_column(y: Any, rows: int | None, argument: str = "y") -> NDArray[Any]:
     if y is None:
         raise ValueError("this estimator requires y to be passed, but the target y is None")
     if np.ma.is_masked(y):
-        raise ValueError(f"{argument} is masked in row {np.argmax(y.mask)}; drop that row")
+        raise InputError(argument, "is masked; drop that row", int(np.argmax(y.mask)))
     values = np.asarray(y)
     if values.ndim != 1 or values.dtype.kind == "c":
         values = column_or_1d(values, warn=True)
     if rows is not None and len(values) != rows:
-        raise ValueError(f"{argument} has {len(values)} values; give one for each of {rows} rows")
+        raise InputError(argument, f"has {len(values)} values; give one for each of {rows} rows")
     return values
 
 
@@ -73,18 +76,19 @@ def read_targets(y: Any, rows: int) -> Floats:
         values = read_series(values, "y").values
     targets = np.ascontiguousarray(values, dtype=np.float64)
     if (row := local.first_unusable(targets)) >= 0:
-        raise _unusable("y", targets[row], f"row {row}")
+        raise _unusable("y", targets[row], row)
     return targets
 
 
 def _read_frame(X: Any, known: Columns | None) -> Data:
     try:
         data = read_table(X, "X", known if known and known.names else None)
-    except ValueError as error:  # the sequential models take NaN, and their advice says so
-        raise ValueError(str(error).partition(", with NaN")[0]) from None
+    except InputError as error:  # the sequential models take NaN, and their advice says so
+        fault = error.fault.partition(", with NaN")[0]
+        raise InputError(error.argument, fault, error.row, error.column) from None
     if data.time_column is not None:
-        raise ValueError(
-            f"X has dates in the column {data.time_column!r}; turn them into numbers, or drop it"
+        raise InputError(
+            "X", "has dates; turn them into numbers, or drop it", column=data.time_column
         )
     return data
 
@@ -149,12 +153,13 @@ class Estimator(BaseEstimator, Generic[State]):  # type: ignore[misc]
         X = _read_array(X)
         count = X.shape[1]
         if known and count != known.count:
-            raise ValueError(
-                f"X has {count} features, but {type(self).__name__} is expecting {known.count} "
-                "features as input"
+            raise InputError(
+                "X",
+                f"has {count} features, but {type(self).__name__} is expecting {known.count} "
+                "features as input",
             )
         if (bad := local.first_unusable(X)) >= 0:
             row, column = divmod(bad, count)
             name = names[column] if names else column
-            raise _unusable("X", X[row, column], f"row {row}, column {name!r}")
+            raise _unusable("X", X[row, column], row, name)
         return X, known if known and (known.names or not names) else Columns(count, names)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
 from analogon.estimators._base import one_column
 
@@ -21,9 +22,11 @@ def read_labels(y: Any, rows: int | None, argument: str = "y") -> NDArray[Any]:
         kind = str if isinstance(labels[0], str) else (Real, np.bool_)
         for row, label in enumerate(labels):
             if not isinstance(label, kind):
-                raise ValueError(
-                    f"Unknown label type: {argument} has {label!r} in row {row}; give labels that "
-                    "are all text or all whole numbers, with none missing"
+                raise InputError(
+                    argument,
+                    f"is {label!r} (Unknown label type); give labels that "
+                    "are all text or all whole numbers, with none missing",
+                    row,
                 )
         if kind is not str:
             labels = np.array(labels.tolist())
@@ -31,9 +34,11 @@ def read_labels(y: Any, rows: int | None, argument: str = "y") -> NDArray[Any]:
         whole = np.isfinite(labels) & (labels == np.round(labels.real))
         if not whole.all():
             row = int(np.argmin(whole))
-            raise ValueError(
-                f"Unknown label type: {argument} has {labels[row]} in row {row}; give text or "
-                "whole numbers, with none missing, or use a regressor for a continuous target"
+            raise InputError(
+                argument,
+                f"is {labels[row]} (Unknown label type); give text or "
+                "whole numbers, with none missing, or use a regressor for a continuous target",
+                row,
             )
     return labels
 
@@ -66,7 +71,7 @@ class Labels(NamedTuple):
             allowed = set(declared.tolist())
             for row, label in enumerate(given.tolist()):
                 if label not in allowed:
-                    raise ValueError(f"y has {label!r} in row {row}; add it to `classes`")
+                    raise InputError("y", f"is {label!r}; add it to `classes`", row)
             labels = labels._including(declared)
         labels = labels._including(given)
         return np.fromiter(map(labels.numbers.get, given.tolist()), np.float64, rows), labels
@@ -80,8 +85,9 @@ class Labels(NamedTuple):
             return Labels.of(added)
         known, fresh = next(iter(self.numbers)), min(new)
         if isinstance(known, str) != isinstance(fresh, str):
-            raise ValueError(
-                f"y has the label {fresh!r}, but earlier ones were like {known!r}; give labels "
-                "that are all text or all whole numbers"
+            raise InputError(
+                "y",
+                f"has the label {fresh!r}, but earlier ones were like {known!r}; give labels "
+                "that are all text or all whole numbers",
             )
         return Labels.of(np.concatenate([self.in_order_seen(), added]))

@@ -3,6 +3,7 @@
 from numbers import Real
 
 from analogon._core import local
+from analogon._data.errors import InputError
 from analogon.estimators._averaging import Averaging, AveragingClassifier, AveragingRegressor
 from analogon.estimators._base import check_choice, check_count
 
@@ -14,9 +15,10 @@ def _check_bandwidth(bandwidth: object) -> float | None:
         return None
     number = isinstance(bandwidth, Real) and not isinstance(bandwidth, bool)
     if not (number and 1 / local.LARGEST <= bandwidth <= local.LARGEST):  # type: ignore[operator]
-        raise ValueError(
-            f"bandwidth is {bandwidth!r}; give a number from {1 / local.LARGEST:g} to "
-            f"{local.LARGEST:g}, or None to have it chosen"
+        raise InputError(
+            "bandwidth",
+            f"is {bandwidth!r}; give a number from {1 / local.LARGEST:g} to "
+            f"{local.LARGEST:g}, or None to have it chosen",
         )
     return float(bandwidth)  # type: ignore[arg-type]
 

@@ -21,9 +21,10 @@ from sklearn.utils import check_random_state
 
 from analogon._blas import one_thread
 from analogon._core import local
+from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Floats
 from analogon._machine import thread_count
-from analogon._progress import Progress, reporting
+from analogon._progress import Progress, Watcher, reporting
 from analogon.estimators._base import (
     Estimator,
     check_choice,
@@ -148,16 +149,17 @@ class Search:
             total += np.count_nonzero(errors) if self.problem.classes else errors @ errors
         return total
 
-    def choose(self, watcher: Callable[[int], object] | None) -> Candidate:
+    def choose(self, watcher: Watcher) -> Candidate:
         problem = self.problem
         if problem.columns == 0 or np.ptp(self.targets) == 0:
             return self.constant()
         best = next(next(self.family.ladders(problem)))
         if best.terms > self.most_terms:
-            raise ValueError(
-                f"size {best.size} has {best.terms:,} terms on {problem.columns:,} columns, and "
+            raise InputError(
+                "size",
+                f"{best.size} has {best.terms:,} terms on {problem.columns:,} columns, and "
                 f"the limit on {problem.rows:,} rows is {self.most_terms:,}; give a smaller size, "
-                "fewer rows or columns, or another family"
+                "fewer rows or columns, or another family",
             )
         if problem.rows < FOLDS:
             return best
@@ -190,7 +192,7 @@ class Search:
 class Sieve(Estimator[Fitted]):
     family: str
     size: int | None
-    random_state: Any
+    random_state: int | np.random.RandomState | None
     _families: tuple[str, ...]
 
     @property
@@ -255,7 +257,11 @@ class SieveRegressor(RegressorMixin, Sieve):  # type: ignore[misc]
     _families = ("spline", "polynomial", "rbf", "network")
 
     def __init__(
-        self, family: str = "spline", *, size: int | None = None, random_state: Any = 0
+        self,
+        family: str = "spline",
+        *,
+        size: int | None = None,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.family = family
         self.size = size
@@ -288,7 +294,11 @@ class SieveClassifier(ClassifierMixin, Sieve):  # type: ignore[misc]
     _families = ("rbf", "polynomial", "tree", "network")
 
     def __init__(
-        self, family: str = "rbf", *, size: int | None = None, random_state: Any = 0
+        self,
+        family: str = "rbf",
+        *,
+        size: int | None = None,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.family = family
         self.size = size
