@@ -100,7 +100,7 @@ def test_a_refused_row_changes_nothing():
     model = Regressor()
     model.learn_one({"a": 1}, 2)
     before = pickle.dumps(model)
-    with pytest.raises(ValueError, match="feature 'price', is '1,5'"):
+    with pytest.raises(ValueError, match="column 'price', is '1,5'"):
         model.learn_one({"a": 1, "price": "1,5"}, 2)
     with pytest.raises(ValueError, match="y is inf"):
         model.learn_one({"a": 1, "b": 2}, np.inf)

@@ -93,4 +93,4 @@ def test_a_wrong_option_says_what_would_work(cli, prices, options, message):
 def test_a_price_of_zero_that_is_quoted_again_is_named(cli, prices):
     prices.iloc[:5, 1] = np.zeros(5)
     prices.to_csv("prices.csv")
-    assert "2020-01-08, column 'Elm'" in cli.error("backtest prices.csv --prices")
+    assert "row 7, column 'Elm', at 2020-01-08" in cli.error("backtest prices.csv --prices")

@@ -222,7 +222,7 @@ SALES, PRICES, CURVES = sheets.sales(), sheets.prices(), sheets.curves()
         ("backtest --prices --fee 10", PRICES, "--fee is 10.0"),
         ("backtest --relatives", PRICES, "pass them as --prices"),
         ("backtest --prices", changed(PRICES, 9, "B", 5000), "--max-move"),
-        ("backtest --prices", changed(PRICES, 9, "B", -5), "2023-01-29, column 'B'"),
+        ("backtest --prices", changed(PRICES, 9, "B", -5), "row 11, column 'B', at 2023-01-29"),
         ("backtest --prices", changed(PRICES, 9, "B", -5)[["A", "B"]], "row 11, column 'B'"),
         ("backtest --prices", changed(PRICES, 0, "B", "halted"), "row 2, column 'B', is 'halted'"),
         (

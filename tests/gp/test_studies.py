@@ -225,7 +225,7 @@ def test_subjects_with_several_inputs_and_a_set_of_kernels():
         ({"margin": 0}, "margin is 0"),
         ({"outcome": "counts"}, "counts cannot be negative"),
         ({"outcome": "proportions"}, "shares from 0 to 1"),
-        ({"trials": "x"}, "trials has 0"),
+        ({"trials": "x"}, "trials, row 0, is 0"),
     ],
 )
 def test_bad_arguments(settings, message):

@@ -130,7 +130,7 @@ def test_a_quote_after_a_zero_is_refused(prices, zeros):
     model = an.Portfolio().fit(prices=prices[:11])
     before = state(model)
     for call in model.fit, model.run:
-        with pytest.raises(ValueError, match=r"2020-01-16, column 'd'.*missing price"):
+        with pytest.raises(ValueError, match=r"column 'd', at 2020-01-16.*missing price"):
             call(prices=prices)
     assert state(model) == before
 
@@ -190,8 +190,8 @@ def edited(table, value):
 @pytest.mark.parametrize(
     ("kind", "make", "message"),
     [
-        ("prices", lambda p, x: edited(p, -3), "-3 at 2020-04-08, column 'b'.*returns="),
-        ("prices", lambda p, x: edited(p, 1e4), "2020-04-08, column 'b'.*max_move"),
+        ("prices", lambda p, x: edited(p, -3), "column 'b', at 2020-04-08, is -3.*returns="),
+        ("prices", lambda p, x: edited(p, 1e4), "column 'b', at 2020-04-08.*max_move"),
         ("prices", lambda p, x: x - 1, "returns="),
         ("prices", lambda p, x: x, "look like relatives"),
         ("returns", lambda p, x: edited(x - 1, -1.5), "column 'b'.*percentages"),

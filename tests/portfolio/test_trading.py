@@ -171,7 +171,7 @@ def test_cash_earns_its_series(prices):
     for call, message in [
         (lambda: model.run(prices=prices), "with every row"),
         (lambda: model.run(prices=prices, cash_returns=rates / 2), "cash_returns changed"),
-        (lambda: model.fit(prices=prices, cash_returns=rates.shift()), "nan at 2020-01-02"),
+        (lambda: model.fit(prices=prices, cash_returns=rates.shift()), "at 2020-01-02, is nan"),
         (lambda: an.Portfolio().run(prices=prices, cash_returns=rates), "cash=True"),
     ]:
         with pytest.raises(ValueError, match=message):
