@@ -146,11 +146,12 @@ class Forecaster(Learner):
         A `time` later than the next period looks across the gap, on a copy of the model.
         """
         with self._lock:
-            core, columns = self._core, self._columns
+            core = self._core
             if core is not None and (time is None or not self._rows_until(time)):
                 try:
                     if x is None:
                         return core.predict_plain()
+                    columns = self._columns
                     if type(x) in _PLAIN_ROWS and columns is not None and not self._categories:
                         return core.predict(row_values(x, "x", columns))
                 except ValueError:

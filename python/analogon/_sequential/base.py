@@ -374,7 +374,9 @@ class SequentialModel(Generic[Core]):
         if (header["clock"] is not None) != ("time.dates" in arrays):
             raise ValueError("its kind of time does not fit its times")
         if header["clock"] is not None:
-            model._timeline = Timeline(restored_clock(header["clock"]), model._live.timeline)
+            if model._core is None:
+                raise ValueError("it has times, but no rows")
+            model._timeline = Timeline(restored_clock(header["clock"]), model._core.timeline)
         model._check_restored()
         return model
 
