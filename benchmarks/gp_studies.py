@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,8 @@ def halves(x: Array, y: Array, subjects: Array, given: bool, random: Random) -> 
 
 def persistent(order: str, size: int, random: Random) -> str:
     x = random.uniform(-2, 2, (2, size))
+    if order == "on one even grid":
+        x[:] = np.linspace(-2, 2, size)
     x = (np.sort(x) if order == "sorted" else x).ravel()
     errors = lfilter([0.16], [1, -0.6], random.normal(size=(2, size + 20)))[:, 20:].ravel()
     return split(x, np.sin(2 * x) + errors, np.arange(2 * size) < size).decision
@@ -70,7 +73,8 @@ def null_splits(data: Path) -> Iterator[Row]:
         for given in True, False:
             job = f"{name}, {'with' if given else 'without'} `subjects=`"
             yield Row(job, shares(partial(halves, *study(name), given))["different"], unit="%")
-    for order, size in ("in random order", 50), ("sorted", 150), ("sorted", 50), ("sorted", 25):
+    ordered = product(("sorted", "on one even grid"), (150, 50, 25, 15))
+    for order, size in ("in random order", 50), *ordered:
         job = f"AR(1) errors of 0.6, {size} rows a group, x {order}"
         yield Row(job, shares(partial(persistent, order, size))["different"], unit="%")
 

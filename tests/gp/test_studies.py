@@ -93,15 +93,36 @@ def test_rows_sorted_by_visit_are_recognised_as_repeats():
     assert "as 10 and 10 subjects. Give subjects=" in found.summary()
 
 
-@pytest.mark.parametrize("arrange", [np.sort, np.asarray])
-def test_errors_that_persist_are_seldom_a_difference(arrange):
+def on_grid(x):
+    return np.broadcast_to(np.linspace(-2, 2, x.shape[1]), x.shape)
+
+
+@pytest.mark.parametrize(
+    ("arrange", "size"), [(np.sort, 50), (np.asarray, 50), (np.sort, 25), (on_grid, 25)]
+)
+def test_errors_that_persist_are_seldom_a_difference(arrange, size):
     def run(seed):
         random = np.random.default_rng(seed)
-        x1, x2 = arrange(random.uniform(-2, 2, (2, 50)))
-        e1, e2 = lfilter([0.16], [1, -0.6], random.normal(size=(2, 70)))[:, 20:]
+        x1, x2 = arrange(random.uniform(-2, 2, (2, size)))
+        e1, e2 = lfilter([0.16], [1, -0.6], random.normal(size=(2, size + 20)))[:, 20:]
         return an.compare_curves(x1, np.sin(2 * x1) + e1, x2, np.sin(2 * x2) + e2)
 
     assert share_different(map(run, range(100))) <= 0.1
+
+
+def test_a_smooth_gap_on_few_ordered_rows_is_undecided_until_they_are_called_independent():
+    x, own = np.linspace(-2, 2, 25), np.arange(50).reshape(2, 25)
+
+    def runs(gap, **settings):
+        noises = np.sin(2 * x) + 0.2 * np.random.default_rng(0).normal(size=(20, 2, 25))
+        return [an.compare_curves(x, y1 + gap, x, y2, **settings) for y1, y2 in noises]
+
+    bump = np.exp(-4 * x**2)
+    doubted = [run for run in runs(bump) if run.decision == UNDECIDED]
+    assert len(doubted) >= 16
+    assert all("a subject of its own" in run.remedy for run in doubted)
+    assert share_different(runs(bump, subjects=tuple(own))) >= 0.9
+    assert share_different(runs(0.3)) >= 0.9
 
 
 @pytest.mark.parametrize(

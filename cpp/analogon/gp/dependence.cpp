@@ -73,6 +73,13 @@ double lag_correlation(Values residuals, Values groups) {
 
 }  // namespace
 
+bool is_ordered(Table x, Values groups) {
+  for (Index input = 0; input < x.columns; ++input) {
+    if (!runs_along(x, input, groups).empty()) return true;
+  }
+  return false;
+}
+
 Dependence learn_dependence(Fit& fit, Values groups, Job& job) {
   const Table x = fit.sample().x();
   if (x.rows < 12 || fit.is_exact()) return Dependence::none;
@@ -80,11 +87,9 @@ Dependence learn_dependence(Fit& fit, Values groups, Job& job) {
 
   std::vector<double> subjects;
   double least_p = 0.05;
-  bool ordered = false;  // whether neighbouring rows are mostly neighbours on the curve
   for (Index input = 0; input <= x.columns; ++input) {
     std::vector<double> candidate =
         input < x.columns ? runs_along(x, input, groups) : occurrences(x, groups);
-    ordered = ordered || (input < x.columns && !candidate.empty());
     const double p = subjects_p_value(candidate, residuals);
     if (!(p < least_p)) continue;
     least_p = p;
@@ -92,9 +97,9 @@ Dependence learn_dependence(Fit& fit, Values groups, Job& job) {
   }
   // The curve takes up what its neighbours share, which lowers their residuals' correlation.
   const double correlation = lag_correlation(residuals, groups);
-  const bool may_persist =
-      fit.moves_noise() && x.rows >= 24 &&
-      correlation + (ordered ? fit.leverage() : 0) > std::max(0.05, 1 / std::sqrt(x.rows));
+  const bool may_persist = fit.moves_noise() && x.rows >= kLeastRowsToPersist &&
+                           correlation + (is_ordered(x, groups) ? fit.leverage() : 0) >
+                               std::max(0.05, 1 / std::sqrt(x.rows));
   if (subjects.empty() && !may_persist) return Dependence::none;
 
   Dependence found = Dependence::none;

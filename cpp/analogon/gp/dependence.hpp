@@ -8,7 +8,12 @@
 
 namespace analogon::gp {
 
+constexpr Index kLeastRowsToPersist = 24;  // of both groups; fewer are taken as independent
+
 enum class Dependence : std::uint8_t { none, subjects, repeats, persistence };
+
+// Whether neighbouring rows of a group are mostly neighbours on the curve.
+bool is_ordered(Table x, Values groups);
 
 // `fit` is of both groups' rows, as if independent. It takes on the dependence that is found.
 Dependence learn_dependence(Fit& fit, Values groups, Job& job);

@@ -225,6 +225,21 @@ double Fit::learn_correlation(std::vector<double> subjects, Correlation kind, Jo
   return value;
 }
 
+// Errors of persistence r and variance 1, when taken to have persistence s, leave innovations of
+// variance 1 - 2 r s + s^2.
+Fit Fit::with_persistence(Values groups, double persistence) const {
+  Fit other = *this;
+  other.choose_points();
+  other.tuned_.resize(1);
+  ErrorModel errors = sample_.errors();
+  const double own = std::exchange(errors.persistence, persistence);
+  other.tuned_[0].values.noises[0] *=
+      (1 - 2 * own * persistence + square(persistence)) / (1 - square(persistence));
+  other.sample_.set_subjects({groups.begin(), groups.end()});
+  other.sample_.set_errors(std::move(errors), sample_.scales());
+  return other;
+}
+
 Learnt learn(const Sample& sample, const FitOptions& options, Job& job) {
   const bool grouped = !sample.subjects().empty();
   if (!options.tuning.optimize && !grouped && options.inducing == 0) {

@@ -36,6 +36,8 @@ class Fit {
   void learn_noise(Values groups, Job& job);
   // Returns the restricted log likelihood under the first kernel.
   double learn_correlation(std::vector<double> subjects, Correlation kind, Job& job);
+  // The fit under the first kernel, had the errors of each of the `groups` this persistence.
+  Fit with_persistence(Values groups, double persistence) const;
   // Takes other rows or scales, and climbs from the numbers that it has.
   void retune(Sample sample, Job& job);
 

@@ -13,6 +13,7 @@ Gap::Gap(Model& pooled, Index kernel, Job& job) : model(pooled), choice(kernel) 
   const auto projected = [&](Index i, Index j) {
     return gram(i, j) - gram(i, ones) * (gram(j, ones) / gram(ones, ones));
   };
+  misfit = projected(0, 0);
   information = Matrix(count, count);
   score = Matrix(1, count);
   for (Index j = 0; j < count; ++j) {

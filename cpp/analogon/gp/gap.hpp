@@ -26,7 +26,8 @@ struct Gap {
   Model& model;
   Index choice;
   Matrix information;
-  Matrix score;  // a row
+  Matrix score;   // a row
+  double misfit;  // y' P y
 };
 
 // The posterior of the coefficients. Those of degree 0 and 1 have a nearly flat prior. The others

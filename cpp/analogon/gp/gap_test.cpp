@@ -208,7 +208,74 @@ class UnitScores {
   bool crossed_ = false;
 };
 
+Index most_shapes(const Sample& sample) { return std::max<Index>(sample.size() / 4, 2); }
+
+Index lines_among(const Whitening& white, Index lines) {
+  return std::ranges::count_if(white.kept, [&](Index column) { return column < lines; });
+}
+
+double statistic_of(double p, Index dof) { return p < 1 ? chi_squared_critical(p, dof) : 0; }
+
 }  // namespace
+
+void include_p_value(Test& test, double p) {
+  test.p_value.include(p);
+  test.statistic = {statistic_of(test.p_value.upper, test.dof),
+                    statistic_of(test.p_value.lower, test.dof)};
+}
+
+// With k shapes free and the common factor of all variances integrated out, a model's evidence is
+// |K|^-1/2 |A|^-1/2 rest^-(n - 1 - k)/2, where A is the information of the level and those shapes,
+// and `rest` is the misfit that they leave.
+Range p_values_in_doubt(std::span<const Gap> gaps, Values priors, const GapTestOptions& options,
+                        Job& job) {
+  const Sample& sample = gaps[0].model.sample();
+  std::vector<Whitening> whites;
+  whites.reserve(gaps.size());
+  Index shapes = most_shapes(sample);
+  for (const Gap& gap : gaps) shapes = whites.emplace_back(gap.information, shapes).matrix.columns;
+  if (shapes == 0) return {1, 1};
+  const std::vector<Resolution> all =
+      resolutions(shapes, lines_among(whites.back(), options.lines), options.on_link, false);
+  const Matrix logs(std::ssize(gaps), std::ssize(all)), tails(logs.rows, logs.columns);
+  for (Index m = 0; m < logs.rows; ++m) {
+    const Gap& gap = gaps[m];
+    const Matrix z = algebra().product(Form::ab, gap.score, whites[m].matrix);
+    const double base =
+        std::log(priors[m]) + gap.model.likelihood(gap.choice, job) + gap.misfit / 2;
+    for (Index r = 0; r < logs.columns; ++r) {
+      const auto [first, count, weight] = all[r];
+      double rest = gap.misfit, tested = 0;
+      logs(m, r) = base;
+      for (Index j = 0; j < first + count; ++j) {
+        rest -= square(z(0, j));
+        if (j >= first) tested += square(z(0, j));
+        logs(m, r) += std::log(whites[m].matrix(whites[m].kept[j], j));
+      }
+      rest = std::max(rest, 1e-12 * gap.misfit);
+      const auto freedom = static_cast<double>(sample.size() - 1 - first - count);
+      logs(m, r) -= freedom / 2 * std::log(rest);
+      tails(m, r) = f_tail(tested / count / (rest / freedom), count, freedom);
+    }
+  }
+  std::vector<double> averaged(all.size()), likeliest(all.size());
+  for (Index r = 0; r < logs.columns; ++r) {
+    const Index best =
+        std::max_element(logs.column(r), logs.column(r) + logs.rows) - logs.column(r);
+    likeliest[r] = tails(best, r);
+    double total = 0;
+    for (Index m = 0; m < logs.rows; ++m) {
+      const double weight = std::exp(logs(m, r) - logs(best, r));
+      total += weight;
+      averaged[r] += weight * tails(m, r);
+    }
+    averaged[r] /= total;
+  }
+  Range p;
+  p.include(cauchy_combination(all, averaged, false));
+  p.include(cauchy_combination(all, likeliest, false));
+  return p;
+}
 
 double design_effect(const Gap& gap, Values groups, Index lines, Job& job) {
   const Whitening white(gap.information, lines);
@@ -222,7 +289,7 @@ double design_effect(const Gap& gap, Values groups, Index lines, Job& job) {
 Test test_gap(const Gap& gap, const GapTestOptions& options, Job& job) {
   const Sample& sample = gap.model.sample();
   const bool by_subject = sample.errors().deviations.columns() > 0;
-  Index most = std::max<Index>(sample.size() / 4, 2);
+  Index most = most_shapes(sample);
   if (by_subject) {
     std::vector<double> labels(sample.subjects().begin(), sample.subjects().end());
     std::ranges::sort(labels);
@@ -235,9 +302,7 @@ Test test_gap(const Gap& gap, const GapTestOptions& options, Job& job) {
   test.precise_p_value = 1;
   if (!white.kept.empty()) {
     const std::vector<Resolution> all = resolutions(
-        white.matrix.columns,
-        std::ranges::count_if(white.kept, [&](Index column) { return column < options.lines; }),
-        options.on_link, by_subject);
+        white.matrix.columns, lines_among(white, options.lines), options.on_link, by_subject);
     const Matrix z = algebra().product(Form::ab, gap.score, white.matrix);
     std::optional<UnitScores> units;
     if (by_subject) units.emplace(gap, white.matrix, options.groups, job);
@@ -278,9 +343,8 @@ Test test_gap(const Gap& gap, const GapTestOptions& options, Job& job) {
       test.p_value.include(confirmed);
     }
   }
-  const auto statistic = [&](double p) { return p < 1 ? chi_squared_critical(p, test.dof) : 0; };
-  test.statistic = {statistic(test.p_value.upper), statistic(test.p_value.lower)};
-  test.precise_statistic = statistic(test.precise_p_value);
+  include_p_value(test, test.precise_p_value);
+  test.precise_statistic = statistic_of(test.precise_p_value, test.dof);
   return test;
 }
 

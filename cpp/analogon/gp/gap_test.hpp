@@ -27,6 +27,15 @@ struct GapTestOptions {
 // It leaves the fields on the grid unset.
 Test test_gap(const Gap& gap, const GapTestOptions& options, Job& job);
 
+// Two p-values where the model of the errors is in doubt. There is a gap and a prior weight for
+// each model. Each resolution has its own posterior of the models, with the shapes so far left
+// free. One p-value averages the F tests over it, and the other takes the likeliest model's.
+Range p_values_in_doubt(std::span<const Gap> gaps, Values priors, const GapTestOptions& options,
+                        Job& job);
+
+// Widens the test's p-value and statistic to hold another p-value.
+void include_p_value(Test& test, double p);
+
 // By how much the subjects' scores for the level or a slope vary more than the model says; at least
 // 1. In a crossover they do if subjects differ in their response, which the model leaves out.
 double design_effect(const Gap& gap, Values groups, Index lines, Job& job);

@@ -138,6 +138,7 @@ class PooledPair {
       finding_.comparison.tests.push_back(test);
     }
     describe(model, all);
+    doubt_persistence(columns);
     return std::move(finding_);
   }
 
@@ -336,12 +337,47 @@ class PooledPair {
                            options_.raw_units ? 1 : spread_);
   }
 
-  Test test_of(const Gap& gap) const {
+  GapTestOptions test_options(const Gap& gap) const {
     const bool confirm = fit_->moves_noise() || finding_.interpolates;
-    return test_gap(gap,
-                    {rows_.groups, basis_->lines(), finding_.outcome != Outcome::continuous,
-                     freedom(), confirm, imprecision(gap), options_.alpha},
-                    job_);
+    return {rows_.groups,  basis_->lines(), finding_.outcome != Outcome::continuous,
+            freedom(),     confirm,         imprecision(gap),
+            options_.alpha};
+  }
+
+  Test test_of(const Gap& gap) const { return test_gap(gap, test_options(gap), job_); }
+
+  // Along ordered rows a smooth gap and persistent errors look alike, and few rows leave the
+  // persistence in doubt. So the verdict must also hold under its posterior.
+  void doubt_persistence(const std::vector<double>& columns) {
+    Comparison& comparison = finding_.comparison;
+    if (given_subjects_ || finding_.dependence == Dependence::repeats || !fit_->moves_noise() ||
+        fit_->is_exact() || rows_.size() < kLeastRowsToPersist || rows_.size() > kManyRows ||
+        !is_ordered(rows_.table(), rows_.groups)) {
+      return;
+    }
+    const Range before = comparison.p_value();
+    // Allowing for persistence could only weaken a case that already fails.
+    if (finding_.dependence == Dependence::none && before.lower >= options_.alpha) return;
+    // Independence has 7 / 12 of the prior. More would let persistence pass for a gap, and less
+    // would cost independent rows their power.
+    constexpr std::array kPersistences{0.0, 0.2, 0.4, 0.6, 0.75, 0.9};
+    constexpr std::array kPriors{7.0, 1.0, 1.0, 1.0, 1.0, 1.0};
+    std::vector<Model> models;
+    std::vector<Gap> gaps;
+    models.reserve(kPersistences.size());  // the gaps refer to them
+    gaps.reserve(kPersistences.size());
+    for (const double persistence : kPersistences) {
+      models.push_back(model_of(fit_->with_persistence(rows_.groups, persistence), columns));
+      gaps.emplace_back(models.back(), 0, job_);
+    }
+    const Range p = p_values_in_doubt(gaps, kPriors, test_options(gaps[0]), job_);
+    for (Test& test : comparison.tests) {
+      include_p_value(test, p.lower);
+      include_p_value(test, p.upper);
+    }
+    comparison.drifts = comparison.drifts ||
+                        (before.upper < options_.alpha && p.upper >= options_.alpha) ||
+                        (before.lower >= options_.alpha && p.lower < options_.alpha);
   }
 
   // How much the kernel lets a curve change between a point and the nearest in a group's extent.

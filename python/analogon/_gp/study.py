@@ -123,9 +123,11 @@ def _doubt(
             "estimate holds",
         ),
         (
-            "errors persist along the rows for so long that they cannot be told from a gap",
+            "these rows cannot tell a gap from errors that persist along them",
             Message(
-                "Several independent runs of each group, given as ", _SUBJECTS, ", would settle it"
+                "Several independent runs of each group, given as ",
+                _SUBJECTS,
+                ", would settle it. If the rows are independent, give each a subject of its own",
             ),
         ),
     )[found["doubt"]]
