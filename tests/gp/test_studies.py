@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from scipy.linalg import toeplitz
 from scipy.signal import lfilter
 from scipy.special import expit
 
@@ -108,6 +109,33 @@ def test_errors_that_persist_are_seldom_a_difference(arrange, size):
         return an.compare_curves(x1, np.sin(2 * x1) + e1, x2, np.sin(2 * x2) + e2)
 
     assert share_different(map(run, range(100))) <= 0.1
+
+
+def test_ordered_rows_get_the_average_of_dense_tests_over_the_persistence():
+    x, group = np.tile(np.linspace(0, 1, 16), 2), np.repeat([0.5, -0.5], 16)
+    y = np.sin(5 * x) + 0.4 * group + 0.2 * np.random.default_rng(0).normal(size=32)
+    found = an.compare_curves(x[:16], y[:16], x[16:], y[16:])
+    assert found.dependence is None
+    shapes = np.column_stack([x**0, 2 * x - 1, np.cos(np.pi * np.outer(x, range(2, 8)))])
+    columns = np.column_stack([np.ones(32), group[:, None] * shapes])
+
+    def fit(r, shapes):
+        errors = np.kron(np.eye(2), toeplitz(r ** np.arange(16))) * (1 + r**2) / (1 - r**2)
+        root = np.linalg.cholesky(found.kernel(x) + found.noise[0] * errors)
+        design = np.linalg.solve(root, columns[:, : 1 + shapes])
+        rest = np.linalg.lstsq(design, np.linalg.solve(root, y))[1][0]
+        volume = np.diag(root).prod() * np.linalg.det(design.T @ design) ** 0.5
+        return rest, rest ** -((31 - shapes) / 2) / volume
+
+    p = []
+    for a, b in (0, 1), (1, 2), (0, 2), (0, 4), (0, 8):
+        (before, _), (rests, evidence) = (
+            np.transpose([fit(r, k) for r in (0, 0.2, 0.4, 0.6, 0.75, 0.9)]) for k in (a, b)
+        )
+        tails = stats.f.sf((before / rests - 1) * (31 - b) / (b - a), b - a, 31 - b)
+        p.append(np.average(tails, weights=evidence * [7, 1, 1, 1, 1, 1]))
+    expected = 1 - (1 - cauchy(p, [0.45, 0.1, 0.25, 0.1, 0.06])) ** 1.25
+    assert found.p_value.upper == pytest.approx(expected, rel=1e-3)
 
 
 def test_a_smooth_gap_on_few_ordered_rows_is_undecided_until_they_are_called_independent():
