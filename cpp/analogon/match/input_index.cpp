@@ -1,6 +1,7 @@
 #include "analogon/match/input_index.hpp"
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "analogon/match/quantizer.hpp"
@@ -9,11 +10,11 @@
 namespace analogon {
 
 InputIndex::InputIndex(Index inputs)
-    : live_{WindowTree(std::min(inputs, WindowTree::kMostDimensions)), std::vector<double>(inputs)},
-      next_(live_) {}
+    : generations_({WindowTree(std::min(inputs, WindowTree::kMostDimensions)),
+                    std::vector<double>(inputs)}) {}
 
-void InputIndex::Generation::begin(const InputRows& rows, Index at) {
-  swap = at;
+void InputIndex::Generation::begin(const InputRows& rows) {
+  const Index swap = key;
   origin = end = rows.schedule.origin(swap);
   tree.clear();
   std::vector<Index> order(relevance.size());
@@ -50,36 +51,31 @@ void InputIndex::Generation::extend(const InputRows& rows, Index until) {
 
 void InputIndex::follow(const InputRows& rows, Values relevance) {
   if (rows.end == 0) return;
-  const Schedule& schedule = rows.schedule;
-  const auto begin = [&](Generation& generation, Index swap) {
+  const auto begin = [&](Generation& generation) {
     std::ranges::copy(relevance, generation.relevance.begin());
-    generation.begin(rows, swap);
+    generation.begin(rows);
   };
-  const Index swap = schedule.last_swap(rows.end);
-  if (next_.swap == swap) std::swap(live_, next_);
-  if (live_.swap != swap) begin(live_, swap);
-  live_.extend(rows, rows.end);
-
-  const Index coming = schedule.next_swap(rows.end);
-  if (rows.end < schedule.start(coming)) return;
-  if (next_.swap != coming) begin(next_, coming);
-  next_.extend(rows, schedule.built(rows.end));
+  generations_.follow(rows.schedule, rows.end, std::identity{}, begin,
+                      [&](Generation& generation, Index end) { generation.extend(rows, end); });
 }
 
 Values InputIndex::search(Values inputs) {
   constexpr Index kLeaves = 8;  // of 32 to 64 rows each
-  live_.tree.search(live_.point([&](Index j) { return inputs[j]; }), kLeaves);
-  return live_.tree.distances();
+  Generation& live = generations_.live;
+  live.tree.search(live.point([&](Index j) { return inputs[j]; }), kLeaves);
+  return live.tree.distances();
 }
 
 void InputIndex::serialize(const Archive& archive, const InputRows& rows) {
   const Schedule& schedule = rows.schedule;
+  auto& [live, next] = generations_;
   const bool building = rows.end >= schedule.start(schedule.next_swap(rows.end));
-  std::vector<double> coming = building ? next_.relevance : live_.relevance;
-  finite_numbers(archive, "live", live_.relevance, 0, 1);
+  std::vector<double> coming = building ? next.relevance : live.relevance;
+  finite_numbers(archive, "live", live.relevance, 0, 1);
   finite_numbers(archive, "next", coming, 0, 1);
   if (!archive.loading() || rows.end == 0) return;
-  live_.begin(rows, schedule.last_swap(rows.end));
+  live.key = schedule.last_swap(rows.end);
+  live.begin(rows);
   follow(rows, coming);
 }
 

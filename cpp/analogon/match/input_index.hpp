@@ -4,8 +4,8 @@
 // when work on it starts. Only those are saved: the tree is built again on loading.
 #pragma once
 
+#include "analogon/match/generations.hpp"
 #include "analogon/match/history.hpp"
-#include "analogon/match/schedule.hpp"
 #include "analogon/match/window_tree.hpp"
 
 namespace analogon {
@@ -29,7 +29,9 @@ class InputIndex {
 
   // The squared distances of some rows near these inputs, with NaN between them.
   Values search(Values inputs);
-  Index row(Index position) const { return live_.origin + live_.tree.item(position); }
+  Index row(Index position) const {
+    return generations_.live.origin + generations_.live.tree.item(position);
+  }
 
   void serialize(const Archive& archive, const InputRows& rows);
 
@@ -44,18 +46,17 @@ class InputIndex {
     WindowTree tree;
     std::vector<double> relevance;  // by input
     std::vector<Axis> axes = {};
-    Index swap = -1;
+    Index key = -1;  // the swap at which it goes live
     Index origin = 0;
     Index end = 0;
 
-    void begin(const InputRows& rows, Index at);
+    void begin(const InputRows& rows);
     void extend(const InputRows& rows, Index until);
     template <class ValueOf>
     WindowTree::Point point(const ValueOf& value_of) const;
   };
 
-  Generation live_;
-  Generation next_;
+  Generations<Generation> generations_;
 };
 
 }  // namespace analogon

@@ -1,15 +1,15 @@
 // The partition matcher: for every window k and level l, the running statistics of the past rows
 // whose quantized context equals the present one. A step costs one walk per level.
 //
-// New cell edges, or dropping old rows, need a new index. The next generation is built beside the
-// live one, a few rows per step, and takes over at the schedule's swap. The whole index is a
-// function of the history, so it is never saved: follow() rebuilds it after a load.
+// The index comes in generations, each with its own cell edges. It is a function of the history, so
+// it is never saved: follow() rebuilds it after a load.
 #pragma once
 
 #include <bit>
 #include <utility>
 #include <vector>
 
+#include "analogon/match/generations.hpp"
 #include "analogon/match/symbols.hpp"
 
 namespace analogon {
@@ -57,12 +57,12 @@ class SuffixIndex {
                  labels_ == std::vector(first_lags.size(), true)),
         query_(context_.taps().size()),
         path_(grid.windows + 1) {
-    live_.levels.assign(grid.levels, {{}, empty});
-    next_.levels.assign(grid.levels, {{}, empty});
+    generations_.live.levels.assign(grid.levels, {{}, empty});
+    generations_.next = generations_.live;
   }
 
   const PartitionGrid& grid() const { return grid_; }
-  const Symbols& symbols() const { return live_.symbols; }
+  const Symbols& symbols() const { return live().symbols; }
 
   // Catches up with the history. Call after each row, before old rows are forgotten, and after a
   // load.
@@ -70,20 +70,10 @@ class SuffixIndex {
 
   // The same, as if the history ended after `rows` rows.
   void follow(const History& history, Index rows) {
-    const Index swap = schedule_.last_swap(lasting_ ? std::min<Index>(rows, 1) : rows);
-    if (live_.swap != swap) {
-      if (next_.swap == swap) {
-        std::swap(live_, next_);
-      } else {
-        begin(live_, history, swap);
-      }
-    }
-    extend(live_, history, rows);
-
-    const Index coming = schedule_.next_swap(rows);
-    if (lasting_ || rows < schedule_.start(coming)) return;
-    if (next_.swap != coming) begin(next_, history, coming);
-    extend(next_, history, schedule_.built(rows));
+    generations_.follow(
+        schedule_, rows, [&](Index swap) { return lasting_ ? std::min<Index>(swap, 1) : swap; },
+        [&](Generation& generation) { begin(generation, history); },
+        [&](Generation& generation, Index end) { extend(generation, history, end); });
   }
 
   // Calls visit(level, statistics, path) for each open level, where path[k] is the node of window k
@@ -91,9 +81,9 @@ class SuffixIndex {
   // Not for two threads at once.
   template <class Visit>
   void match(const History& history, const Present& present, const Visit& visit) const {
-    if (live_.swap <= 0) return;
-    const Symbols& symbols = live_.symbols;
-    const Index windows = grid_.windows_at(live_.swap);
+    if (live().key <= 0) return;
+    const Symbols& symbols = live().symbols;
+    const Index windows = grid_.windows_at(live().key);
     for (Index i = 0; i < context_.width(windows); ++i) {
       const Tap tap = context_.taps()[i];
       const Index row = present.row - tap.lag;
@@ -101,11 +91,11 @@ class SuffixIndex {
                                       : symbols.encode(tap.column, present.at(history, tap));
     }
     const std::span<Node> path(path_.data(), windows + 1);
-    for (Index level = 1; level <= grid_.levels_at(live_.swap); ++level) {
+    for (Index level = 1; level <= grid_.levels_at(live().key); ++level) {
       const auto query = [&](Index window) {
         return symbols.symbol(context_, window, level, [&](Index i) { return query_[i]; });
       };
-      const Level& at = live_.levels[level - 1];
+      const Level& at = live().levels[level - 1];
       at.trie.find(query, symbol_of(symbols, level), path);
       visit(level, at.statistics, std::span<const Node>(path));
     }
@@ -114,11 +104,11 @@ class SuffixIndex {
   // The rows behind one node of the last match(), by comparing each in turn: for explanations.
   std::vector<Index> matched_rows(const History& history, Index window, Index level) const {
     std::vector<Index> rows;
-    if (window > grid_.windows_at(live_.swap) || level > grid_.levels_at(live_.swap)) return rows;
-    const Symbols& symbols = live_.symbols;
+    if (window > grid_.windows_at(live().key) || level > grid_.levels_at(live().key)) return rows;
+    const Symbols& symbols = live().symbols;
     const auto past = symbol_of(symbols, level);
     for (Index row = symbols.origin(); row < symbols.end(); ++row) {
-      bool same = live_.levels[0].statistics.accepts(history, row);
+      bool same = live().levels[0].statistics.accepts(history, row);
       for (Index k = 0; same && k <= window; ++k) {
         const Symbol now = symbols.symbol(context_, k, level, [&](Index i) { return query_[i]; });
         same = now != kNoSymbol && now == past(row - symbols.origin(), k);
@@ -134,10 +124,12 @@ class SuffixIndex {
     Statistics statistics;
   };
   struct Generation {
-    Index swap = -1;
+    Index key = -1;  // the swap at which it goes live
     Symbols symbols;
     std::vector<Level> levels;
   };
+
+  const Generation& live() const { return generations_.live; }
 
   // An item is a row counted from the generation's origin.
   auto symbol_of(const Symbols& symbols, Index level) const {
@@ -149,8 +141,8 @@ class SuffixIndex {
     };
   }
 
-  void begin(Generation& generation, const History& history, Index swap) const {
-    generation.swap = swap;
+  void begin(Generation& generation, const History& history) const {
+    const Index swap = generation.key;
     generation.symbols.reset(history, labels_, schedule_.origin(swap), schedule_.start(swap));
     for (Level& level : generation.levels) {
       level.trie.clear();
@@ -161,11 +153,11 @@ class SuffixIndex {
   void extend(Generation& generation, const History& history, Index end) const {
     Symbols& symbols = generation.symbols;
     const Index origin = symbols.origin();
-    const Index depths = grid_.windows_at(generation.swap) + 1;
+    const Index depths = grid_.windows_at(generation.key) + 1;
     for (Index row = symbols.end(); row < end; ++row) {
       symbols.append(history);
       if (!generation.levels[0].statistics.accepts(history, row)) continue;
-      for (Index level = 1; level <= grid_.levels_at(generation.swap); ++level) {
+      for (Index level = 1; level <= grid_.levels_at(generation.key); ++level) {
         Level& at = generation.levels[level - 1];
         at.trie.insert(row - origin, depths, symbol_of(symbols, level), [&](Node node, Index item) {
           at.statistics.add(node, history, origin + item);
@@ -179,8 +171,7 @@ class SuffixIndex {
   std::vector<bool> labels_;
   Schedule schedule_;
   bool lasting_;  // labels have no edges, so a fixed grid that keeps every row needs one generation
-  Generation live_;
-  Generation next_;
+  Generations<Generation> generations_;
   mutable std::vector<Symbols::Code> query_;
   mutable std::vector<Node> path_;
 };

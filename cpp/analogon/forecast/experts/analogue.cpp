@@ -17,8 +17,7 @@ Analogue::Analogue(const GridSettings& grid, Index window)
       relative_(grid.relative),
       leaves_(grid.candidates == 0 ? INT32_MAX : (grid.candidates - 1) / simd::kBlockPoints + 1),
       stretches_(stretches_of(window, relative_)),
-      live_{WindowTree(std::ssize(stretches_) + (relative_ ? 1 : 0))},
-      next_(live_),
+      generations_({WindowTree(std::ssize(stretches_) + (relative_ ? 1 : 0))}),
       fit_(grid.levels, kRidge, 0) {}
 
 std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relative) {
@@ -63,24 +62,21 @@ WindowTree::Point Analogue::embed(const Past& past, Index row) const {
   return point;
 }
 
-void Analogue::extend(Generation& generation, const Past& past, Index origin, Index end) const {
-  if (generation.origin != origin) {
-    generation.tree.clear();
-    generation.origin = origin;
-    generation.end = std::max({origin, past.start + kLeastLags, past.history.first()});
-  }
+void Analogue::extend(Generation& generation, const Past& past, Index end) const {
   for (; generation.end < end; ++generation.end) {
     if (!past.observed(generation.end)) continue;
-    generation.tree.insert(embed(past, generation.end), generation.end - origin);
+    generation.tree.insert(embed(past, generation.end), generation.end - generation.key);
   }
 }
 
 void Analogue::follow(const Past& past) {
-  const Index oldest = past.schedule.oldest(past.now());
-  if (live_.origin != oldest && next_.origin == oldest) std::swap(live_, next_);
-  extend(live_, past, oldest, past.now());
-  const Index coming = past.schedule.origin(past.schedule.next_swap(past.now()));
-  if (coming != oldest) extend(next_, past, coming, past.schedule.built(past.now()));
+  const auto begin = [&](Generation& generation) {
+    generation.tree.clear();
+    generation.end = std::max({generation.key, past.start + kLeastLags, past.history.first()});
+  };
+  generations_.follow(
+      past.schedule, past.now(), [&](Index swap) { return past.schedule.origin(swap); }, begin,
+      [&](Generation& generation, Index end) { extend(generation, past, end); });
 }
 
 // The trees are a function of the history. The live one's shape is saved all the same, since
@@ -115,9 +111,10 @@ void Analogue::match(const Past& past) {
     }
     return regressors;
   };
-  live_.tree.search(embed(past, past.now()), leaves_);
-  fit_.select(live_.tree.distances(), [&](Index position) {
-    const Index row = live_.origin + live_.tree.item(position);
+  Generation& live = generations_.live;
+  live.tree.search(embed(past, past.now()), leaves_);
+  fit_.select(live.tree.distances(), [&](Index position) {
+    const Index row = live.key + live.tree.item(position);
     __builtin_prefetch(past.history.from(Past::kFilled, row));
     __builtin_prefetch(
         past.history.from(Past::kFilled, std::max(row, whole) - LocalFit::kRegressors));

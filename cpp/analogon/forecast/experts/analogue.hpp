@@ -7,6 +7,7 @@
 #pragma once
 
 #include "analogon/forecast/experts/local_fit.hpp"
+#include "analogon/match/generations.hpp"
 #include "analogon/match/window_tree.hpp"
 
 namespace analogon {
@@ -33,13 +34,13 @@ class Analogue final : public Experts {
   };
   struct Generation {
     WindowTree tree;
-    Index origin = -1;
+    Index key = -1;  // its oldest row, from which items are counted
     Index end = 0;
   };
 
   static std::vector<Stretch> stretches_of(Index window, bool relative);
   WindowTree::Point embed(const Past& past, Index row) const;
-  void extend(Generation& generation, const Past& past, Index origin, Index end) const;
+  void extend(Generation& generation, const Past& past, Index end) const;
   void follow(const Past& past);
   void match(const Past& past);
 
@@ -47,8 +48,7 @@ class Analogue final : public Experts {
   bool relative_;
   Index leaves_;
   std::vector<Stretch> stretches_;
-  Generation live_;
-  Generation next_;  // without the oldest rows; built only under max_history
+  Generations<Generation> generations_;  // renewed only when old rows are dropped
   LocalFit fit_;
   std::vector<double> bases_;
 };
