@@ -41,9 +41,11 @@ void Ensemble::enlist(const Stream& stream, Grid grid) {
       if (stream.inputs() > 0) add(NeighborExperts(stream));
       return;
     case Family::kernel:
+      return add(ScannedExperts(stream, Matcher::kernel, grid, voting_));
     case Family::nearest:
+      return add(ScannedExperts(stream, Matcher::nearest, grid, voting_));
     case Family::correlation:
-      return add(ScannedExperts(stream, grid, voting_));
+      return add(ScannedExperts(stream, Matcher::correlation, grid, voting_));
   }
 }
 

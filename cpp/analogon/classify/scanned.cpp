@@ -1,34 +1,20 @@
 #include "analogon/classify/scanned.hpp"
 
-#include <sstream>
-
 namespace analogon::classify {
 
-ScannedExperts::ScannedExperts(const Stream& stream, Grid grid, bool voting)
-    : grid_(std::move(grid)),
+ScannedExperts::ScannedExperts(const Stream& stream, Matcher matcher, Grid grid, bool voting)
+    : matcher_(matcher),
+      grid_(std::move(grid)),
       smoothing_(voting ? 0 : 1),
-      scan_(grid_.family == Family::correlation ? Metric::negative_correlation
-                                                : Metric::squared_distance,
-            stream.first_lags(false, true), grid_.windows, Stream::kLabel),
-      limits_(grid_.levels.size()),
-      counts_(grid_.levels.size()) {
-  // Sets must grow with the level, and a lower threshold admits more.
-  if (grid_.family == Family::correlation) std::ranges::reverse(grid_.levels);
+      scan_(metric_of(matcher), stream.first_lags(false, true), grid_.windows, Stream::kLabel) {
+  smallest_set_first(matcher, grid_.levels);
 }
 
 std::vector<Expert> ScannedExperts::experts() const {
-  const auto [team, measure] = grid_.family == Family::kernel ? std::pair("kernel", "radius")
-                               : grid_.family == Family::nearest
-                                   ? std::pair("nearest", "neighbors")
-                                   : std::pair("correlation", "at least");
   std::vector<Expert> all;
   for (const Index window : grid_.windows) {
-    for (const double level : grid_.levels) {
-      std::ostringstream name;
-      name.precision(level < 100 ? 3 : 10);
-      name << team << ", window " << window << ", " << measure << ' ' << level;
-      all.push_back({team, name.str()});
-    }
+    for (const double level : grid_.levels)
+      all.push_back({matcher_name(matcher_), expert_name(matcher_, window, level)});
   }
   return all;
 }
@@ -39,7 +25,7 @@ void ScannedExperts::measure(const Stream& stream, Index i) {
   double per_mismatch = 4;
   double per_input = 1;
   double offset = 0;
-  if (grid_.family == Family::correlation) {
+  if (matcher_ == Matcher::correlation) {
     // One-hot codes over M classes have r = 1 - (the share that differ) M / (M - 1).
     const double classes = std::max<Index>(stream.classes(), 2);
     per_mismatch = classes / (classes - 1) / (labels + inputs);
@@ -53,20 +39,6 @@ void ScannedExperts::measure(const Stream& stream, Index i) {
   if (inputs == 0) return;
   const Values apart = scan_.distances(i);
   for (std::size_t row = 0; row < apart.size(); ++row) distances_[row] += per_input * apart[row];
-}
-
-void ScannedExperts::select(Index taps) {
-  constexpr double kSlack = 1e-9;  // keeps a row that lies exactly on a limit inside, in any units
-  if (grid_.family == Family::nearest) {
-    std::ranges::transform(grid_.levels, counts_.begin(), [&](double level) {
-      return static_cast<Index>(level < 1 ? level * std::ssize(distances_) + kSlack : level);
-    });
-    return sets_.nearest(distances_, counts_);
-  }
-  std::ranges::transform(grid_.levels, limits_.begin(), [&](double level) {
-    return grid_.family == Family::kernel ? taps * square(level) * (1 + kSlack) : kSlack - level;
-  });
-  sets_.within(distances_, limits_);
 }
 
 template <class Visit>
@@ -90,7 +62,8 @@ void ScannedExperts::match(const Stream& stream, const Visit& visit) {
                                std::ssize(mismatches_), mismatches_.data());
     }
     measure(stream, i);
-    select(window + scan_.context().width(window));
+    const auto taps = static_cast<double>(window + scan_.context().width(window));
+    sets_.select(matcher_, grid_.levels, distances_, {std::ssize(distances_), taps});
     visit(i);
   }
 }
@@ -107,7 +80,7 @@ void ScannedExperts::predict(const Stream& stream, Probabilities out) {
         rows_[label] += 1;
         if (grid_.smooth) sums_[label] += distances_[i];
       }
-      const double fade = grid_.smooth ? 1 / limits_[level] : 0;
+      const double fade = grid_.smooth ? 1 / sets_.limit(level) : 0;
       const auto weight = [&](Index c) { return std::max(rows_[c] - fade * sums_[c], 0.0); };
       double total = 0;
       for (Index c = 0; c < classes; ++c) total += weight(c);
@@ -124,10 +97,7 @@ Precedents ScannedExperts::precedents(const Stream& stream, Index expert) {
   const Index levels = std::ssize(grid_.levels);
   Precedents found{grid_.windows[expert / levels], {}};
   match(stream, [&](Index window) {
-    if (window != expert / levels) return;
-    const auto members = sets_.members(expert % levels);
-    found.rows.assign(members.begin(), members.end());
-    std::ranges::sort(found.rows, {}, [&](Index i) { return std::pair(distances_[i], i); });
+    if (window == expert / levels) found.rows = sets_.nearest_first(expert % levels, distances_);
   });
   for (Index& row : found.rows) row += stream.history().first();
   return found;

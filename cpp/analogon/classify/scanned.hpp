@@ -7,15 +7,15 @@
 #pragma once
 
 #include "analogon/classify/group.hpp"
+#include "analogon/match/grid_sets.hpp"
 #include "analogon/match/quantizer.hpp"
-#include "analogon/match/window_scan.hpp"
 
 namespace analogon::classify {
 
 class ScannedExperts : public Group {
  public:
   // Experts that only vote are not smoothed.
-  ScannedExperts(const Stream& stream, Grid grid, bool voting);
+  ScannedExperts(const Stream& stream, Matcher matcher, Grid grid, bool voting);
 
   std::vector<Expert> experts() const;
   void predict(const Stream& stream, Probabilities out);
@@ -26,17 +26,15 @@ class ScannedExperts : public Group {
   template <class Visit>
   void match(const Stream& stream, const Visit& visit);
   void measure(const Stream& stream, Index i);
-  void select(Index taps);
 
+  Matcher matcher_;
   Grid grid_;
   double smoothing_;  // rows at the classes' frequencies
   WindowScan scan_;   // of the inputs
   ColumnScales scales_;
-  NestedSets sets_;
+  GridSets sets_;
   std::vector<double> mismatches_;
   std::vector<double> distances_;
-  std::vector<double> limits_;
-  std::vector<Index> counts_;
   std::vector<double> rows_;  // by class: the matches, and the sum of their distances
   std::vector<double> sums_;
 };

@@ -110,17 +110,7 @@ void ScanViews::match(const MarketRecord& record, const Occasion& occasion, cons
     ranked_ = correlations_;
   }
   if (record.sides() > 0) blend_sides(record, occasion, window, correlate);
-  if (grid.family == MarketFamily::nearest) {
-    counts_.clear();
-    for (const double level : grid.levels) {
-      counts_.push_back(
-          static_cast<Index>(level < 1 ? level * static_cast<double>(known_) : level));
-    }
-    return sets_.nearest(ranked_, counts_);
-  }
-  radii_.clear();
-  for (const double level : grid.levels) radii_.push_back(correlate ? -level : square(level));
-  sets_.within(ranked_, radii_);
+  sets_.select(grid.matcher(), grid.levels, ranked_, {.rows = known_, .slack = 0});
 }
 
 // The sets' order ends with the rows of no set. Those that await their outcome are left out.
@@ -158,10 +148,8 @@ std::vector<Precedent> ScanViews::precedents(const MarketRecord& record, const O
     return found;
   }
   match(record, occasion, grid, grid.windows[view / levels]);
-  for (const Index position : sets_.members(view % levels)) found.push_back({begin_ + position});
-  std::ranges::sort(found, {}, [&](const Precedent& precedent) {
-    return std::pair(ranked_[precedent.row - begin_], precedent.row);
-  });
+  for (const Index position : sets_.nearest_first(view % levels, ranked_))
+    found.push_back({begin_ + position});
   return found;
 }
 

@@ -10,7 +10,7 @@
 // saves work. So any thread may work out any row's views, with the same result.
 #pragma once
 
-#include "analogon/match/window_scan.hpp"
+#include "analogon/match/grid_sets.hpp"
 #include "analogon/portfolio/record.hpp"
 #include "analogon/portfolio/views.hpp"
 
@@ -61,7 +61,7 @@ class ScanViews {
   std::vector<double> zeros_, ones_;
   std::vector<const double*> columns_;
   SimplexSolver solver_;
-  NestedSets sets_;
+  GridSets sets_;
   std::vector<std::int32_t> order_;
 
   // For the rows from begin_, over the window_ rows before each.
@@ -71,8 +71,6 @@ class ScanViews {
   std::vector<double> distances_, sums_, squares_, correlations_;
   std::vector<double> side_distances_, blended_;
   Values ranked_;  // what the sets were chosen by
-  std::vector<double> radii_;
-  std::vector<Index> counts_;
 };
 
 }  // namespace analogon

@@ -8,6 +8,11 @@
 
 namespace analogon {
 
+Matcher MarketGrid::matcher() const {
+  if (family == MarketFamily::kernel) return Matcher::kernel;
+  return family == MarketFamily::nearest ? Matcher::nearest : Matcher::correlation;
+}
+
 double MarketGrid::weight_of(Index view) const {
   if (family != MarketFamily::partition) return 1;
   const Index count = std::ssize(levels);

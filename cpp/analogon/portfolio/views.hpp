@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analogon/match/grid_sets.hpp"
 #include "analogon/simplex/solver.hpp"
 
 namespace analogon {
@@ -41,9 +42,15 @@ struct MarketGrid {
   Index most_cells = 0;  // scans: a bound on the memory times the assets; 0 for none
 
   bool scans() const {
-    return MarketFamily::kernel <= family && family <= MarketFamily::correlation;
+    using enum MarketFamily;
+    return family == kernel || family == nearest || family == correlation;
   }
-  bool updates() const { return family >= MarketFamily::olmar; }
+  Matcher matcher() const;  // if it scans
+  bool updates() const {    // whether it is an update rule
+    using enum MarketFamily;
+    return family == olmar || family == pamr || family == exponentiated_gradient ||
+           family == online_newton || family == universal;
+  }
   bool doubted() const { return credence < 1; }
   Index views() const {
     if (family == MarketFamily::anchor || updates()) return 1;

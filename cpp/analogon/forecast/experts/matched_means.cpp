@@ -3,7 +3,6 @@
 #include "analogon/forecast/experts/registry.hpp"
 
 #include <numeric>
-#include <sstream>
 
 namespace analogon {
 namespace {
@@ -29,7 +28,7 @@ Family::Footprint matched_footprint(const Family::Sizes& sizes) {
           3 * (sizes.longest_window + sizes.horizon) * (sizes.inputs + 1)};
 }
 
-template <ScannedMeans::Kind kKind>
+template <Matcher kMatcher>
 constexpr Family scanned_family(std::string_view name, double least, double most) noexcept {
   return {.name = name,
           .stage = Stage::target,
@@ -37,7 +36,7 @@ constexpr Family scanned_family(std::string_view name, double least, double most
           .levels = {least, most, true},
           .footprint = matched_footprint,
           .add = [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
-            groups.push_back(std::make_unique<ScannedMeans>(kKind, past, grid, ahead));
+            groups.push_back(std::make_unique<ScannedMeans>(kMatcher, past, grid, ahead));
           }};
 }
 
@@ -88,32 +87,16 @@ void PartitionMeans::serialize(const Archive& archive, const Past& past, Index k
   if (archive.loading() && known > 0) index_.follow(past.history, known);
 }
 
-ScannedMeans::ScannedMeans(Kind kind, const Past& past, GridSettings grid, Index ahead)
-    : kind_(kind),
+ScannedMeans::ScannedMeans(Matcher matcher, const Past& past, GridSettings grid, Index ahead)
+    : matcher_(matcher),
       grid_(std::move(grid)),
-      scan_(kind_ == Kind::correlation ? Metric::negative_correlation : Metric::squared_distance,
-            first_lags(past, ahead), grid_.windows, Past::kObserved),
-      limits_(grid_.levels.size()),
-      counts_(grid_.levels.size()) {
-  // Sets must grow with the level, and a lower threshold admits more.
-  if (kind_ == Kind::correlation) std::ranges::reverse(grid_.levels);
+      scan_(metric_of(matcher), first_lags(past, ahead), grid_.windows, Past::kObserved) {
+  smallest_set_first(matcher, grid_.levels);
 }
 
 std::string ScannedMeans::name(Index expert) const {
   const Index levels = std::ssize(grid_.levels);
-  const bool kernel = kind_ == Kind::kernel;
-  const bool nearest = kind_ == Kind::nearest;
-  std::ostringstream name;
-  name.precision(3);
-  name << (kernel    ? "kernel"
-           : nearest ? "nearest"
-                     : "correlation")
-       << ", window " << grid_.windows[expert / levels]
-       << (kernel    ? ", radius "
-           : nearest ? ", neighbors "
-                     : ", at least ")
-       << grid_.levels[expert % levels];
-  return name.str();
+  return expert_name(matcher_, grid_.windows[expert / levels], grid_.levels[expert % levels]);
 }
 
 void ScannedMeans::scan(const Past& past, const Target& target) {
@@ -135,22 +118,7 @@ void ScannedMeans::scan(const Past& past, const Target& target) {
 void ScannedMeans::select(Index window) {
   const Values distances = scan_.distances(window);
   const auto taps = static_cast<double>(scan_.context().width(grid_.windows[window]));
-  for (std::size_t l = 0; l < grid_.levels.size(); ++l) {
-    const double level = grid_.levels[l];
-    // Rounded data lands exactly on a limit, and the slack keeps it inside in any units.
-    constexpr double kSlack = 1e-9;
-    if (kind_ == Kind::nearest) {
-      counts_[l] = static_cast<Index>(level < 1 ? level * std::ssize(distances) + kSlack : level);
-    } else {
-      limits_[l] =
-          kind_ == Kind::kernel ? taps * square(level * spread_) * (1 + kSlack) : kSlack - level;
-    }
-  }
-  if (kind_ == Kind::nearest) {
-    sets_.nearest(distances, counts_);
-  } else {
-    sets_.within(distances, limits_);
-  }
+  sets_.select(matcher_, grid_.levels, distances, {std::ssize(distances), taps, spread_});
 }
 
 // A smooth weight 1 - d / limit is linear in d, so its sums also carry over from level to level.
@@ -211,11 +179,9 @@ extern constexpr Family kPartitionFamily{
         [](const GridSettings& grid, const Past& past, Index ahead, Groups& groups) {
           groups.push_back(std::make_unique<PartitionMeans>(past, grid, ahead));
         }};
-extern constexpr Family kKernelFamily =
-    scanned_family<ScannedMeans::Kind::kernel>("Kernel", 1e-100, 1e100);
-extern constexpr Family kNearestFamily =
-    scanned_family<ScannedMeans::Kind::nearest>("Nearest", 1e-100, 1e9);
+extern constexpr Family kKernelFamily = scanned_family<Matcher::kernel>("Kernel", 1e-100, 1e100);
+extern constexpr Family kNearestFamily = scanned_family<Matcher::nearest>("Nearest", 1e-100, 1e9);
 extern constexpr Family kCorrelationFamily =
-    scanned_family<ScannedMeans::Kind::correlation>("Correlation", -1, 1e9);
+    scanned_family<Matcher::correlation>("Correlation", -1, 1e9);
 
 }  // namespace analogon

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analogon/forecast/experts/experts.hpp"
+#include "analogon/match/grid_sets.hpp"
 #include "analogon/match/suffix_index.hpp"
-#include "analogon/match/window_scan.hpp"
 
 namespace analogon {
 
@@ -50,9 +50,7 @@ class PartitionMeans final : public Experts {
 // Kernel, nearest and correlation grids.
 class ScannedMeans final : public Experts {
  public:
-  enum class Kind : std::uint8_t { kernel, nearest, correlation };
-
-  ScannedMeans(Kind kind, const Past& past, GridSettings grid, Index ahead);
+  ScannedMeans(Matcher matcher, const Past& past, GridSettings grid, Index ahead);
 
   Index size() const override { return std::ssize(grid_.windows) * std::ssize(grid_.levels); }
   std::string name(Index expert) const override;
@@ -65,18 +63,16 @@ class ScannedMeans final : public Experts {
   void select(Index window);
   // A match at squared distance d has the weight 1 - fade * d.
   double fade(Index level) const {
-    return grid_.smooth && std::isnormal(limits_[level]) ? 1 / limits_[level] : 0;
+    return grid_.smooth && std::isnormal(sets_.limit(level)) ? 1 / sets_.limit(level) : 0;
   }
 
-  Kind kind_;
+  Matcher matcher_;
   GridSettings grid_;
   WindowScan scan_;
   ColumnScales scales_;
-  NestedSets sets_;
+  GridSets sets_;
   Index begin_ = 0;    // the first row scanned
   double spread_ = 1;  // the unit of a radius, in those of the scan
-  std::vector<double> limits_;
-  std::vector<Index> counts_;
 };
 
 }  // namespace analogon
