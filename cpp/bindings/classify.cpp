@@ -106,7 +106,7 @@ py::tuple explain_label(Classifier& model, const Array& inputs, const Bags* bags
   }
   return py::make_tuple(why.names, to_array(why.weights), to_array(why.probabilities), why.teams,
                         why.exponents, why.matcher, why.precedents.window,
-                        to_array(why.precedents.rows), why.drivers.inputs, tokens,
+                        to_array(why.precedents.rows()), why.drivers.inputs, tokens,
                         to_array(why.drivers.rows));
 }
 

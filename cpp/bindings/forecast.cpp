@@ -173,7 +173,7 @@ Array recall(const History& given, const ArrayOf<Index>& rows) {
 py::tuple to_tuple(const ForecastExplanation& why) {
   std::vector<Index> rows;
   std::vector<double> weights;
-  for (const Match& match : why.precedents.matches) {
+  for (const Precedent& match : why.precedents.matches) {
     rows.push_back(match.row);
     weights.push_back(match.weight);
   }

@@ -120,7 +120,7 @@ py::tuple precedents(Portfolio& model, Index expert) {
   ArrayOf<Index> rows(std::ssize(found));
   Array followed({static_cast<Index>(found.size()), model.assets()});
   for (Index i = 0; i < std::ssize(found); ++i) {
-    const auto [period, asset, relative] = found[i];
+    const auto [period, weight, asset, relative] = found[i];
     rows.mutable_data()[i] = model.log().row_of(period);
     for (Index j = 0; j < model.assets(); ++j) {
       followed.mutable_data()[i * model.assets() + j] = asset < 0    ? model.history().at(j, period)

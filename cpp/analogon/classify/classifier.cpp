@@ -225,7 +225,7 @@ classify::Explanation Classifier::explain(Values inputs, Bag bag) {
   look(inputs, bag);
   classify::Explanation why = ensemble_.explain(stream_);
   if (disagreement(stream_, drivers.rows, probabilities()) >=
-      disagreement(stream_, why.precedents.rows, probabilities()) + kClearly) {
+      disagreement(stream_, why.precedents.rows(), probabilities()) + kClearly) {
     drivers.rows.clear();
   }
   why.drivers = std::move(drivers);

@@ -234,12 +234,11 @@ std::vector<double> CycleExpert::seasons() const {
 
 Precedents CycleExpert::precedents(const Stream& stream, Index /*expert*/) const {
   const Cycle& cycle = best();
-  Precedents found;
+  std::vector<Index> rows;
   for (Index row = stream.now() - 1; cycle.period > 1 && row >= stream.history().first(); --row) {
-    if (stream.labelled(row) && cycle.phase_at(stream, row) == cycle.phase)
-      found.rows.push_back(row);
+    if (stream.labelled(row) && cycle.phase_at(stream, row) == cycle.phase) rows.push_back(row);
   }
-  return found;
+  return Precedents::equal(0, rows);
 }
 
 void CycleExpert::serialize(const Archive& archive, const Stream& stream) {

@@ -265,7 +265,7 @@ Explanation Ensemble::explain(const Stream& stream) {
   std::ranges::sort(ranking);
   for (const auto& [influence, expert] : ranking) {
     why.precedents = precedents(stream, expert);
-    if (why.precedents.rows.empty()) continue;
+    if (why.precedents.matches.empty()) continue;
     why.matcher = expert;
     break;
   }

@@ -8,7 +8,7 @@
 //   void learn(stream, Probabilities, label)    after predict, before the label joins the stream
 //   void advance(stream)                   after each row has joined, labelled or not
 //   void catch_up(stream, row)             after that row's late label has joined
-//   Precedents precedents(stream, expert)  after predict
+//   Precedents precedents(stream, expert)  after predict; the closest or else the latest first
 //   void serialize(archive, stream)        after the stream's own
 #pragma once
 
@@ -18,6 +18,7 @@
 
 #include "analogon/classify/rows.hpp"
 #include "analogon/classify/stream.hpp"
+#include "analogon/match/precedent.hpp"
 
 namespace analogon::classify {
 
@@ -64,12 +65,6 @@ struct Probabilities {
     awake[expert] = 1;
     return probabilities + expert * stride;
   }
-};
-
-// The past rows that an expert drew on, the closest or else the latest first.
-struct Precedents {
-  Index window = 0;
-  std::vector<Index> rows;
 };
 
 // The methods of a group that has no use for them.

@@ -193,7 +193,7 @@ Precedents NeighborExperts::precedents(const Stream& /*stream*/, Index expert) c
   std::ranges::sort(order, {},
                     [&](Index i) { return std::pair(found.distances[i], found.rows[i]); });
   for (Index& i : order) i = found.rows[i];
-  return {0, order};
+  return Precedents::equal(0, order);
 }
 
 void NeighborExperts::serialize(const Archive& archive, const Stream& stream) {

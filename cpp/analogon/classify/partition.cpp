@@ -81,10 +81,10 @@ void PartitionExperts::advance(const Stream& stream) {
 Precedents PartitionExperts::precedents(const Stream& stream, Index expert) const {
   const auto [place, listed] = std::div(expert, std::ssize(windows_));
   const Index window = expert < size() ? windows_[listed] : backoff_->leading_depth();
-  Precedents found{
-      window, index_.matched_rows(stream.history(), window, expert < size() ? levels_[place] : 1)};
-  std::ranges::reverse(found.rows);
-  return found;
+  std::vector<Index> rows =
+      index_.matched_rows(stream.history(), window, expert < size() ? levels_[place] : 1);
+  std::ranges::reverse(rows);
+  return Precedents::equal(window, rows);
 }
 
 void PartitionExperts::serialize(const Archive& archive, const Stream& stream) {

@@ -95,12 +95,12 @@ void ScannedExperts::predict(const Stream& stream, Probabilities out) {
 
 Precedents ScannedExperts::precedents(const Stream& stream, Index expert) {
   const Index levels = std::ssize(grid_.levels);
-  Precedents found{grid_.windows[expert / levels], {}};
+  std::vector<Index> rows;
   match(stream, [&](Index window) {
-    if (window == expert / levels) found.rows = sets_.nearest_first(expert % levels, distances_);
+    if (window == expert / levels) rows = sets_.nearest_first(expert % levels, distances_);
   });
-  for (Index& row : found.rows) row += stream.history().first();
-  return found;
+  for (Index& row : rows) row += stream.history().first();
+  return Precedents::equal(grid_.windows[expert / levels], rows);
 }
 
 }  // namespace analogon::classify

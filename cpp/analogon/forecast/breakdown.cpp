@@ -38,7 +38,7 @@ Precedents precedents_of(Outlook& outlook, Index step) {
     found.matches.push_back({room.rows[place], std::min(weight, 1.0)});
     total += found.matches.back().weight;
   }
-  for (Match& match : found.matches) match.weight /= total;
+  for (Precedent& match : found.matches) match.weight /= total;
   return found;
 }
 

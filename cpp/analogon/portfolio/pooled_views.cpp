@@ -180,7 +180,7 @@ std::vector<Precedent> PooledViews::precedents(Index asset) const {
   std::vector<Precedent> found;
   const Index first = present_.cells[asset] * kPrecedents;
   for (Index i = first; i < first + kPrecedents && precedent_rows_[i] >= 0; ++i) {
-    found.push_back({precedent_rows_[i], precedent_assets_[i], precedent_relatives_[i]});
+    found.push_back({precedent_rows_[i], 1, precedent_assets_[i], precedent_relatives_[i]});
   }
   return found;
 }

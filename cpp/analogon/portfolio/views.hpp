@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analogon/match/grid_sets.hpp"
+#include "analogon/match/precedent.hpp"
 #include "analogon/simplex/solver.hpp"
 
 namespace analogon {
@@ -98,13 +99,6 @@ class Views {
   Index assets_;
   Index gains_width_;
   std::vector<double> numbers_;
-};
-
-// A past period that a view rests on. For a pooled view it is about one asset, and its relative.
-struct Precedent {
-  Index row;
-  Index asset = -1;
-  double relative = kMissing;
 };
 
 }  // namespace analogon

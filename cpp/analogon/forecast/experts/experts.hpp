@@ -8,6 +8,7 @@
 
 #include "analogon/forecast/past.hpp"
 #include "analogon/learn/error_scale.hpp"
+#include "analogon/match/precedent.hpp"
 #include "analogon/support/ring.hpp"
 
 namespace analogon {
@@ -23,16 +24,6 @@ struct GridSettings {
   Index candidates = 0;  // 0 for an exact search
   bool adapt = true;
   bool nearest = true;
-};
-
-// A past row that an expert drew on.
-struct Match {
-  Index row;
-  double weight;
-};
-struct Precedents {
-  Index window = 0;
-  std::vector<Match> matches;
 };
 
 // One row to be forecast `ahead` rows after the last known outcome.

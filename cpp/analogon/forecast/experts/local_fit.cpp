@@ -75,9 +75,9 @@ void LocalFit::add_scatter(double factor, std::span<double> scatter) {
 }
 
 // The weights by distance, for the line too: they say how much each moment counted.
-std::vector<Match> LocalFit::matches(Index expert) const {
+std::vector<Precedent> LocalFit::matches(Index expert) const {
   const std::vector<double>& weights = weights_[expert - expert % 2];
-  std::vector<Match> matches(weights.size());
+  std::vector<Precedent> matches(weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) matches[i] = {rows_[i], weights[i]};
   return matches;
 }

@@ -64,7 +64,7 @@ class LocalFit {
   // neighbourhood.
   void add_scatter(double factor, std::span<double> scatter);
 
-  std::vector<Match> matches(Index expert) const;
+  std::vector<Precedent> matches(Index expert) const;
 
  private:
   static constexpr Index kWidth = kRegressors + 1;

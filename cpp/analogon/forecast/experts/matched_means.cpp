@@ -78,9 +78,7 @@ void PartitionMeans::forecast(const Past& past, StepContext& step) {
 Precedents PartitionMeans::precedents(const Past& past, const Target& target, Index expert) {
   index_.match(past.history, target.present, [](Index, const Means&, auto) {});
   const auto rows = index_.matched_rows(past.history, window_of(expert), level_of(expert));
-  Precedents found{window_of(expert), {}};
-  for (const Index row : rows) found.matches.push_back({row, 1.0 / std::ssize(rows)});
-  return found;
+  return Precedents::equal(window_of(expert), rows);
 }
 
 void PartitionMeans::serialize(const Archive& archive, const Past& past, Index known) {
@@ -157,7 +155,7 @@ Precedents ScannedMeans::precedents(const Past& past, const Target& target, Inde
     found.matches.push_back({begin_ + i, 1 - fade(level) * scan_.distances(window)[i]});
     total += found.matches.back().weight;
   }
-  for (Match& match : found.matches) match.weight /= total;
+  for (Precedent& match : found.matches) match.weight /= total;
   return found;
 }
 
