@@ -233,11 +233,11 @@ void bind_portfolio(py::module_ module) {
                const Table table = table_of(relatives);
                const Values first = values_of(start);
                const py::object nobody = py::none();
-               const Watcher watcher = watcher_for(nobody);
+               Job job(1, watcher_for(nobody));
                LogOptimal best;
                {
                  const py::gil_scoped_release release;
-                 best = log_optimal(table, semi_log, tolerance, first, [&] { watcher(0); });
+                 best = log_optimal(table, semi_log, tolerance, first, &job);
                }
                return py::make_tuple(to_array(best.weights), best.gap, best.growth, best.passes);
              });

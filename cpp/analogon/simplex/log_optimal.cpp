@@ -47,8 +47,7 @@ std::vector<double> scaled_if_needed(Table relatives) {
 
 }  // namespace
 
-LogOptimal log_optimal(Table relatives, bool semi_log, double tolerance, Values start,
-                       const std::function<void()>& pause) {
+LogOptimal log_optimal(Table relatives, bool semi_log, double tolerance, Values start, Job* job) {
   const Index assets = relatives.columns;
   require(
       1 <= relatives.rows && relatives.rows <= INT32_MAX && 1 <= assets && assets <= kMostAssets,
@@ -72,7 +71,7 @@ LogOptimal log_optimal(Table relatives, bool semi_log, double tolerance, Values 
   SimplexSolver solver(assets, semi_log);
   solver.begin({excess.get(), columns, assets}, rows, eligible);
   if (!start.empty()) solver.start_from(start);
-  solver.solve(relatives.rows, tolerance, pause);
+  solver.solve(relatives.rows, tolerance, job);
 
   LogOptimal best{.weights = std::vector<double>(assets), .passes = solver.passes()};
   best.gap = solver.gap();

@@ -15,8 +15,8 @@ struct LogOptimal {
 };
 
 // The relatives must be finite and not negative. `start` is empty, or has a weight per asset. See
-// SimplexSolver::solve for `pause`.
+// SimplexSolver::solve for `job`.
 LogOptimal log_optimal(Table relatives, bool semi_log = false, double tolerance = kUsualGap,
-                       Values start = {}, const std::function<void()>& pause = {});
+                       Values start = {}, Job* job = nullptr);
 
 }  // namespace analogon

@@ -280,7 +280,7 @@ void SimplexSolver::step() {
   drop_empty();
 }
 
-void SimplexSolver::solve(Index count, double tolerance, const std::function<void()>& pause) {
+void SimplexSolver::solve(Index count, double tolerance, Job* job) {
   constexpr double kRuinousEffect = 64;
   constexpr Index kLongPass = 1 << 20;
   if (count == count_) return;
@@ -292,7 +292,7 @@ void SimplexSolver::solve(Index count, double tolerance, const std::function<voi
   for (Index passes_left = 200 + 20 * most_held_;; --passes_left) {
     pass(std::exchange(passed, 0));
     if (passes_left == 0) return;
-    if (pause && count * (held_ * held_ + assets_) > kLongPass) pause();
+    if (job != nullptr && count * (held_ * held_ + assets_) > kLongPass) job->watch();
     if (!safe && largest_effect_ > kRuinousEffect) {
       avoid_ruin();
       safe = true;

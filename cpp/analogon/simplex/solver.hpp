@@ -13,12 +13,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <new>
 #include <vector>
 
 #include "analogon/simd/simplex_loops.hpp"
+#include "analogon/support/job.hpp"
 
 namespace analogon {
 
@@ -51,8 +51,8 @@ class SimplexSolver {
   void start_from(Values weights);
 
   // Solves for the first `count` rows, at least one and no fewer than last time. Of assets that are
-  // equally good, the first is held. A long solve calls `pause` now and then, which may throw.
-  void solve(Index count, double tolerance = kUsualGap, const std::function<void()>& pause = {});
+  // equally good, the first is held. A long solve lets `job` watch now and then, and so stop it.
+  void solve(Index count, double tolerance = kUsualGap, Job* job = nullptr);
 
   void weights(std::span<double> out) const;
   double gap();

@@ -11,11 +11,13 @@
 
 namespace analogon {
 
+// Called on the caller's thread about twenty times a second, with the progress so far. It stops the
+// job by throwing.
+using Watcher = std::function<void(Index)>;
+
 class Job {
  public:
-  // `watcher` is called on the caller's thread about twenty times a second, with the progress so
-  // far. It stops the job by throwing.
-  explicit Job(int threads = 1, std::function<void(Index)> watcher = {})
+  explicit Job(int threads = 1, Watcher watcher = {})
       : threads_(threads), watcher_(std::move(watcher)) {}
 
   int threads() const { return threads_; }
@@ -32,7 +34,16 @@ class Job {
     });
   }
 
-  // Only the thread that made the job may call this.
+  // Only the thread that made the job may call these two. The first advances by 1 and watches.
+  // Reading the clock costs as much as a tenth of the quickest steps, so those share a reading.
+  void step() {
+    constexpr auto kQuick = std::chrono::microseconds(100);
+    constexpr Index kLongestStride = 16;
+    if (++done_ < next_reading_) return;
+    const Clock::time_point now = Clock::now();
+    next_reading_ = done_ + (now - std::exchange(read_, now) < kQuick ? kLongestStride : 1);
+    watch();
+  }
   void watch() {
     if (!watcher_ || Clock::now() - watched_ < std::chrono::milliseconds(50)) return;
     watcher_(done_);
@@ -43,9 +54,11 @@ class Job {
   using Clock = std::chrono::steady_clock;
 
   int threads_;
-  std::function<void(Index)> watcher_;
+  Watcher watcher_;
   std::atomic<Index> done_ = 0;
-  Clock::time_point watched_ = Clock::now();
+  Clock::time_point watched_ = watcher_ ? Clock::now() : Clock::time_point{};
+  Clock::time_point read_ = watched_;
+  Index next_reading_ = 0;
 };
 
 // A piece of a pass over memory that is worth a thread of its own, in numbers read.
