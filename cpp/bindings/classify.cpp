@@ -1,5 +1,6 @@
 // The Classifier.
 #include <pybind11/stl.h>
+#include <map>
 
 #include <cstring>
 
@@ -10,14 +11,21 @@
 namespace analogon::bindings {
 namespace {
 
-using GridFields = std::tuple<int, std::vector<Index>, std::vector<double>, bool, bool, Index>;
+using GridFields =
+    std::tuple<std::string, std::vector<Index>, std::vector<double>, bool, bool, Index>;
 
 Classifier make_classifier(const std::vector<GridFields>& grids, std::optional<MixSettings> rule,
                            Index inputs, Index classes, Index max_history, bool sparse) {
+  using classify::Family;
+  static const std::map<std::string_view, Family> kFamilies{
+      {"contexts", Family::contexts},      {"cells", Family::cells},
+      {"cycles", Family::cycles},          {"logistic", Family::logistic},
+      {"neighbors", Family::neighbors},    {"partition", Family::partition},
+      {"kernel", Family::kernel},          {"nearest", Family::nearest},
+      {"correlation", Family::correlation}};
   ClassifierSettings settings{{}, rule, inputs, classes, max_history, sparse};
   for (const auto& [family, windows, levels, growing, smooth, most_inputs] : grids) {
-    settings.grids.push_back(
-        {static_cast<classify::Family>(family), windows, levels, growing, smooth, most_inputs});
+    settings.grids.push_back({kFamilies.at(family), windows, levels, growing, smooth, most_inputs});
   }
   return Classifier(settings);
 }

@@ -1,6 +1,7 @@
 // analogon._core.local: the neighbours, kernel and partition estimators.
 #include <algorithm>
 #include <array>
+#include <map>
 #include <string>
 
 #include "analogon/local/copies.hpp"
@@ -14,9 +15,6 @@ namespace analogon::bindings {
 namespace {
 
 using local::Estimator;
-
-// In the order of local::Method.
-constexpr std::array kMethods = {"neighbors", "box", "epanechnikov", "gaussian", "partition"};
 
 // `transforms` has the origin and the knee of each column.
 Array asinh_transformed(const Array& features, const Array& transforms) {
@@ -34,14 +32,16 @@ Array asinh_transformed(const Array& features, const Array& transforms) {
 
 Estimator create(const std::string& method, bool labelled, double size, Index columns,
                  const Array& centre, const Array& scale) {
-  const auto found = std::ranges::find(kMethods, method);
+  using local::Method;
+  static const std::map<std::string_view, Method> kMethods{{"neighbors", Method::neighbors},
+                                                           {"box", Method::box},
+                                                           {"epanechnikov", Method::epanechnikov},
+                                                           {"gaussian", Method::gaussian},
+                                                           {"partition", Method::partition}};
+  const auto found = kMethods.find(method);
   require(found != kMethods.end(), "unknown method '", method, "'");
   const Values scales = values_of(scale);
-  local::Settings settings{static_cast<local::Method>(found - kMethods.begin()),
-                           labelled,
-                           size,
-                           {},
-                           {scales.begin(), scales.end()}};
+  local::Settings settings{found->second, labelled, size, {}, {scales.begin(), scales.end()}};
   require(centre.size() == 3 * scale.size(),
           "the scaling needs a centre, origin and knee for each scale");
   for (const double* at = centre.data(); at < centre.data() + centre.size(); at += 3) {

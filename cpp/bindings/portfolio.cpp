@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "analogon/portfolio/yardsticks.hpp"
 #include "analogon/simplex/log_optimal.hpp"
@@ -20,14 +21,44 @@ std::vector<T> list_of(const py::handle& items) {
   return values;
 }
 
-template <class Enum>
-Enum numbered(int number, Enum last) {
-  require(0 <= number && number <= static_cast<int>(last), "there is no choice numbered ", number);
-  return static_cast<Enum>(number);
+std::map<std::string, int> family_numbers() {
+  using enum MarketFamily;
+  const auto number = [](MarketFamily family) { return static_cast<int>(family); };
+  return {{"anchor", number(anchor)},
+          {"pooled", number(pooled)},
+          {"partition", number(partition)},
+          {"kernel", number(kernel)},
+          {"nearest", number(nearest)},
+          {"correlation", number(correlation)},
+          {"olmar", number(olmar)},
+          {"pamr", number(pamr)},
+          {"exponentiated_gradient", number(exponentiated_gradient)},
+          {"online_newton", number(online_newton)},
+          {"universal", number(universal)}};
+}
+
+MarketFamily family_numbered(int number) {
+  const auto has_it = [&](const auto& family) { return family.second == number; };
+  require(std::ranges::any_of(family_numbers(), has_it), "there is no choice numbered ", number);
+  return static_cast<MarketFamily>(number);
+}
+
+Rebalance rebalance_named(std::string_view name) {
+  static const std::map<std::string_view, Rebalance> kNames{{"periods", Rebalance::periods},
+                                                            {"weekly", Rebalance::weekly},
+                                                            {"monthly", Rebalance::monthly},
+                                                            {"quarterly", Rebalance::quarterly}};
+  return kNames.at(name);
+}
+
+Quote quote_named(std::string_view name) {
+  static const std::map<std::string_view, Quote> kNames{
+      {"prices", Quote::prices}, {"relatives", Quote::relatives}, {"returns", Quote::returns}};
+  return kNames.at(name);
 }
 
 MarketGrid grid_of(const py::handle& grid) {
-  return {numbered(grid["family"].cast<int>(), MarketFamily::universal),
+  return {family_numbered(grid["family"].cast<int>()),
           list_of<Index>(grid["windows"]),
           list_of<double>(grid["levels"]),
           grid["all_history"].cast<bool>(),
@@ -51,7 +82,7 @@ PortfolioSettings settings_of(const py::dict& given) {
   read("semi_log", settings.semi_log);
   read("max_history", settings.max_history);
   read("delay", settings.delay);
-  settings.rebalance = numbered(given["rebalance"].cast<int>(), Rebalance::quarterly);
+  settings.rebalance = rebalance_named(given["rebalance"].cast<std::string>());
   read("rebalance_periods", settings.rebalance_periods);
   read("kelly", settings.kelly);
   read("target_volatility", settings.target_volatility);
@@ -63,10 +94,11 @@ PortfolioSettings settings_of(const py::dict& given) {
 // A ledger's entry crosses as a row: the cost, the growth, the turnover and the late factor.
 constexpr Index kEntryWidth = 4;
 
-py::tuple backtest(Portfolio& model, int kind, const Array& quotes, const Array& finals,
-                   const Array& extras, const ArrayOf<Index>& local_times, double periods_per_year,
-                   bool with_decisions, int threads, const py::object& progress) {
-  const QuoteBatch batch{numbered(kind, Quote::returns),
+py::tuple backtest(Portfolio& model, std::string_view kind, const Array& quotes,
+                   const Array& finals, const Array& extras, const ArrayOf<Index>& local_times,
+                   double periods_per_year, bool with_decisions, int threads,
+                   const py::object& progress) {
+  const QuoteBatch batch{quote_named(kind),
                          table_of(quotes),
                          table_of(finals),
                          table_of(extras),
@@ -228,6 +260,7 @@ py::tuple review(const Array& relatives, const Codes& standings, Index stocks, c
 }  // namespace
 
 void bind_portfolio(py::module_ module) {
+  module.attr("FAMILIES") = family_numbers();
   module.def("log_optimal",
              [](const Array& relatives, bool semi_log, double tolerance, const Array& start) {
                const Table table = table_of(relatives);

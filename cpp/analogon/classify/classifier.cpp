@@ -11,16 +11,16 @@ void check_grid(const classify::Grid& grid, Index inputs) {
   using enum classify::Family;
   constexpr Index kMostTaps = 1'000'000;
   const classify::Family family = grid.family;
-  if (family > cells && family < partition) return;
+  if (family == cycles || family == logistic || family == neighbors) return;
   const auto ascend = [](const auto& numbers, double least, double most) {
     return !numbers.empty() && numbers.front() >= least && numbers.back() <= most &&
            std::ranges::adjacent_find(numbers, std::not_fn(std::less{})) == numbers.end();
   };
-  const bool indexed = family <= partition;
+  const bool indexed = !grid.scans();
   require(ascend(grid.windows, indexed ? 0 : 1, indexed ? 256 : 10'000),
           "a grid needs ascending windows, up to 256 for a partition and 10,000 for a scan");
 
-  if (family <= cells) return;
+  if (family == contexts || family == cells) return;
   const double least = indexed ? 1 : family == correlation ? -1 : 1e-100;
   const double most = indexed ? 24 : family == kernel ? 1e100 : 1e9;
   require(ascend(grid.levels, least, most), "a grid needs ascending levels from ", least, " to ",
@@ -35,7 +35,7 @@ Stream stream_for(const ClassifierSettings& settings, Index first_row) {
   Index reach = 1;
   for (const classify::Grid& grid : settings.grids) {
     check_grid(grid, settings.inputs);
-    if (grid.family > classify::Family::partition) reach = std::max(reach, grid.windows.back());
+    if (grid.scans()) reach = std::max(reach, grid.windows.back());
   }
   return {settings.inputs, reach, settings.max_history, first_row, settings.sparse};
 }

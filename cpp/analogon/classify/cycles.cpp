@@ -101,7 +101,8 @@ void CycleExpert::adopt(const Stream& stream, Kind kind, double period, Source s
   const auto known = std::ranges::find_if(
       cycles_, [&](const Cycle& cycle) { return cycle.kind == kind && cycle.period == period; });
   if (known != cycles_.end()) {
-    known->source = std::max(known->source, source);
+    if (source == Source::user || (source != Source::guess && !known->stated()))
+      known->source = source;
   } else if (std::ssize(cycles_) < kMostCycles && period <= kLongest) {
     cycles_.emplace_back(kind, period, source, stream.classes());
   }
@@ -168,8 +169,7 @@ void CycleExpert::search(const Stream& stream) {
   constexpr Index kSought = 2;
   std::vector<Index> known;
   for (const Cycle& cycle : cycles_) {
-    if (cycle.source >= Source::calendar && cycle.plain && cycle.phases > 1)
-      known.push_back(cycle.phases);
+    if (cycle.stated() && cycle.plain && cycle.phases > 1) known.push_back(cycle.phases);
   }
   std::ranges::sort(known);
   for (const Index period : find_seasons(labels_as_series(stream), known, kSought)) {
@@ -225,7 +225,7 @@ std::vector<double> CycleExpert::seasons() const {
   std::vector<double> periods;
   for (const Cycle& cycle : cycles_) {
     const bool leads = &cycle == &best() && cycle.score > kConvincing;
-    if (cycle.period > 1 && (cycle.source > Source::guess || leads))
+    if (cycle.period > 1 && (cycle.source != Source::guess || leads))
       periods.push_back(cycle.period);
   }
   std::ranges::sort(periods);

@@ -41,6 +41,7 @@ class CycleExpert : public Group {
     Index phase_at(const Stream& stream, Index row) const;
     double probability(const Stream& stream, Index label) const;
     void count(Index label);
+    bool stated() const { return source == Source::user || source == Source::calendar; }
 
     Kind kind;
     Source source;

@@ -36,6 +36,10 @@ enum class Family : std::uint8_t {
 
 // One grid of python/analogon/_classifier/grids.py. A family ignores the fields not its own.
 struct Grid {
+  bool scans() const {
+    return family == Family::kernel || family == Family::nearest || family == Family::correlation;
+  }
+
   Family family = Family::contexts;
   std::vector<Index> windows = {};  // ascending
   std::vector<double> levels =

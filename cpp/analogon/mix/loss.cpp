@@ -1,8 +1,8 @@
 #include "analogon/mix/loss.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <map>
 
 #include "analogon/support/errors.hpp"
 
@@ -42,12 +42,16 @@ auto with_formula(const Loss& loss, double y, Use use) {
 }  // namespace
 
 LossKind loss_named(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kNames = {"squared", "absolute", "percentage",
-                                                      "pinball", "log",      "zero_one"};
-  const auto found = std::ranges::find(kNames, name);
+  static const std::map<std::string_view, LossKind> kNames{{"squared", LossKind::squared},
+                                                           {"absolute", LossKind::absolute},
+                                                           {"percentage", LossKind::percentage},
+                                                           {"pinball", LossKind::pinball},
+                                                           {"log", LossKind::log},
+                                                           {"zero_one", LossKind::zero_one}};
+  const auto found = kNames.find(name);
   require(found != kNames.end(), About{"loss"}, "is '", name,
           "'; give 'squared', 'absolute', 'percentage', 'pinball', 'log' or 'zero_one'");
-  return static_cast<LossKind>(found - kNames.begin());
+  return found->second;
 }
 
 double Loss::operator()(double prediction, double outcome) const {

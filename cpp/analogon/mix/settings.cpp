@@ -1,18 +1,22 @@
 #include "analogon/mix/settings.hpp"
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "analogon/support/errors.hpp"
 
 namespace analogon {
 
 RuleKind rule_named(std::string_view name) {
-  constexpr std::array<std::string_view, 6> kNames = {"Exponential", "FixedShare", "MLPoly",
-                                                      "BOA",         "Ridge",      "Randomized"};
-  const auto found = std::ranges::find(kNames, name);
+  static const std::map<std::string_view, RuleKind> kNames{{"Exponential", RuleKind::exponential},
+                                                           {"FixedShare", RuleKind::fixed_share},
+                                                           {"MLPoly", RuleKind::ml_poly},
+                                                           {"BOA", RuleKind::boa},
+                                                           {"Ridge", RuleKind::ridge},
+                                                           {"Randomized", RuleKind::randomized}};
+  const auto found = kNames.find(name);
   require(found != kNames.end(), "there is no rule named '", name, "'");
-  return static_cast<RuleKind>(found - kNames.begin());
+  return found->second;
 }
 
 void MixSettings::check() const {

@@ -10,19 +10,20 @@
 
 namespace analogon {
 
+// Saved models hold these numbers.
 enum class MarketFamily : std::uint8_t {
-  anchor,
-  pooled,
-  partition,
-  kernel,
-  nearest,
-  correlation,
+  anchor = 0,
+  pooled = 1,
+  partition = 2,
+  kernel = 3,
+  nearest = 4,
+  correlation = 5,
   // The update rules, which have one view each.
-  olmar,
-  pamr,
-  exponentiated_gradient,
-  online_newton,
-  universal
+  olmar = 6,
+  pamr = 7,
+  exponentiated_gradient = 8,
+  online_newton = 9,
+  universal = 10,
 };
 
 // A grid has a view for each window and level, windows outermost; see each family for the rest.

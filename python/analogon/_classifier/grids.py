@@ -9,13 +9,11 @@ from analogon._data.errors import InputError
 from analogon._forecaster.grids import grids_for
 from analogon.experts import MAX_EXPERTS, Correlation, Kernel, Nearest, Partition
 
-CONTEXTS, CELLS, CYCLES, LOGISTIC, NEIGHBORS, PARTITION, KERNEL, NEAREST, CORRELATION = range(9)
-
 
 class LabelGrid(NamedTuple):
     """One grid; see cpp/analogon/classify/group.hpp."""
 
-    family: int
+    family: str
     windows: Sequence[int] = ()
     levels: Sequence[float] = ()
     growing: bool = False
@@ -25,17 +23,17 @@ class LabelGrid(NamedTuple):
 
 _PRESETS = {
     "auto": [
-        LabelGrid(CONTEXTS, range(25)),
-        LabelGrid(CYCLES),
-        LabelGrid(CELLS, (0, 1), growing=True, most_inputs=16),
-        LabelGrid(LOGISTIC),
-        LabelGrid(NEIGHBORS),
+        LabelGrid("contexts", range(25)),
+        LabelGrid("cycles"),
+        LabelGrid("cells", (0, 1), growing=True, most_inputs=16),
+        LabelGrid("logistic"),
+        LabelGrid("neighbors"),
     ],
     "fast": [
-        LabelGrid(CONTEXTS, range(9)),
-        LabelGrid(CYCLES),
-        LabelGrid(CELLS, (0,), growing=True, most_inputs=4),
-        LabelGrid(LOGISTIC),
+        LabelGrid("contexts", range(9)),
+        LabelGrid("cycles"),
+        LabelGrid("cells", (0,), growing=True, most_inputs=4),
+        LabelGrid("logistic"),
     ],
 }
 _FAMILIES = ("partition", "kernel", "nearest", "correlation")
@@ -45,12 +43,12 @@ def _for_core(grid: Any) -> LabelGrid:
     family = type(grid)
     if family is Partition:
         windows, levels = grid.windows or range(1, 33), grid.levels or range(1, 17)
-        return LabelGrid(PARTITION, windows, levels, growing=grid == Partition())
+        return LabelGrid("partition", windows, levels, growing=grid == Partition())
     if family is Kernel:
-        return LabelGrid(KERNEL, grid.windows, grid.radii, smooth=grid.smooth)
+        return LabelGrid("kernel", grid.windows, grid.radii, smooth=grid.smooth)
     if family is Nearest:
-        return LabelGrid(NEAREST, grid.windows, grid.neighbors)
-    return LabelGrid(CORRELATION, grid.windows, grid.thresholds)
+        return LabelGrid("nearest", grid.windows, grid.neighbors)
+    return LabelGrid("correlation", grid.windows, grid.thresholds)
 
 
 def read_seasons(season: Any) -> tuple[float, ...]:
@@ -77,7 +75,7 @@ def plain_periods(periods: Sequence[float]) -> tuple[float, ...]:
 def label_grids(experts: Any, seasons: Sequence[float] = ()) -> list[LabelGrid]:
     """The grids for a name, a grid or a list of grids. The reference grids are a forecaster's."""
     if isinstance(experts, str) and experts in _PRESETS:
-        return [g._replace(levels=seasons) if g.family == CYCLES else g for g in _PRESETS[experts]]
+        return [g._replace(levels=seasons) if g.family == "cycles" else g for g in _PRESETS[experts]]
     given = experts if isinstance(experts, list | tuple) and experts else [experts]
     named = isinstance(experts, str) and experts in _FAMILIES
     if not named and not all(type(g) in (Partition, Kernel, Nearest, Correlation) for g in given):

@@ -36,7 +36,7 @@ class RowRegressor:
 class Classifier(Sequential):
     def __init__(
         self,
-        grids: Sequence[tuple[int, Sequence[int], Sequence[float], bool, bool, int]],
+        grids: Sequence[tuple[str, Sequence[int], Sequence[float], bool, bool, int]],
         rule: MixSettings | None,
         inputs: int,
         classes: int,

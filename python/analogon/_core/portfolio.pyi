@@ -10,6 +10,8 @@ from ._sequential import Sequential
 _Floats = NDArray[np.float64]
 _Codes = NDArray[np.uint8]
 
+FAMILIES: dict[str, int]
+
 class Portfolio(Sequential):
     def __init__(self, settings: dict[str, Any], stocks: int, /) -> None: ...
     @property
@@ -31,7 +33,7 @@ class Portfolio(Sequential):
     def predict(self, holdings: _Floats, /) -> _Floats: ...
     def run(
         self,
-        kind: int,
+        kind: str,
         quotes: _Floats,
         finals: _Floats,
         extras: _Floats,

@@ -11,12 +11,12 @@ from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, read_count, read_row
 from analogon._data.outputs import Layout
 
-KINDS = ("prices", "relatives", "returns")  # in the core's order
+KINDS = ("prices", "relatives", "returns")
 STYLES = (None, "dict", "pandas", "polars", "pyarrow")
 NO_WEIGHTS = np.empty(0)
 NO_FINALS = np.empty((0, 0))
 NO_DATES = np.empty(0, np.int64)
-CALENDARS = ("weekly", "monthly", "quarterly")  # in the core's order, from 1
+CALENDARS = ("weekly", "monthly", "quarterly")
 
 Fee = float | tuple[float, ...] | dict[Hashable, float]
 
@@ -86,7 +86,7 @@ def checked_rebalance(rebalance: Any) -> int | str:
     return rebalance
 
 
-def named_quotes(unnamed: Any, *given: Any) -> tuple[int, Any]:
+def named_quotes(unnamed: Any, *given: Any) -> tuple[str, Any]:
     """Which one of prices, relatives and returns was given, and its value."""
     kinds = [kind for kind, quotes in enumerate(given) if quotes is not None]
     if unnamed is not None or len(kinds) != 1:
@@ -94,7 +94,7 @@ def named_quotes(unnamed: Any, *given: Any) -> tuple[int, Any]:
             "name exactly one of prices=, relatives= (each price over the last, such as 1.01) "
             "and returns= (such as 0.01)"
         )
-    return kinds[0], given[kinds[0]]
+    return KINDS[kinds[0]], given[kinds[0]]
 
 
 def final_returns(delisted: Any, quotes: Floats, columns: Columns) -> Floats:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from analogon import _core
 from analogon._data.errors import InputError
 from analogon.experts import (
     MAX_EXPERTS,
@@ -21,9 +22,17 @@ from analogon.experts import (
     Universal,
 )
 
-# As in the core and in saved models.
-ANCHOR, POOLED, PARTITION, KERNEL, NEAREST, CORRELATION = range(6)
-_UPDATE_RULES = dict(enumerate((OLMAR, PAMR, ExponentiatedGradient, OnlineNewton, Universal), 6))
+_NUMBERS = _core.portfolio.FAMILIES  # which saved models hold
+ANCHOR, POOLED, PARTITION, KERNEL, NEAREST, CORRELATION = (
+    _NUMBERS[name] for name in ("anchor", "pooled", "partition", "kernel", "nearest", "correlation")
+)
+_UPDATE_RULES = {
+    _NUMBERS["olmar"]: OLMAR,
+    _NUMBERS["pamr"]: PAMR,
+    _NUMBERS["exponentiated_gradient"]: ExponentiatedGradient,
+    _NUMBERS["online_newton"]: OnlineNewton,
+    _NUMBERS["universal"]: Universal,
+}
 
 _WINDOWS = (1, 2, 3, 4, 5)
 _CREDENCE = 0.25  # the prior probability that one of a preset's views has any skill

@@ -24,8 +24,6 @@ from analogon._data.inputs import (
 from analogon._data.stamps import read_stamp
 from analogon._machine import thread_count
 from analogon._portfolio.arguments import (
-    CALENDARS,
-    KINDS,
     NO_DATES,
     NO_FINALS,
     NO_WEIGHTS,
@@ -167,7 +165,7 @@ class Portfolio(SequentialModel[Core]):
             advice = "a positive number"
             periods_per_year = number("periods_per_year", periods_per_year, 1e-3, 1e12, advice)
         with self._lock:
-            table = read_table(given, KINDS[kind], self._columns)
+            table = read_table(given, kind, self._columns)
             extras, more = self._extras.read(cash_returns, X, first=self._core is None)
             batch = gather(table, *more, time=time)
             quotes, stamps = batch.arrays[0], batch.stamps
@@ -202,7 +200,7 @@ class Portfolio(SequentialModel[Core]):
             terms = Terms(names, len(fees), self.fee, self.delay, float(year or TRADING_DAYS))
             since_start = Performance(core.figures(), core.log_capital, terms)
         openings = made[0]
-        overlap = int(KINDS[kind] == "prices" and plan.repeated > 0)  # its first row opens it
+        overlap = int(kind == "prices" and plan.repeated > 0)  # its first row opens it
         return Backtest(
             Periods._make(array[openings:] for array in made[1:]),
             batch.layout.after(plan.repeated + openings if openings else overlap),
@@ -237,11 +235,11 @@ class Portfolio(SequentialModel[Core]):
             self._check_idle()
             plain = time is delisted is X is cash_returns is None and not self._extras
             if plain and type(given) is np.ndarray and self._columns is not None:
-                quotes = row_values(given, KINDS[kind], self._columns)[np.newaxis]
+                quotes = row_values(given, kind, self._columns)[np.newaxis]
                 self._learn_row(kind, quotes, NO_FINALS, NO_EXTRAS, NO_DATES)
                 self._style = None
                 return
-            row = read_row(given, KINDS[kind], self._columns)
+            row = read_row(given, kind, self._columns)
             extras, more = self._extras.read(
                 cash_returns, X, first=self._core is None, one_row=True
             )
@@ -263,7 +261,7 @@ class Portfolio(SequentialModel[Core]):
                     self._check_delisted(delisted, quotes)
             self._style = style_of(row, given)
 
-    def _learn_row(self, kind: int, *arrays: *tuple[Floats, Floats, Floats, Integers]) -> None:
+    def _learn_row(self, kind: str, *arrays: *tuple[Floats, Floats, Floats, Integers]) -> None:
         """The arrays are the quotes, the final returns, the extras and the local time."""
         try:
             self._live.run(kind, *arrays, self._periods_per_year or nan, False, 1, None)
@@ -435,7 +433,7 @@ class Portfolio(SequentialModel[Core]):
     def _new_core(self, columns: Columns, trial: bool = False) -> Core:
         """A `trial` on one asset checks the settings before any data arrives."""
         cash_return = self._cash_return()
-        calendar = CALENDARS.index(self.rebalance) + 1 if isinstance(self.rebalance, str) else 0
+        calendar = isinstance(self.rebalance, str)
         settings = {
             "grids": [vars(grid) for grid in self._grids],
             "mix": (self.rule or BY_WEALTH).to_core("log"),
@@ -446,7 +444,7 @@ class Portfolio(SequentialModel[Core]):
             "semi_log": self.semi_log,
             "max_history": self.max_history or 0,
             "delay": self.delay,
-            "rebalance": calendar,
+            "rebalance": self.rebalance if calendar else "periods",
             "rebalance_periods": 1 if calendar else self.rebalance,
             "kelly": self.kelly,
             "target_volatility": self.target_volatility or inf,
