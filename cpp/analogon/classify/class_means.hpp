@@ -25,7 +25,7 @@ class ClassMeans {
   double variance_ = 1;       // of an input about its class's mean
   double updates_ = 0;
 
-  // By class, functions of those: |mean|^2, and 1 / (1 + the variance of the mean) with its
+  // Derived from the above, by class: |mean|^2, and 1 / (1 + the variance of the mean) with its
   // logarithm.
   std::vector<double> norms_;
   std::vector<double> precisions_;

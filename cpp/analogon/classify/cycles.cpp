@@ -145,7 +145,8 @@ void CycleExpert::learn(const Stream& stream, Probabilities /*predictions*/, Ind
   if (late) set_phases(stream);
 }
 
-// A cycle is counted once it can have repeated. Dates say more than a year's count of rows does.
+// Adds the calendar's cycles once there are rows enough for them to repeat. A year's phase is taken
+// from the date, since a count of rows drifts with leap years.
 void CycleExpert::consult_calendar(const Stream& stream) {
   constexpr Index kLeastWeeks = 52;  // for the days of the month and year to be worth looking up
   const Frequency& frequency = stream.almanac().frequency();
@@ -208,7 +209,8 @@ void CycleExpert::advance(const Stream& stream) {
   if ((rows % kConsultEvery != 0 && !changed) || !looks_for_cycles()) return;
   if (changed) open(stream);
   if (search_is_due(rows) && !changed) {
-    // Dropping the periods that have failed pays for the search, which can bring them back.
+    // Periods that predict worse than no cycle are dropped to save time. The search can find them
+    // again.
     std::erase_if(cycles_, [&](const Cycle& cycle) {
       const bool on_trial = cycle.source == (rows == kFirstSearch ? Source::guess : Source::search);
       return on_trial && cycle.score < 0 && static_cast<double>(rows) >= kTrial * cycle.period;

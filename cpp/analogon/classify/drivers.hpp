@@ -2,7 +2,8 @@
 //
 // An input's effect is the log odds of the predicted class, less what they would be with the input
 // at its recent average. A token's is measured against its absence, and then centred so that a
-// row's tokens add up to their effect over those of recent rows. The whole model is asked.
+// row's tokens add up to their effect over those of recent rows. Each effect comes from a
+// prediction by the whole model.
 #pragma once
 
 #include <functional>

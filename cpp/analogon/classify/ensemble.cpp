@@ -102,7 +102,7 @@ void Ensemble::make_tables(const Stream& stream) {
   stream.frequencies(frequencies_[0]);
 }
 
-// For the teams that sleep, the pool hears the first that is awake.
+// In the pool, a sleeping team is replaced by the first team that is awake.
 const double* Ensemble::stand_in() {
   for (Index t = 0; t < teams(); ++t) {
     if (!summaries().sleeps(t)) return summaries_[t];

@@ -27,7 +27,8 @@ double Features::Input::clipped(double value) const {
   return std::min(std::max(value, centre - kWidestLevel * spread), centre + kWidestLevel * spread);
 }
 
-// Each time takes four times as long, so that an input which idles now and then keeps its scale.
+// Whether the input has long moved by far less than its usual step, and so needs a new scale. Each
+// such restart takes four times the evidence, so an input that idles now and then keeps its scale.
 bool Features::Input::shrunk(double value, Index row) {
   if (std::isnan(value)) return false;
   if (std::abs(value - anchor) >= kSliver * sizes[0] * spread) {

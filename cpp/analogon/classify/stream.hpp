@@ -44,7 +44,7 @@ class Stream {
   Index settled() const { return settled_; }
   Index labelled_end() const { return std::max(settled_, latest_ + 1); }
   Index longest_wait() const { return max_history_ > 0 ? max_history_ / 2 : Index{1} << 20; }
-  Index oldest_awaited() const;  // the label of an earlier row would be a surprise
+  Index oldest_awaited() const;  // no label is expected for an earlier row
   bool labels_come_late() const { return patience_ >= 1; }
 
   // The present row is the next one, or an earlier one whose label is being learnt.

@@ -114,7 +114,7 @@ class PanelRun {
   Aggregator aggregator_;
   std::vector<Index> asked_;
   std::vector<Index> answered_;
-  Index next_ = 0;  // among the answered
+  Index next_ = 0;  // among the rows whose outcome is known
   std::vector<Scale> scales_;
   std::vector<double> errors_;
   std::vector<double> remixed_;

@@ -12,7 +12,7 @@ class Bias {
  public:
   double mean() const { return mean_; }
 
-  // From 0 to 1. Errors that many rows ahead overlap, and count for less.
+  // From 0 to 1. Errors of forecasts several steps ahead are correlated, and so count for less.
   double share(Index ahead) const {
     constexpr double kChance = 3;  // squared standard errors
     const double evidence = count_ * square(mean_),

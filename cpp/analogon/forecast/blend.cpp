@@ -64,7 +64,7 @@ ObservationWeight Blend::learn(Values forecasts, Result issued, double outcome) 
   }
   if (observation.importance == 0) return observation;
 
-  // A forecast further off than this teaches no more than that it was bad.
+  // An expert's error is clipped at this size.
   constexpr double kMostDeviations = 4;
   const double scale = std::sqrt(observation.weight());
   std::ranges::transform(forecasts, scratch_.begin(), [&](double forecast) {

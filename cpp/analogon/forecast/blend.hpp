@@ -1,4 +1,4 @@
-// Mixes one horizon's experts, and tells them how much each row should teach.
+// Mixes one horizon's experts, and gives each row its observation weight.
 //
 // A rule that the user chose is applied as it is. The default is ML-Poly on errors measured in the
 // recent error size, so that neither a rough stretch nor an outlier settles the weights. Once there

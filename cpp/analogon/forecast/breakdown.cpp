@@ -45,7 +45,7 @@ Precedents precedents_of(Outlook& outlook, Index step) {
 // The season is the step's distance from the mean forecast of the cycle around it.
 void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
   constexpr double kLongestCycle = 700;
-  constexpr double kFarLonger = 20;  // as a year is than a week; that counts as trend
+  constexpr double kFarLonger = 20;  // a season this many times the shortest counts as trend
   const Layout& layout = outlook.layout();
   double cycle = 1;
   for (const double season : outlook.situation().seasons) {

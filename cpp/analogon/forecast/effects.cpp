@@ -34,7 +34,7 @@ std::vector<Index> groups_of(const std::vector<Term>& terms) {
 }
 
 SparseRegression regression_for(const std::vector<Term>& terms) {
-  constexpr Index kOverlap = 12;  // rows for which what the filter leaves stays alike
+  constexpr Index kOverlap = 12;  // rows over which filtered values are correlated
   constexpr double kForgetting = 0.9995;
   std::vector<Index> plain{0};
   for (Index i = 0; i < std::ssize(terms); ++i) {
@@ -97,7 +97,7 @@ Effects::Effects(const ForecastSettings& settings, const std::vector<Index>& sea
 // The slope of the outcomes on a group's effect, shrunk by a few errors' worth.
 double Effects::Fit::trust(Index group) const {
   constexpr double kDoubt = 6;
-  constexpr double kGenerous = 1.5;  // the fit has improved since its first tries
+  constexpr double kGenerous = 1.5;  // allows for the fit having improved since then
   return std::clamp(kGenerous * products[group] / (squares[group] + kDoubt), 0.0, 1.0);
 }
 
@@ -105,7 +105,7 @@ double Effects::Fit::trust(Index group) const {
 // has gained or lost trust.
 bool Effects::confirm(Fit& fit, double error) {
   constexpr double kKeep = 0.9995;
-  constexpr double kLargest = 20;  // usual errors, which one row counts for at most
+  constexpr double kLargest = 20;  // typical errors, at which a row is clipped
   const std::span<const Index> chosen = fit.regression.chosen(0);
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     effects_[groups_[chosen[i]]] += fit.regression.coefficients(0)[i] * values_[chosen[i]];
@@ -125,7 +125,7 @@ bool Effects::confirm(Fit& fit, double error) {
   return changed;
 }
 
-// Leaves in values_ what the filter did not expect. The first gains make plain averages.
+// Leaves the filter's innovations in values_. Its gains start at 1 / n, which gives plain averages.
 void Effects::filter(Index row) {
   constexpr double kGain = 0.05;
   const auto seen = static_cast<double>(++seen_);

@@ -22,7 +22,7 @@ namespace analogon {
 // The product of one or two inputs, each less its first value, or whether an input is a category.
 struct Term {
   static constexpr Index kNumber = -1;
-  static constexpr Index kAny = 0;  // but the first, as any holiday is
+  static constexpr Index kAny = 0;  // every category except the first, such as any holiday
 
   Index input = 0;
   Index other = -1;  // -1 for none

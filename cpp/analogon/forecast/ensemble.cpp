@@ -114,7 +114,8 @@ void Ensemble::append(double outcome, double expected, Values inputs) {
 }
 
 // One linear filter serves the series and every input, so an input's effect on the series is also
-// its effect on what the filter fails to forecast. The first gains make plain averages.
+// its effect on what the filter fails to forecast. Its gains start at 1 / n, which gives plain
+// averages.
 void Ensemble::smooth_columns() {
   constexpr double kGain = 0.1;
   const Index row = past_.now();
@@ -211,7 +212,8 @@ void Ensemble::serialize(const Archive& archive) {
   wake();
   if (effects_) effects_->serialize(archive.scope("effects"));
   archive.value("start", past_.start, -1, past_.now() - 1);
-  // No more than the schedule keeps, and at least one row of a series that has started.
+  // The history holds no more rows than the schedule keeps, and at least one if the series has
+  // started.
   archive.check(past_.history.first() >= first_needed() &&
                     past_.history.first() <=
                         std::max({first_needed(), past_.start < 0 ? past_.now() : past_.start}) &&

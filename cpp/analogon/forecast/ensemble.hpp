@@ -1,8 +1,9 @@
 // The online experts for one fixed set of seasons: outlier screen, history, both stages and
 // quantiles.
 //
-// Beside a prior, which is the better guide to a short series, they forecast only one row ahead and
-// search for no precedents until the series has kOpening rows. The prior also gives the quantiles.
+// The prior is the better guide to a short series. So in a model that has one, these experts
+// forecast only one row ahead and search for no precedents until the series has kOpening rows. The
+// prior also gives the quantiles.
 #pragma once
 
 #include <optional>

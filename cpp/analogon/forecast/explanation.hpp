@@ -8,7 +8,7 @@
 
 namespace analogon {
 
-// They add up to the prediction. Only a model with a prior has them.
+// A forecast's components, which add up to it. Only a model with a prior has them.
 struct ForecastParts {
   double level = 0;  // the mean of the latest cycle, without the inputs' effects
   double trend = 0;

@@ -10,7 +10,7 @@ void Floor::Means::add(double value, double count, double rate) {
 
 void Floor::learn(double outcome, Index rows, Index season) {
   constexpr double kRounding = 1e-7;
-  constexpr double kReturns = 0.01;  // of the rows
+  constexpr double kReturns = 0.01;  // the share of a count's rows that may be negative
   constexpr double kFallen = 0.75;
   if (std::isnan(outcome)) return;
   lowest_ = std::min(lowest_, outcome);

@@ -1,8 +1,8 @@
 // Whether zero is a floor to a series, judged from its past alone.
 //
-// It is for whole numbers that have never been negative, a few small returns apart. For other
-// numbers that have never been, it is unless they are heading for zero in steps that do not shrink,
-// as temperatures do in autumn.
+// Counts have that floor if they have never been negative, apart from a few small values such as
+// returned goods. Other numbers that have never been negative have it too, unless they are heading
+// for zero in steps that do not shrink, as temperatures do in autumn.
 #pragma once
 
 #include <array>

@@ -8,7 +8,8 @@ namespace analogon {
 
 class InputColumn {
  public:
-  // Writes the columns Past::input and Past::carried. A new level of an input is news, so it stays.
+  // Writes the columns Past::input and Past::carried. A level shift in an input carries
+  // information, so it is not removed.
   void take(double value, bool screened, double* columns) {
     const bool withheld =
         screened && std::isnan(screen_.admit(value)) && std::isnan(screen_.stuck());

@@ -16,8 +16,8 @@ class InputPrecedents {
  public:
   explicit InputPrecedents(const Layout& layout);
 
-  // How far the knots and the mean of a forecast must move to be theirs. Outside the deciles the
-  // knots move as those do, since so few rows say nothing of the far tails.
+  // How far a forecast's knots and mean must move to equal those of the precedents. Outside the
+  // deciles the knots move as those do, since so few rows say nothing of the far tails.
   struct Moves {
     prior::Knots knots{};
     double mean = 0;

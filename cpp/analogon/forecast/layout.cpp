@@ -63,8 +63,8 @@ std::optional<prior::Situation> Layout::situation(Index furthest, Room& room) co
   room.outcomes.assign(places, kMissing);
   room.rows.resize(places);
   room.effects.assign(effects_.parts.empty() && !borrows() ? 0 : places, 0);
-  // A floor is no reason to learn the few returns below it. From the latest back, so that where two
-  // rows share a place, the earlier stands.
+  // The few values below a floor, such as returned goods, are not learnt. Rows are placed from the
+  // latest back, so that where two rows share a place, the earlier stands.
   const double floor = bounds_.low == 0 ? 0 : -kInfinity;
   Index stop = origin_;
   bool known = false;
@@ -148,7 +148,7 @@ double Layout::novelty(Index step) const {
   const Index unsettled = kRelearnt * std::max<Index>(almanac_.frequency().week_periods(), 4);
   if (almanac_.breaks().size() > 1 && origin_ - almanac_.breaks().back().row < unsettled) return 1;
   if (clock_shift(step) != 0) return 1;
-  // An event misleads them on the next row too.
+  // An event misleads the online experts on the next row too.
   const auto at = [&](Index row) {
     return effects_.novelty([&](Index j, Index lag) { return input(j, row - lag); });
   };

@@ -20,7 +20,8 @@ bool intermittent(const prior::Distribution& forecast) {
 }  // namespace
 
 Mixture::Shares Mixture::shares(Index step, double start) const {
-  // In squared spreads of disagreement. It fades as forecasts are reviewed.
+  // The weight of the starting share, in squared spreads of disagreement. It fades as forecasts are
+  // scored.
   const double start_weight = 25 / (1 + numbers_[kCounts + band_of(step).first] / 100);
   const auto share = [&](Index loss) {
     double products = start_weight * start, squares = start_weight;
@@ -68,7 +69,7 @@ void Mixture::calibrate(Index step, const Circumstances& circumstances,
     parts[part] = std::lerp(corrections[0], corrections[1], further);
     if (part != 2) parts[part] = std::exp(parts[part] + particular);
   }
-  // The shoulder's stretch holds up to the level 0.75, and the tail's from 0.95.
+  // Quantiles up to the level 0.75 take the shoulder's stretch, and those from 0.95 the tail's.
   const double shift = parts[2] * forecast.spread() * std::min(parts[1], parts[3]);
   prior::Knots moves{};
   for (Index k = 0; k < prior::kKnots; ++k) {

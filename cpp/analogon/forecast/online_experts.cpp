@@ -129,7 +129,7 @@ void OnlineExperts::learn(const History& given, double outcome, Values values) {
   if (other_ && swapped_ >= 0) other_->learn(outcome, values);
   review(given);
   if (other_ && swapped_ < 0) replay(given);
-  // It goes once every forecast that it issued has met its target.
+  // The old ensemble is dropped once the outcomes of all its forecasts have come.
   if (swapped_ >= 0 && rows() - live_->past().horizon + 1 >= swapped_) other_.reset();
 }
 

@@ -29,7 +29,7 @@ OriginStage::OriginStage(const ForecastSettings& settings, const Past& past)
   }
   for (const auto& group : groups_) size_ += group->size();
 
-  // The correction earns its time only where experts of unlike kinds disagree.
+  // The correction is worth its cost only where experts of unlike kinds disagree.
   const bool corrected = settings.searches();
   std::vector<double> prior;
   for (const auto& group : groups_) {

@@ -6,7 +6,8 @@
 namespace analogon {
 namespace {
 
-// Rows, between which the experts take over the mean of the next row.
+// As the series grows from the first of these lengths to the second, the online experts take over
+// the mean of the next row.
 constexpr double kHandoverFrom = 192;
 constexpr double kHandoverBy = 320;
 
@@ -41,7 +42,7 @@ double Outlook::handover() const {
       1.0);
 }
 
-// Experts that have learnt few rows start with little.
+// Experts that have learnt few rows start with a small share.
 double Outlook::start_share(Index step) const {
   const auto rows = static_cast<double>(
       std::max<Index>(layout_.origin() - (step > 1 ? Ensemble::kOpening : 0), 0));
@@ -119,7 +120,7 @@ std::span<const Outlook::Step> Outlook::forecast(std::span<const Index> steps, b
     out.prior.bound(layout_.bounds());
     const prior::Series& series = own.batch.origin().series();
     out.prior.never_zero = !series.has_zeros() && !series.whole();
-    // They know nothing of categories, nor of dates that stand out.
+    // The online experts know nothing of categories, nor of dates that stand out.
     if (by_inputs) {
       by_inputs->toward(steps[i], out.prior)
           .apply(pooled->input_share * (1 - novelty(steps[i], i, out.prior)), out.prior);
@@ -138,7 +139,7 @@ void Outlook::mix(Index step, const prior::Law::Leeway& law, double novelty,
   const Index last_near = layout_.sources().knowledge.near.columns();
   const Bounds& bounds = layout_.bounds();
   prior::Distribution& forecast = out.forecast = out.prior;
-  // More than a spread is particular to its own step.
+  // A disagreement is clipped to one spread before it is carried to later steps.
   const double fading =
       square(std::max(2 - static_cast<double>(step) / static_cast<double>(last_near), 0.0));
   const double gap =

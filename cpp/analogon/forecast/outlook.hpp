@@ -19,7 +19,7 @@ class Outlook {
         kMissing;  // the experts' forecast less the prior's mean, if they have one
     Mixture::Circumstances circumstances{};
     double share = 0;      // of the experts in the mean
-    bool clipped = false;  // whether the series' law has moved the mean
+    bool clipped = false;  // whether the mean was clipped; see prior/law.hpp
   };
 
   // The origin is a number of rows known. What the arguments refer to must outlive the object, and

@@ -39,7 +39,7 @@ struct Past {
   std::vector<Index> seasons;   // ascending
   std::vector<bool> past_only;  // per input: not known until its row's outcome is
   Index horizon = 1;
-  Index steps = 1;        // ahead that are forecast now: 1 or the horizon
+  Index steps = 1;        // how many steps are forecast now: 1 or the horizon
   bool searching = true;  // whether the experts that search for precedents are awake
 
   Index start = -1;  // the row of the first observed value

@@ -24,7 +24,7 @@ struct Loan {
   std::vector<double> effects;  // over one cycle, from the period after the last row; or none
   bool multiplies = false;      // then they are logarithms
   double level = 0;             // of the borrower without them
-  std::vector<Index> lenders;   // the weightiest few
+  std::vector<Index> lenders;   // the few with the largest weights
   std::vector<double> shares;
 
   // At that many periods after the last row, or before it, in the form asked for.

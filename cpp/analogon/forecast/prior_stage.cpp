@@ -87,7 +87,8 @@ void PriorStage::review(const Sources& sources, Index stride) {
 
   if (!settings.prior().adapt || rows < 2 * Ensemble::kOpening) return;
   learner_.learn(batch, outcomes);
-  // Releases are rare, since each is kept for as long as a forecast from its time may be asked for.
+  // The learnt layers are seldom released to the forecasts, since each version is kept for as long
+  // as a forecast from its time may be asked for.
   if (rows < next_release_) return;
   if (next_release_ > 0) knowledge_.layers.set(rows, learner_.released());
   next_release_ = rows + std::max({rows - oldest_origin(settings, rows), Index{128},

@@ -11,9 +11,10 @@ namespace {
 constexpr Index kKept = 500;
 constexpr double kQuickRate = 0.1;  // of the running means of the errors' size
 constexpr double kSlowRate = 0.01;
-constexpr double kPriorRows = 8;         // what the logistic law is worth
-constexpr double kStep = 0.01;           // of a level's log odds
-constexpr double kLogisticScale = 0.72;  // of a logistic law whose mean absolute value is 1
+constexpr double kPriorRows = 8;  // the weight of a logistic distribution, in rows
+constexpr double kStep = 0.01;    // of a level's log odds
+constexpr double kLogisticScale =
+    0.72;  // of a logistic distribution whose mean absolute value is 1
 
 double logit(double level) { return std::log(level / (1 - level)); }
 
@@ -28,7 +29,7 @@ QuantileTracker::QuantileTracker(std::vector<double> levels, Index ahead)
 }
 
 // The i-th of n sorted errors stands at level i / (n + 1). Beyond them, and while they are few, a
-// logistic law fills in.
+// logistic distribution fills in.
 double QuantileTracker::scaled_quantile(double log_odds) const {
   const double prior = kLogisticScale * log_odds;
   const auto n = static_cast<double>(sorted_.size());
@@ -59,7 +60,8 @@ QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scal
   double own = std::lerp(slow_size_, quick_size_, 0.5) * shape;
   // Neighbouring horizons share their rough and calm stretches, which keeps a fan smooth.
   if (nearer.excess > 0) own = std::lerp(own, nearer.excess * slow_size_, 0.8 * (1 - 1 / ahead));
-  // While errors are few, they are taken to grow as a random walk's do, and the doubt adds width.
+  // While errors are few, they are taken to grow as a random walk's do, and the interval is widened
+  // for the uncertain scale.
   const double doubt = ahead / (static_cast<double>(seen_) + ahead);
   const double scale =
       nearer.size > 0 ? std::lerp(own, nearer.size * std::sqrt(ahead / (ahead - 1)), doubt) : own;
@@ -77,7 +79,7 @@ QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scal
 }
 
 void QuantileTracker::learn(Index target, double error) {
-  constexpr double kMostScales = 30;  // of one error, as far as later scales are concerned
+  constexpr double kMostScales = 30;  // an error is clipped here before it updates the scale
   const Values issued = issued_[target];
   if (issued.empty() || !std::isfinite(error)) return;
   const std::size_t count = levels_.size();

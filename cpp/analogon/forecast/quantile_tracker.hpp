@@ -1,10 +1,11 @@
 // Quantiles of one horizon's error, calibrated online.
 //
 // An error is measured in a scale made of the recent errors and of how much the matched moments'
-// sequels varied. A quantile is that scale times a quantile of the last 500 scaled errors, read at
-// a level that moves after each outcome (adaptive conformal inference): up after a miss above, and
-// down otherwise. The level moves in log odds and the tails go on without end, so long-run coverage
-// holds whatever the series does. Quantiles are sorted, so they never cross.
+// continuations varied. A quantile is that scale times a quantile of the last 500 scaled errors,
+// read at a level that moves after each outcome (adaptive conformal inference): up after a miss
+// above, and down otherwise. The level moves in log odds and the tails go on without end, so
+// long-run coverage needs no assumption about the errors' distribution. Quantiles are sorted, so
+// they never cross.
 #pragma once
 
 #include <vector>

@@ -29,8 +29,8 @@ struct ForecastSettings {
 
   bool calendar_effects = true;  // whether the prior looks up the days of the month and year
 
-  // For each input, or empty: 0 for a number. Otherwise it is the number of a category, and those
-  // from 1 to below this have an effect of their own. Only the prior uses them.
+  // For each input, or empty: 0 for a number. Otherwise the input holds category numbers, and those
+  // from 1 to below this entry each have an effect of their own. Only the prior uses them.
   std::vector<Index> categories = {};
   Bounds bounds = {kMissing, kInfinity};        // a low bound of NaN is 0 where that is a Floor
   std::vector<ClockChange> clock_changes = {};  // ascending; see Forecaster::expect

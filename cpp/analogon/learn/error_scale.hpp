@@ -1,4 +1,4 @@
-// The usual size of one horizon's errors, and so how much the next row should teach.
+// The usual size of one horizon's errors, and the observation weight that follows from it.
 //
 // Every learner weighs a row by importance / variance. That makes it free of units, lets a calm
 // stretch count beside a rough one, and bounds what any one row can do.
@@ -13,7 +13,7 @@ namespace analogon {
 
 struct ObservationWeight {
   double variance = 1;    // of the row's error; raised for a large error, as in Huber's loss
-  double importance = 0;  // 0 if the row teaches nothing
+  double importance = 0;  // 0 if the row is to be ignored
 
   // Like weight(), but within fixed bounds, for features in other units. A large error lowers it
   // less, since one such row may be all the evidence for a rare event.
@@ -28,7 +28,7 @@ class ErrorScale {
   double typical() const { return std::sqrt(variance()); }  // the same, with a shorter memory
   Index seen() const { return seen_; }
 
-  // `size` is that of the values, whose rounding is no error.
+  // `size` is the magnitude of the values. An error as small as their rounding counts as 0.
   ObservationWeight learn(double error, double size) {
     constexpr double kHuber = 2;
     constexpr double kBand = 30;
@@ -47,8 +47,8 @@ class ErrorScale {
     typical = std::max(typical, square(error / kHuber));
     if (typical < negligible || slow_ == 0) return {};
 
-    // Squared error does care more about rough stretches, so they keep the fourth root of their
-    // excess.
+    // Dividing by the variance makes all stretches count alike, but squared error cares more about
+    // volatile ones. So the importance is the fourth root of the variance over its long-run level.
     reference_ = seen_ < kOpening ? slow_ : std::clamp(reference_, slow_ / kBand, slow_ * kBand);
     const double excess = std::clamp(typical / reference_, 1 / kBand, kBand);
     const double trust = std::min(1.0, static_cast<double>(seen_) / kOpening);

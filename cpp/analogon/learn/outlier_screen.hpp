@@ -17,7 +17,8 @@ namespace analogon {
 
 class OutlierScreen {
  public:
-  // The latest excursions of like size in one circumstance.
+  // How many excursions of similar size have come in succession, on one side or at one kind of
+  // event.
   struct Sightings {
     double distance = 0;  // from what was expected
     Index count = 0;

@@ -4,8 +4,8 @@
 // the more often it must have been seen to be believed: once within 8 ranges, twice within 8 x 32,
 // and once more for each further factor of 32. So a December peak is data from its second
 // appearance, and a value a million times too large is not. An excursion that is still going on
-// counts once for each of its rows, and once more for the doubt. If it is the only one, and has
-// settled, it is a change of level.
+// counts once for each of its rows, and once more because it may go on. If it is the only one, and
+// has settled, it is a change of level.
 #pragma once
 
 #include <algorithm>
@@ -34,7 +34,8 @@ struct Extent {
   }
 };
 
-// Whether an excursion is believed that lies that many times further out than one believed at once.
+// Whether an excursion seen `sightings` times is data and no outlier. `excess` is its distance over
+// the largest that is accepted at first sight.
 bool believed(double excess, Index sightings);
 
 inline constexpr Index kSettled = 3;  // rows that make a level

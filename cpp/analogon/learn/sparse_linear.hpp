@@ -37,8 +37,8 @@ class SparseLinear {
   double score(Index plane, bool crossed) const;
 
   // To learn the present row, first give its new features their slots. `error` is minus the loss's
-  // slope in the score, and `curvature` its second derivative, for which `damping` stands in the
-  // length of the step.
+  // slope in the score, and `curvature` its second derivative, which `damping` replaces in the
+  // formula for the step's length.
   void admit();
   void step(Index plane, bool crossed, double error, double curvature, double damping);
 

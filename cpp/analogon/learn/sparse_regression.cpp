@@ -102,8 +102,9 @@ bool SparseRegression::learn(Values features, double target, double weight, bool
   return true;
 }
 
-// The variance of a sum of products whose autocorrelation is r grows by (1 + r) / (1 - r). Other
-// features may hide the target's own, so a slow feature pays at least the root of the steps.
+// The variance of a sum of products whose autocorrelation is r grows by (1 + r) / (1 - r). That is
+// the variance inflation. Other features may mask the target's autocorrelation, so for a strongly
+// autocorrelated feature it is at least the square root of the horizon.
 std::vector<double> SparseRegression::inflations() const {
   const auto autocorrelation = [&](Index j) {
     const double spread =
@@ -138,7 +139,7 @@ SparseRegression::Fit SparseRegression::select(Values inflations) {
   if (most > 0 && fit.independent(0)) fit.add(0);
   admitted[groups_[0]] = true;
   double paid = 0;
-  // A group that has proved itself is not searched for by chance, and pays less of the inflation.
+  // A group that is already in the model is unlikely to be noise, so its inflation is capped.
   const auto penalty_of = [&](Index j, const Penalties& penalties) {
     return admitted[groups_[j]] ? penalties.further * std::min(inflations[j], std::sqrt(ahead_))
                                 : penalties.first * inflations[j];

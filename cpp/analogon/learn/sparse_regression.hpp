@@ -2,14 +2,15 @@
 //
 // Forward selection on the normal equations adds the feature that lowers the squared error most for
 // its penalty, for as long as the gain beats that penalty, in error variances. Features come in
-// groups. The first of a group is dear, so a column of pure noise is rarely chosen. The others are
-// cheap whatever the number of groups, so noise does not make a useful column harder to use.
+// groups. The first of a group has a high penalty, so a column of pure noise is rarely chosen. The
+// others have a low one whatever the number of groups, so noise does not make a useful column
+// harder to use.
 //
 // On few rows, effects of like size hide each other from that search. So a given set of features is
 // also tried all at once, and serves for every model while it fits better for its penalty.
 //
-// Errors several steps ahead overlap. That makes the chance gains of a slow feature look larger, by
-// up to half the steps, so its penalty rises with its autocorrelation and the target's.
+// Errors several steps ahead overlap. That makes the chance gains of an autocorrelated feature look
+// larger, by up to half the steps, so its penalty rises with its autocorrelation and the target's.
 #pragma once
 
 #include <vector>

@@ -63,13 +63,14 @@ bool equal_by_chance(Table rows, Values targets, const Equals& sets, Index times
   }
   if (2 * in_crowds > rows.rows) return true;
 
-  // The others that an original meets in X, and the chance that their targets would agree too.
+  // How many other distinct rows share a row's X, and the probability that their targets agree too.
   const Index m = std::ssize(y);
   const double meetings = m * Equals({x.data(), m, rows.columns}, {}, job).mean_share();
   const double agreement = Equals({y.data(), m, 1}, {}, job).mean_share();
   if (meetings > kRare && m * agreement < 1) return false;  // the noise is continuous
 
-  // Targets without noise hide the meetings. Count those that independent columns would give.
+  // With noiseless targets, rows that share X by chance look like copies. So count the ties that
+  // independent columns would give.
   std::vector<double> expected(m, static_cast<double>(rows.rows) / times), column(m);
   for (Index j = 0; j < rows.columns && std::ranges::max(expected) > kRare; ++j) {
     for (Index i = 0; i < m; ++i) column[i] = x[i * rows.columns + j];
@@ -101,7 +102,7 @@ Originals originals(Table rows, Values targets, Job& job) {
   for (Index i = 0; i < rows.rows; ++i) {
     const Index count = sets.count[i];
     if (count > 0) found.rows.insert(found.rows.end(), chance ? count / times : 1, i);
-    total += std::min(count, kMostRepeats);  // one crowd is no guide to the other rows
+    total += std::min(count, kMostRepeats);  // so that one large set does not decide the mean
   }
   found.repeats = chance ? times : total / m;
   return found;

@@ -209,7 +209,7 @@ double weigh_columns(Settings& settings, const Sample& sample, Values relevance,
   return least_loss;
 }
 
-// How to measure the columns: straight, or with the skewed ones transformed if that predicts
+// How to measure the columns: as they are, or with the skewed ones transformed if that predicts
 // better.
 Settings measure(Table rows, Values targets, Index labels, Job& job) {
   Settings untransformed =

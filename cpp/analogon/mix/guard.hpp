@@ -34,8 +34,8 @@ class Guard {
   // Notes that no expert was under suspicion in the rows so far.
   void trust() { trusted_ = largest_; }
 
-  // Takes back the sizes since `trust`, if they were much larger, as the doing of an absurd expert.
-  // Returns the factor by which to fade all that has been learnt.
+  // Takes back the sizes since `trust`, if they were much larger, since a faulty expert caused
+  // them. Returns the factor by which to fade all that has been learnt.
   double retract() {
     if (trusted_ == 0) {
       *this = {};

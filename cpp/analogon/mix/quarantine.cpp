@@ -27,7 +27,7 @@ Values Quarantine::masked(Values forecasts) const {
   return any ? Values(scratch_) : forecasts;
 }
 
-// The lower median. It is 0, which is no yardstick, for an expert that is alone.
+// The lower median. It is 0 if only one expert is awake, and nothing is then judged.
 double Quarantine::median_level() {
   const auto end = std::ranges::remove_if(scratch_, [](double x) { return std::isnan(x); }).begin();
   const Index present = end - scratch_.begin();

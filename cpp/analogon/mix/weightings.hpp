@@ -20,7 +20,7 @@
 
 namespace analogon {
 
-// What one outcome taught.
+// The regrets of one outcome.
 struct Round {
   Values regrets;
   double largest;             // absolute regret

@@ -1,4 +1,5 @@
-// The book-keeping of one portfolio, which the experts, the mixture and the yardsticks all share.
+// The book-keeping of one portfolio, which the experts, the mixture and the benchmark portfolios
+// all share.
 //
 // Holding b through a period with relatives x multiplies wealth by (b . x)(1 - cost), where the
 // cost is sum_j fee_j |b_j - held_j| and `held` is the last portfolio after prices moved. Weights

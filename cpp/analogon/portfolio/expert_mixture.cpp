@@ -21,7 +21,7 @@ std::vector<double> ExpertMixture::priors(const PortfolioSettings& settings, Ind
     check(grid);
     experts += grid.views() * std::ssize(grid.cautions);
     if (grid.family == MarketFamily::pooled)
-      experts += grid.windows.back();  // a lag weighs as much
+      experts += grid.windows.back();  // a lag takes as much memory as an expert
   }
   require(experts >= 1 && experts * stocks <= kMostPositions, experts, " experts on ", stocks,
           " assets: give at least one expert, and at most ", kMostPositions,
@@ -134,7 +134,8 @@ void ExpertMixture::propose(const Expert& expert, Values held, std::span<double>
   const MarketGrid& grid = settings_.grids[g];
   if (grid.doubted() && panel_.periods() > 0) {
     const Evidence& evidence = panel_.evidence(g);
-    // The way back to buy-and-hold repays its fee over many periods, so doubt lowers the caution.
+    // The way back to buy-and-hold repays its fee over many periods, so a view with little evidence
+    // has a lower threshold for trading.
     const double lowered = caution * std::sqrt(evidence.probability(view));
     return trade(evidence.gains(view), {}, held, lowered, out);
   }

@@ -34,7 +34,8 @@ class Panel {
   Views& matched(Index grid) { return sheet()[grid]; }
   const PooledViews& pooled(Index grid) const { return std::get<PooledViews>(sources_[grid]); }
   const UpdateRule& update_rule(Index grid) const { return std::get<UpdateRule>(sources_[grid]); }
-  const Evidence& evidence(Index grid) const { return *evidence_[grid]; }  // if it is doubted
+  // If its credence is below 1.
+  const Evidence& evidence(Index grid) const { return *evidence_[grid]; }
   std::vector<Precedent> precedents(Standings standings, Index grid, Index view, Index asset);
 
   // After work_out: learns a period and, under a delay, the outcomes that ended in it.

@@ -101,7 +101,8 @@ void ScanViews::match(const MarketRecord& record, const Occasion& occasion, cons
   const bool correlate = grid.family == MarketFamily::correlation;
   widen(record, occasion, window, correlate);
   const Index rows = std::ssize(distances_);
-  if (rows == window + 1) distances_[window] = kMissing;  // the published grids wait for two
+  // The published grids need two past windows.
+  if (rows == window + 1) distances_[window] = kMissing;
   ranked_ = distances_;
   if (correlate) {
     simd::loops<simd::SimplexLoops>().negative_correlations(

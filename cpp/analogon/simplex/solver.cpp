@@ -86,7 +86,7 @@ const double* SimplexSolver::column(Index asset) {
   return values;
 }
 
-// The newcomer goes before the pivot, which must have weight to give.
+// A new asset is put before the pivot, so that the pivot keeps a positive weight.
 void SimplexSolver::hold(Index asset, double weight) {
   const Index place = std::max<Index>(held_ - 1, 0);
   members_[held_] = members_[place];

@@ -3,9 +3,10 @@
 //   sum_j  gain_j (b_j - target_j) - risk_j (b_j - target_j)^2 / 2 - caution fee_j |b_j - h_j|
 //
 // subject to sum_j b_j = 1 and each asset's bounds. That is an expert's growth to second order
-// about its target, without the covariances. Put a price on the budget and the assets part company:
-// each has a band in which it does not trade. The price at which they sum to 1 is found by Newton's
-// method within a bracket, in a few passes over the assets.
+// about its target, without the covariances. With a Lagrange multiplier on the budget, called the
+// price, the problem separates by asset: each has a band in which it does not trade. The price at
+// which they sum to 1 is found by Newton's method within a bracket, in a few passes over the
+// assets.
 #pragma once
 
 #include <vector>

@@ -28,7 +28,8 @@ class Almanac {
 
   const Frequency& frequency() const { return frequency_; }
   bool regular() const { return frequency_.unit != Frequency::Unit::none; }
-  const std::vector<Break>& breaks() const { return breaks_; }  // the first is none, and opens
+  // The first gives the shift that the rows start with.
+  const std::vector<Break>& breaks() const { return breaks_; }
   Index position(Index row) const;
   Index local_time(Index position) const;  // clipped to the range of dates
 

@@ -88,7 +88,7 @@ void Calendar::observe(Timestamp timestamp) {
   ring_[count_++] = timestamp;
 }
 
-// Steps of an hour or less suit both clocks, and so tell nothing.
+// Steps of an hour or less fit both local time and UTC, so they cannot tell which is followed.
 void Calendar::note_change_of_clocks(Timestamp timestamp) {
   const Frequency frequency = likely();
   if (frequency.unit == Frequency::Unit::none) return;

@@ -45,7 +45,7 @@ class Calendar {
   class Window;
 
   static constexpr Index kWindow = 64;  // intervals
-  static constexpr Index kFewest = 5;   // that show a new frequency
+  static constexpr Index kFewest = 5;   // intervals that can show a new frequency
   static constexpr Index kRing = kWindow + 1;
 
   Timestamp recent(Index back) const { return ring_[count_ - 1 - back]; }
@@ -60,8 +60,8 @@ class Calendar {
   bool dates_;
   std::array<Timestamp, 2 * kRing> ring_{};  // the older half is dropped when it is full
   Index count_ = 0;
-  Index first_ = 0;                    // instant ever
-  Index shortest_ = 2 * kLargestTime;  // interval ever
+  Index first_ = 0;                    // the first instant ever seen
+  Index shortest_ = 2 * kLargestTime;  // the shortest interval ever seen
   Index followed_ = 0;  // when the clocks last changed: 1 the local one, -1 UTC, or 0 if unknown
   Diary diary_;
 };

@@ -11,7 +11,7 @@ namespace {
 
 using Series = std::vector<double>;
 
-constexpr double kPriceToStay = 1.5;     // per phase, for a period that has been found
+constexpr double kPenaltyToStay = 1.5;   // per phase, for a period that has been found
 constexpr double kPenaltyOfSearch = 18;  // the score that a period needs, since many are tried
 
 double dot(Values a, Values b) {
@@ -155,7 +155,7 @@ Index strongest(const Series& values, const std::vector<Index>& seasons, Index d
   // it.
   if (best <= 12 || n < 100) return best;
   const Series rest = innovations(values);
-  return score(rest, dot(rest, rest), best, kPriceToStay, means) > kPenaltyOfSearch ? best : 0;
+  return score(rest, dot(rest, rest), best, kPenaltyToStay, means) > kPenaltyOfSearch ? best : 0;
 }
 
 }  // namespace
@@ -173,7 +173,8 @@ std::vector<Index> find_seasons(Values series, const std::vector<Index>& known, 
       if (const Index part = strongest(rest, seasons, period); part >= 4) period = part;
     }
     if (period == 0) break;
-    // A third of a week is found where the week is meant, if that is a few of a known season.
+    // The search may find a harmonic, such as a third of a week. The whole period replaces it if
+    // that is a small multiple of a known season.
     for (const Index season : seasons) {
       const Index common = std::lcm(period, season);
       if (common > season && common <= 8 * season && 5 * common <= 2 * std::ssize(rest) &&
@@ -240,7 +241,7 @@ bool shows_season(Values series, const std::vector<Index>& known, Index period) 
   Series means;
   const double total = dot(rest, rest);
   return total < 1e-12 * std::ssize(rest) ||
-         score(rest, total, period, kPriceToStay, means) > kPenaltyOfSearch / 2;
+         score(rest, total, period, kPenaltyToStay, means) > kPenaltyOfSearch / 2;
 }
 
 }  // namespace analogon

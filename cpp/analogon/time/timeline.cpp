@@ -13,7 +13,7 @@ constexpr Index kMostRows = Index{1} << 53;
 Index longest_gap(Index times_seen) { return std::max<Index>(20'000, 10 * times_seen); }
 Index most_absent(Index times) { return 2'000'000 + 10 * times; }
 
-// Such a date is most likely a slip, and would make every right one after it seem old.
+// Such a date is most likely a typing error, and would make every right one after it seem old.
 bool far_beyond(const Calendar& calendar, Index times_seen, Timestamp timestamp) {
   constexpr Index kLongPause = 5 * (366 * kDay);
   if (!calendar.dates() || calendar.empty() || times_seen < 3) return false;

@@ -128,7 +128,7 @@ void Analogue::forecast(const Past& past, StepContext& step) {
   match(past);
   const Index now = past.now();
   const double* y = past.history.from(Past::kFilled, now);
-  // A relative sequel is moved to the present level, and a plain one half of the way.
+  // A relative continuation is moved to the present level, and a plain one half of the way.
   const double moved = relative_ ? 1 : 0.5;
   const auto write_changes = [&](Index row, double* changes) {
     const double* after = y + (row - now);

@@ -3,7 +3,8 @@
 // A window of up to 16 rows is compared row by row; a longer one through the means of 15 stretches
 // that lengthen with age. Older rows count less. A relative window is compared after removing its
 // mean, and its level then counts only a little. A WindowTree finds the neighbours, so the cost of
-// a step is bounded. Where a neighbour's sequel is not known yet, the baseline stands in for it.
+// a step is bounded. Where a neighbour's continuation is not known yet, the baseline stands in for
+// it.
 #pragma once
 
 #include "analogon/forecast/experts/local_fit.hpp"

@@ -83,7 +83,7 @@ void Correction::describe_season(const Past& past, const StepContext& step, Inde
   features.add(known(past.filled(then) - baseline), 2 * kPenalty);
   features.add(past.change(latest - back), 2 * kPenalty);
 
-  // The usual move to the target, and the usual latest change, at this phase.
+  // Seasonal means at this phase: of the change from origin to target, and of the latest change.
   double moves = 0;
   double changes = 0;
   double cycles = 0;

@@ -39,7 +39,7 @@ struct StepContext {
   explicit StepContext(Index rows)
       : observation_weights(rows), deviations(rows), baseline(rows), scatter(rows), slots(rows) {}
 
-  // For a group of that many experts with nothing to say.
+  // Writes NaN for a group of that many experts, all asleep.
   void sleep(Index experts) const {
     for (double* slot : slots) std::fill_n(slot, experts, kMissing);
   }

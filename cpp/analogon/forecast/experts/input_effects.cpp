@@ -18,7 +18,7 @@ std::vector<Index> groups_of(Index features) {
   return groups;
 }
 
-// The constant, the way back from the series' own forecast, and each input's value.
+// The constant, the feature that can undo the series' own forecast, and each input's value.
 std::vector<Index> plain_values(Index inputs) {
   std::vector<Index> features{0, 1};
   for (Index j = 0; j < inputs; ++j) {

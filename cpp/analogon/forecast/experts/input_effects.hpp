@@ -1,9 +1,10 @@
-// What the side information adds to the forecast from the series alone.
+// What the side information (covariates, or exogenous variables) adds to the forecast from the
+// series alone.
 //
 // A sparse regression corrects that forecast. For each input it may use the value and its square,
 // and how each differs from the origin's, the last cycle's and its own average, since the series'
-// own lags have already told of those. It may also use the series' lags, to undo what they got
-// wrong when the inputs explain most of the outcome.
+// own lags already reflect those. It may also use the series' lags, to undo what they got wrong
+// when the inputs explain most of the outcome.
 #pragma once
 
 #include "analogon/forecast/experts/experts.hpp"

@@ -44,10 +44,10 @@ void LocalFit::apply(Values bases, std::span<double* const> out) {
   for (Index expert = 0; expert < experts(); ++expert) {
     const std::vector<double>& weights = weights_[expert];
     if (stride_ == 1) {
-      sums_[0] = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(),
+      sums_[0] = simd::loops<simd::VectorLoops>().dot(weights.data(), continuations_.data(),
                                                       std::ssize(weights));
     } else {
-      loops.combine_rows(sequels_.data(), stride_, weights.data(), std::ssize(weights),
+      loops.combine_rows(continuations_.data(), stride_, weights.data(), std::ssize(weights),
                          sums_.data());
     }
     for (std::size_t h = 0; h < out.size(); ++h) {
@@ -60,17 +60,18 @@ void LocalFit::add_scatter(double factor, std::span<double> scatter) {
   const std::vector<double>& weights = weights_[weights_.size() - 2];
   const Index n = std::ssize(weights);
   if (stride_ == 1) {
-    const double mean = simd::loops<simd::VectorLoops>().dot(weights.data(), sequels_.data(), n);
+    const double mean =
+        simd::loops<simd::VectorLoops>().dot(weights.data(), continuations_.data(), n);
     scatter[0] +=
-        factor * std::transform_reduce(weights.begin(), weights.end(), sequels_.begin(), 0.0,
-                                       std::plus{}, [mean](double weight, double sequel) {
-                                         return weight * std::abs(sequel - mean);
+        factor * std::transform_reduce(weights.begin(), weights.end(), continuations_.begin(), 0.0,
+                                       std::plus{}, [mean](double weight, double continuation) {
+                                         return weight * std::abs(continuation - mean);
                                        });
     return;
   }
   const auto& loops = simd::loops<simd::FitLoops>();
-  loops.combine_rows(sequels_.data(), stride_, weights.data(), n, sums_.data());
-  loops.mean_deviations(sequels_.data(), stride_, weights.data(), n, sums_.data());
+  loops.combine_rows(continuations_.data(), stride_, weights.data(), n, sums_.data());
+  loops.mean_deviations(continuations_.data(), stride_, weights.data(), n, sums_.data());
   for (std::size_t h = 0; h < scatter.size(); ++h) scatter[h] += factor * sums_[h];
 }
 

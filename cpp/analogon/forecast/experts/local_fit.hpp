@@ -49,18 +49,20 @@ class LocalFit {
     for (Index level = 0; level < std::ssize(counts_); ++level) weigh(level);
   }
 
-  // out[h][expert] = bases[h] + the expert's fit to the sequels h + 1 rows on. write_sequel(row,
-  // to) writes a neighbour's, one for each horizon.
-  template <class WriteSequel>
-  void forecast(Values bases, const WriteSequel& write_sequel, std::span<double* const> out) {
+  // out[h][expert] = bases[h] + the expert's fit to the continuations h + 1 rows on.
+  // write_continuation(row, to) writes a neighbour's, one for each horizon.
+  template <class WriteContinuation>
+  void forecast(Values bases, const WriteContinuation& write_continuation,
+                std::span<double* const> out) {
     const Index horizon = std::ssize(out);
     stride_ = horizon == 1 ? 1 : (horizon + kWidth - 1) / kWidth * kWidth;
-    sequels_.resize(rows_.size() * stride_);
-    for (std::size_t i = 0; i < rows_.size(); ++i) write_sequel(rows_[i], &sequels_[i * stride_]);
+    continuations_.resize(rows_.size() * stride_);
+    for (std::size_t i = 0; i < rows_.size(); ++i)
+      write_continuation(rows_[i], &continuations_[i * stride_]);
     apply(bases, out);
   }
 
-  // Adds, for each horizon, a multiple of the sequels' mean absolute deviation in the widest
+  // Adds, for each horizon, a multiple of the continuations' mean absolute deviation in the widest
   // neighbourhood.
   void add_scatter(double factor, std::span<double> scatter);
 
@@ -80,7 +82,7 @@ class LocalFit {
   std::vector<double> distances_;
   std::vector<double> design_;
   Index stride_ = 1;
-  std::vector<double> sequels_;  // a row per neighbour
+  std::vector<double> continuations_;  // a row per neighbour
   std::vector<double> sums_;
   std::vector<std::vector<double>> weights_;  // per expert; empty while it sleeps
 };

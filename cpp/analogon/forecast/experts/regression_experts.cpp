@@ -17,7 +17,7 @@ void RegressionExperts::lay_out(const Past& past, double forgetting) {
   describe(sample, step, 1, writer);
 
   for (Index ahead = 1; ahead <= past.horizon; ++ahead) {
-    // Errors several steps ahead overlap, so as many rows are worth less.
+    // Errors several steps ahead are correlated, so the effective number of rows is smaller.
     std::vector<double> penalties = layout_.penalties;
     for (double& penalty : penalties) penalty *= square(static_cast<double>(ahead));
     horizons_.push_back(

@@ -64,7 +64,7 @@ void SamePhase::match(const Past& past) {
     for (Index row = std::max(centre - spread, oldest); row < end; ++row) {
       const Values then = descriptions_[row];
       if (then.empty() || !past.observed(row)) continue;
-      // One row of phase is as far as one usual error.
+      // In the distance, a phase that is one row off counts as one typical error.
       double distance = square(deviation_ * static_cast<double>(row - centre));
       for (Index j = 0; j < LocalFit::kRegressors; ++j) distance += square(then[j] - present[j]);
       rows_.push_back(row);

@@ -100,14 +100,15 @@ void Smoothing::observe(const Past& past, const StepContext& step) {
   } else if (past.observed(row)) {
     aim(past, row);
     const bool in_season = seasonal_ && past.age() > past.seasons[0];
-    // The least gains make the first levels and trends plain averages.
+    // Lower bounds on the gains make the first levels and trends plain averages.
     const auto age = static_cast<double>(past.age());
     simd::SmoothingStep update{past.filled(row), step.observation_weights[0].weight(),
                                1 / age,          1.5 / (age + 4),
                                phases_.data(),   in_season ? std::ssize(phases_) : 0};
     simd::Smoothers stepped = smoothers;
     if (missed_ >= Past::kLongGap) {
-      // One step stands for all those missed: the level moves further, and the trend by the row.
+      // After a gap, one update stands for all the missed ones: the level's gain is larger, and the
+      // trend's change is divided among the rows.
       const auto steps = static_cast<double>(missed_ + 1);
       for (Index j = 0; j < count_; ++j) {
         path_[j] = 1 - std::pow(1 - std::max(alpha_[j], update.least_alpha), steps);

@@ -8,7 +8,7 @@
 namespace analogon::panel {
 namespace {
 
-constexpr Index kLeastRows = 8;  // of a series that teaches
+constexpr Index kLeastRows = 8;  // a shorter series is not trained on
 constexpr Index kPart = 16;      // examples
 
 template <std::size_t kSize>

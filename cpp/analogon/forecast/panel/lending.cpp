@@ -160,8 +160,8 @@ Lenders::Lenders(const Panel& panel, const Cohort& cohort, std::span<const Index
   for (Index trait = 0; trait < traits.columns; ++trait) odds_.push_back(odds_of(trait));
 }
 
-// From the share of the distance between two shapes that goes when they have the same label. The
-// product of the two halves' differences is a squared distance that noise adds nothing to.
+// A trait's odds come from how much closer two seasonal shapes are when they have the same label.
+// The product of the two halves' differences is a squared distance that noise adds nothing to.
 double Lenders::odds_of(Index trait) const {
   const auto distance = [&](Index a, Index b) {
     return (shapes_[a] - shapes_[b]).rowwise().prod().mean();
@@ -177,7 +177,7 @@ double Lenders::odds_of(Index trait) const {
   }
   for (Index i = 1; i < sampled_; ++i)
     between += distance(i - 1, i) / static_cast<double>(sampled_ - 1);
-  // With no pair to judge by, a shared label is believed half way.
+  // With no pair to judge by, a shared label is taken to halve the distance.
   const double told =
       std::clamp(between > 0 ? (pairs + 1 - within / between) / (pairs + 2) : 0, 0.0, 0.98);
   return square(2 * told / (1 - told));

@@ -1,5 +1,5 @@
-// The yardstick of a backtest: each step repeats the latest value at its phase of the shortest
-// season, or the last value if there is no season.
+// The seasonal naive forecast, a backtest's benchmark: each step repeats the latest value at its
+// phase of the shortest season, or the last value if there is no season.
 #pragma once
 
 #include "analogon/forecast/panel/panel.hpp"

@@ -21,7 +21,7 @@ constexpr double kLeastLog = -12;
 constexpr double kMostLog = 6;
 
 struct Constants {
-  Knots gaps{};          // of a logistic law, above each knot
+  Knots gaps{};          // of a logistic distribution, above each knot
   Knots loss_weights{};  // of each knot's loss; a far knot's is small, and would hardly be learnt
 };
 
@@ -110,7 +110,8 @@ double Batch::calendar_doubt(Index target) const {
   return frame.unit * (frame.supported.high - frame.supported.low) / 2;
 }
 
-// A spread below the law's noise shows that the network knows more, as it does of a chaotic map.
+// If the network's spread is below the residual noise of the parametric fit (law.hpp), it has found
+// structure that the fit lacks, as in a chaotic map.
 Law::Leeway Batch::leeway(Index target, const Distribution& forecast) const {
   const Frame& frame = frames_[target];
   Law::Leeway law = frame.lawful;
@@ -149,7 +150,8 @@ Distribution Batch::forecast(Index target) const {
                                               : frame.origin + frame.unit * frame.plausible.clip(x);
   };
   distribution.dependence = dependence_of(&pass_.outputs()[target * kOutputs]);
-  // Equal values say how far off the next may be, and not in which direction.
+  // After a constant past, the network gives only the spread, and the median stays at that
+  // constant.
   if (frame.constant) {
     const double median = distribution.median();
     for (double& knot : distribution.knots) knot -= median;
@@ -167,8 +169,8 @@ Distribution Batch::forecast(Index target) const {
                             : frame.floor + kMoreOften * (frame.long_mean - frame.floor);
     const Bounds central{std::min(distribution.knots[kDecile], frame.long_mean),
                          std::max(distribution.knots[kKnots - 1 - kDecile], rare)};
-    // A few rows leave a launch open, and its far tail must not carry the mean past all that was
-    // seen.
+    // After a few rows a steep rise is still possible, but that far tail must not carry the mean
+    // past all that was seen.
     const double reach = (frame.seen.high - frame.seen.low) / 2;
     const Bounds seen{std::min(frame.seen.low, distribution.median() - reach),
                       std::max(frame.seen.high, distribution.median() + reach)};
@@ -180,7 +182,7 @@ Distribution Batch::forecast(Index target) const {
 }
 
 double Batch::output_slopes(Index target, double outcome, float* slopes) {
-  constexpr double kLeak = 0.03;  // of the gradient, to a knot that the floor holds up
+  constexpr double kLeak = 0.03;  // of the gradient, to a knot that is clipped at the floor
   constexpr float kLargestSlope = 16;
   constexpr double kMostDeviations = 25;  // of the mean's error
   const Frame& frame = frames_[target];
@@ -208,7 +210,7 @@ double Batch::output_slopes(Index target, double outcome, float* slopes) {
   }
 
   double of_scale = 0, above = 0, below = 0;
-  // A logarithm past its bound may only come back.
+  // A log output that is past its bound gets only a gradient that leads back inside.
   const auto bounded = [](double log, double slope) {
     return static_cast<float>(
         (log > kLeastLog || slope < 0) && (log < kMostLog || slope > 0) ? slope : 0);

@@ -4,7 +4,7 @@
 // gap between each pair of knots, a tilt of the mean, and the log odds of a loading and a fading:
 //
 //   median = sum of weight x candidate / 4 + shift x scale / 4
-//   knot k + 1 - knot k = scale x exp(gap k / 2) x the gap of a logistic law
+//   knot k + 1 - knot k = scale x exp(gap k / 2) x the gap of a logistic distribution
 //   mean = the knots' integral + tilt x their mean distance from the median / 4
 //
 // So it never has to reproduce a level, and quantiles cannot cross. The loss is the pinball loss of

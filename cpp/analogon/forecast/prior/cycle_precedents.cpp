@@ -40,7 +40,8 @@ void CyclePrecedents::fit(const Series& series, Cycle cycle, Index season,
   }
 }
 
-// It falls with the distance between the latest rows and those that many cycles before them.
+// A cycle's likeness falls with the distance between the latest rows and those that many cycles
+// before them.
 double CyclePrecedents::likeness(const Series& series, Index cycles) {
   if (cycles >= std::ssize(likenesses_)) likenesses_.resize(cycles + 1);
   double& known = likenesses_[cycles];
@@ -101,7 +102,7 @@ void CyclePrecedents::propose(const Series& series, const Proposal& proposal) {
     weights[moves++] = likeness(series, cycles);
   }
 
-  // The mean of the most, and then the step to each mean of fewer.
+  // The candidates are the mean of the most precedents, and the differences to each mean of fewer.
   const auto mean_of = [&](Index wanted) {
     Views sum = Views::Zero();
     for (Index i = 0; i < std::min(wanted, count); ++i) sum += seen[i];

@@ -61,7 +61,7 @@ struct Distribution {
   }
   // Adds moves[k] to knot k, unless it is pinned.
   void move(const Knots& moves);
-  // Moves the knots of one tail to where the doubt would have them.
+  // Widens one tail to allow for a level shift that may be undone; see Doubt in learn/outliers.hpp.
   void allow_for(const Doubt& doubt);
   // Widens one side until the mean lies within the central 95%, unless a bound holds most of the
   // probability, as in intermittent demand.

@@ -192,7 +192,7 @@ void Dynamics::smooth(Column& summary) {
   for (Index row = first + 1; row < adjusted_.size(); ++row) {
     level += trend *= damping;
     if (weights_[row] == 0) continue;
-    // The least gains make the first levels and trends those of a straight line's fit.
+    // Lower bounds on the gains make the first levels and trends those of a straight line's fit.
     const auto age = static_cast<float>(row - first + 1);
     const Bank error = adjusted_[row] - level;
     const Bank gain = alpha.max((1 + trended * 3 * (age - 1) / (age + 1)) / age);

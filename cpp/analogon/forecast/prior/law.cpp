@@ -121,7 +121,8 @@ bool Law::add_place() {
   return true;
 }
 
-// The largest sign against independent noise, in standard errors beyond what chance gives.
+// The strongest evidence that the residuals are not independent noise, in standard errors beyond
+// what chance gives.
 double Law::doubt(Values seasons) const {
   const Eigen::ArrayXd scores = residuals_ / deviation_;
   const auto rows = static_cast<double>(rows_);

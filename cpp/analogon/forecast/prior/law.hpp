@@ -1,9 +1,10 @@
-// The plain law of a series: a line or steady growth, with the shortest season, a smooth yearly
-// shape and a few days of the month, fitted by least squares.
+// A simple parametric model of a series, called its law: a line or steady growth, with the shortest
+// season, a smooth yearly shape and a few days of the month, fitted by least squares.
 //
-// If what it leaves looks like independent noise, the network has nothing more to find, and its
-// forecast may stray from the law by three standard errors only. The leeway grows quickly with any
-// sign of memory, of skew, of peaks or of a late departure, so most real series never meet it.
+// If its residuals look like independent noise, the network has nothing more to find, and its
+// forecast may stray from the law by three standard errors only. That tolerance, the leeway, grows
+// quickly with any sign of autocorrelation, of skew, of peaks or of a late departure, so most real
+// series never meet it.
 #pragma once
 
 #include <Eigen/Core>

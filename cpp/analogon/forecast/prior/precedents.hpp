@@ -82,7 +82,7 @@ class CalendarPrecedents {
 
   // `year` and `week` serve where the situation has no months. A year of 0 is none.
   void fit(const Series& series, const Situation& situation, double year, Index week);
-  // Returns the anomaly that one kind of date has made plain, which joins the base.
+  // Returns the anomaly that is significant for one kind of date. It is added to the base forecast.
   Anomaly propose(const Series& series, const Proposal& proposal) const;
 
   static constexpr Index kProposed = 21;  // candidates

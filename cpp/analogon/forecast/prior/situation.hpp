@@ -30,11 +30,11 @@ struct Situation {
   // the month after the furthest target. Empty without dates, or if a row is longer than a day.
   std::span<const Index> month_starts = {};
   Index week = 0;             // rows, where there are month starts
-  bool may_cross = false;     // zero, even if the outcomes never have
+  bool may_cross = false;     // whether it may cross zero, even if it never has
   bool season_given = false;  // whether the user vouches for the shortest season
 };
 
-// What a forecast may draw on. One that only teaches the network needs no law.
+// What a forecast may draw on. One that only trains the network needs no parametric fit (law.hpp).
 struct Aids {
   bool windows = true;
   bool law = false;
