@@ -1,5 +1,6 @@
 #include "analogon/portfolio/expert_mixture.hpp"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -193,23 +194,15 @@ Values ExpertMixture::decide(Values holdings) {
   survey();
   std::vector<double> accounts = accounts_;
   if (largest_fee_ > 0) {
-    std::vector<double> pooled(assets());
-    for (Index e = 0; e < experts(); ++e) {
-      for (Index j = 0; j < assets(); ++j) pooled[j] += shares_[e] * row_of(accounts, e)[j];
-    }
-    double excess = 0;
-    for (Index j = 0; j < assets(); ++j) excess += std::max(holdings[j] - pooled[j], 0.0);
-    for (Index e = 0; e < experts(); ++e) {
-      const std::span<double> account = row_of(accounts, e);
-      double freed = 1;
-      for (Index j = 0; j < assets(); ++j) {
-        if (holdings[j] < pooled[j]) account[j] *= holdings[j] / pooled[j];
-        freed -= account[j];
-      }
-      for (Index j = 0; j < assets() && excess > 0 && freed > 0; ++j) {
-        account[j] += freed * std::max(holdings[j] - pooled[j], 0.0) / excess;
-      }
-    }
+    using Column = Eigen::Map<const Eigen::VectorXd>;
+    Eigen::Map<Eigen::MatrixXd> table(accounts.data(), assets(), experts());
+    const Column held(holdings.data(), assets());
+    const Eigen::VectorXd pooled = table * Column(shares_.data(), experts());
+    table.array().colwise() *=
+        (held.array() < pooled.array()).select(held.array() / pooled.array(), 1.0);
+    const Eigen::VectorXd excess = (held - pooled).cwiseMax(0.0);
+    const Eigen::RowVectorXd freed = (1 - table.colwise().sum().array()).max(0.0);
+    if (excess.sum() > 0) table.noalias() += excess / excess.sum() * freed;
   }
   decided_ = false;
   mix(accounts, holdings);
