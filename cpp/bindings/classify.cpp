@@ -39,8 +39,14 @@ std::optional<Values> plain_row(const py::handle& x, const py::handle& names) {
   if (PyDict_CheckExact(x.ptr()) != 0) {
     row.resize(PyDict_Size(x.ptr()));
     plain = PyTuple_Check(names.ptr()) != 0 && PyTuple_GET_SIZE(names.ptr()) == std::ssize(row);
+    Py_ssize_t place = 0;
     for (Index j = 0; plain && j < std::ssize(row); ++j) {
-      plain = read_cell(PyDict_GetItem(x.ptr(), PyTuple_GET_ITEM(names.ptr(), j)), row[j]);
+      // A stream's dicts mostly have the very same keys in the same order, which spares a look-up.
+      PyObject* const name = PyTuple_GET_ITEM(names.ptr(), j);
+      PyObject* key = nullptr;
+      PyObject* cell = nullptr;
+      const bool in_order = PyDict_Next(x.ptr(), &place, &key, &cell) != 0 && key == name;
+      plain = read_cell(in_order ? cell : PyDict_GetItem(x.ptr(), name), row[j]);
     }
   } else if (PyList_CheckExact(x.ptr()) != 0 || PyTuple_CheckExact(x.ptr()) != 0) {
     row.resize(PySequence_Fast_GET_SIZE(x.ptr()));

@@ -48,6 +48,7 @@ void Backoff::predict(const Stream& stream, const ClassCounts& counts, std::span
       mass += weights[term] * sizes[term];
     }
     Step& step = steps_[depth];
+    step.node = path[depth];
     step.sets = {by_start, by_length};
     step.reach = reach;
     const double per_mass = 1 / mass;
@@ -70,22 +71,20 @@ void Backoff::predict(const Stream& stream, const ClassCounts& counts, std::span
 
 // The slope of ln P in the logarithm of a weight is reach (its part of the numerator - P_k times
 // its part of the denominator) / P, which lies in [-1, 1].
-void Backoff::learn(const ClassCounts& counts, std::span<const Node> path, Index label,
-                    Values probabilities) {
+void Backoff::learn(const ClassCounts& counts, Index label, Values probabilities) {
   constexpr double kNegligible = 0.05;
   const double per_probability = 1 / probabilities[label];
   double probability = 1.0 / std::ssize(probabilities);
-  for (Index depth = 0; depth < std::ssize(path); ++depth) {
-    const Step& step = steps_[depth];
+  for (const Step& step : steps_) {
     Terms own{
         0, 0, 0, 0, step.parts[kEscape] * probability, step.parts[kEscapePerClass] * probability};
-    const auto entries = counts.entries(path[depth]);
+    const auto entries = counts.entries(step.node);
     const auto entry = std::ranges::find(entries, label, &ClassCounts::Entry::label);
     if (entry != entries.end()) {
       own[kSeen] = step.weights[kSeen];
       own[kFurther] = step.weights[kFurther] * (entry->rows - entry->repeats - 1);
       own[kRepeats] = step.weights[kRepeats] * entry->repeats;
-      own[kLatest] = counts.totals(path[depth]).latest == label ? step.weights[kLatest] : 0;
+      own[kLatest] = counts.totals(step.node).latest == label ? step.weights[kLatest] : 0;
     }
     probability = own[kEscape] + own[kEscapePerClass] +
                   (own[kSeen] + own[kFurther] + own[kRepeats] + own[kLatest]);

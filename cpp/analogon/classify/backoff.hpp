@@ -25,8 +25,7 @@ class Backoff {
                double* out);
 
   // These two follow predict.
-  void learn(const ClassCounts& counts, std::span<const Node> path, Index label,
-             Values probabilities);
+  void learn(const ClassCounts& counts, Index label, Values probabilities);
   Index leading_depth() const;  // whose own counts gave the most probability
 
   void serialize(const Archive& archive);
@@ -37,6 +36,7 @@ class Backoff {
 
   // One depth's part in the last prediction.
   struct Step {
+    Node node;
     std::array<Index, 2> sets;  // of factors
     Terms weights;              // over the denominator
     Terms parts;                // of the denominator, as fractions of it

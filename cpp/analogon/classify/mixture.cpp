@@ -35,6 +35,11 @@ bool Mixture::weigh(Probabilities predictions) {
 }
 
 bool Mixture::predict(Probabilities predictions, Index classes, double* out) {
+  if (size() == 1 && !rule_) {  // most teams have one expert
+    weights_[0] = predictions.sleeps(0) ? 0 : 1;
+    if (!predictions.sleeps(0)) std::copy_n(predictions[0], padded(classes), out);
+    return !predictions.sleeps(0);
+  }
   if (!weigh(predictions)) return false;
   loops().combine(predictions[0], {size(), padded(classes), predictions.stride}, weights_.data(),
                   out);

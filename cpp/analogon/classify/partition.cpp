@@ -67,11 +67,9 @@ void PartitionExperts::predict(const Stream& stream, Probabilities out) {
   });
 }
 
-void PartitionExperts::learn(const Stream& stream, Probabilities predictions, Index label) {
-  if (!backoff_) return;
-  index_.match(stream.history(), stream.present(), [&](Index, const auto& counts, auto path) {
-    backoff_->learn(counts, matched(path), label, {predictions[size()], coarser_.size()});
-  });
+void PartitionExperts::learn(const Stream& /*stream*/, Probabilities predictions, Index label) {
+  if (backoff_ && !predictions.sleeps(size()))
+    backoff_->learn(index_.statistics(1), label, {predictions[size()], coarser_.size()});
 }
 
 void PartitionExperts::advance(const Stream& stream) {

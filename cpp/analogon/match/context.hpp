@@ -22,6 +22,9 @@ class Context {
   static constexpr Index kUnused = -1;  // the first lag of a column that is no part of the context
 
   Context(const std::vector<Index>& first_lags, Index longest_window) {
+    for (Index column = 0; column < std::ssize(first_lags); ++column) {
+      if (first_lags[column] != kUnused) columns_.push_back(column);
+    }
     for (Index window = 0; window <= longest_window; ++window) {
       for (Index column = 0; column < std::ssize(first_lags); ++column) {
         const Index first = first_lags[column];
@@ -33,12 +36,14 @@ class Context {
     }
   }
 
+  const std::vector<Index>& columns() const { return columns_; }  // that are used
   const std::vector<Tap>& taps() const { return taps_; }
   Index longest_window() const { return std::ssize(widths_) - 1; }
   Index width(Index window) const { return window < 0 ? 0 : widths_[window]; }
   Index reach() const { return reach_; }  // the longest lag
 
  private:
+  std::vector<Index> columns_;
   std::vector<Tap> taps_;
   std::vector<Index> widths_;
   Index reach_ = 0;

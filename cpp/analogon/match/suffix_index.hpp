@@ -64,6 +64,8 @@ class SuffixIndex {
   const PartitionGrid& grid() const { return grid_; }
   const Symbols& symbols() const { return live().symbols; }
 
+  const Statistics& statistics(Index level) const { return live().levels[level - 1].statistics; }
+
   // Catches up with the history. Call after each row, before old rows are forgotten, and after a
   // load.
   void follow(const History& history) { follow(history, history.end()); }
@@ -143,7 +145,8 @@ class SuffixIndex {
 
   void begin(Generation& generation, const History& history) const {
     const Index swap = generation.key;
-    generation.symbols.reset(history, labels_, schedule_.origin(swap), schedule_.start(swap));
+    generation.symbols.reset(history, context_, labels_, schedule_.origin(swap),
+                             schedule_.start(swap));
     for (Level& level : generation.levels) {
       level.trie.clear();
       level.statistics.clear();

@@ -4,23 +4,24 @@
 
 namespace analogon {
 
-void Symbols::reset(const History& history, const std::vector<bool>& labels, Index origin,
-                    Index start) {
+void Symbols::reset(const History& history, const Context& context, const std::vector<bool>& labels,
+                    Index origin, Index start) {
   columns_ = history.columns();
   origin_ = end_ = origin;
   labels_.assign(labels.begin(), labels.end());
   labels_.resize(columns_);
   codes_.clear();
   quantizers_.assign(columns_, {});
-  for (Index column = 0; column < columns_; ++column) {
+  used_ = context.columns();
+  for (const Index column : used_) {
     if (labels_[column] == 0) quantizers_[column] = Quantizer(history, column, origin, start);
   }
 }
 
 void Symbols::append(const History& history) {
-  for (Index column = 0; column < columns_; ++column) {
-    codes_.push_back(encode(column, history.at(column, end_)));
-  }
+  const Index row = codes_.size();
+  codes_.resize(row + columns_, kNoCode);
+  for (const Index column : used_) codes_[row + column] = encode(column, history.at(column, end_));
   ++end_;
 }
 

@@ -16,8 +16,9 @@ class Symbols {
   static constexpr Code kNoCode = -1;
 
   // `labels` marks the columns that hold class numbers, which need no quantizer. Edges come from
-  // the rows origin..start - 1.
-  void reset(const History& history, const std::vector<bool>& labels, Index origin, Index start);
+  // the rows origin..start - 1. Only the columns of the context are encoded.
+  void reset(const History& history, const Context& context, const std::vector<bool>& labels,
+             Index origin, Index start);
 
   Index origin() const { return origin_; }
   Index end() const { return end_; }
@@ -33,11 +34,13 @@ class Symbols {
   template <class CodeOf>
   Symbol symbol(const Context& context, Index window, Index level, const CodeOf& code_of) const {
     Symbol symbol = 0;
-    for (Index i = context.width(window - 1); i < context.width(window); ++i) {
+    const Index first = context.width(window - 1);
+    for (Index i = first; i < context.width(window); ++i) {
       const Code code = code_of(i);
       if (code == kNoCode) return kNoSymbol;
       const bool label = labels_[context.taps()[i].column] != 0;
-      symbol = scramble(symbol) ^ static_cast<Symbol>(label ? code : code >> (31 - level));
+      if (i > first) symbol = scramble(symbol);
+      symbol ^= static_cast<Symbol>(label ? code : code >> (31 - level));
     }
     return symbol & (kNoSymbol >> 1);
   }
@@ -52,7 +55,8 @@ class Symbols {
 
   std::vector<Quantizer> quantizers_;
   std::vector<char> labels_;
-  Buffer<Code> codes_;  // row-major, from origin_
+  std::vector<Index> used_;  // columns
+  Buffer<Code> codes_;       // row-major, from origin_
   Index columns_ = 0;
   Index origin_ = 0;
   Index end_ = 0;

@@ -23,7 +23,7 @@ void combine_columns(const double* table, RowShape shape, const double* factors,
 // Up to eight sums at a time stay in registers, and hide each other's latency.
 void combine(const double* table, RowShape shape, const double* factors, double* out) {
   constexpr Index kMost = 8;
-  constexpr decltype(&combine) kBySize[kMost] = {
+  static constexpr decltype(&combine) kBySize[kMost] = {
       combine_columns<1>, combine_columns<2>, combine_columns<3>, combine_columns<4>,
       combine_columns<5>, combine_columns<6>, combine_columns<7>, combine_columns<8>};
   for (Index at = 0; at < shape.width; at += kMost * kDoubles) {
@@ -44,15 +44,30 @@ void dots(const double* table, RowShape shape, const double* vector, double* out
   }
 }
 
-void add_outer(double* table, RowShape shape, const double* factors, const double* vector) {
+template <Index kVectors>
+void add_to_columns(double* table, RowShape shape, const double* factors, const double* vector) {
+  Doubles parts[kVectors];
+  for (Index v = 0; v < kVectors; ++v) parts[v] = Doubles::load_unaligned(vector + v * kDoubles);
   for (Index i = 0; i < shape.rows; ++i) {
     if (factors[i] == 0) continue;
     const Doubles factor(factors[i]);
     double* row = table + i * shape.stride;
-    for (Index at = 0; at < shape.width; at += kDoubles) {
-      xsimd::fma(factor, Doubles::load_unaligned(vector + at), Doubles::load_unaligned(row + at))
-          .store_unaligned(row + at);
+    for (Index v = 0; v < kVectors; ++v) {
+      xsimd::fma(factor, parts[v], Doubles::load_unaligned(row + v * kDoubles))
+          .store_unaligned(row + v * kDoubles);
     }
+  }
+}
+
+// Up to eight parts of the vector at a time stay in registers.
+void add_outer(double* table, RowShape shape, const double* factors, const double* vector) {
+  constexpr Index kMost = 8;
+  static constexpr decltype(&add_outer) kBySize[kMost] = {
+      add_to_columns<1>, add_to_columns<2>, add_to_columns<3>, add_to_columns<4>,
+      add_to_columns<5>, add_to_columns<6>, add_to_columns<7>, add_to_columns<8>};
+  for (Index at = 0; at < shape.width; at += kMost * kDoubles) {
+    const Index left = (shape.width - at) / kDoubles;
+    kBySize[(left < kMost ? left : kMost) - 1](table + at, shape, factors, vector + at);
   }
 }
 
