@@ -38,7 +38,7 @@ void NestedSets::within(Values distances, Values radii) {
 // a group of its own, and the buckets between two cuts make one group.
 void NestedSets::nearest(Values distances, std::span<const Index> counts) {
   const Index n = std::ssize(distances);
-  const Index buckets = std::clamp<Index>(n / 2, 4, 4096);
+  const Index buckets = std::clamp<Index>(2 * n, 4, 4096);
   buckets_.resize(n);
   simd::loops<simd::ScanLoops>().bucket_by_size(distances.data(), n, buckets, buckets_.data());
   groups_.assign(buckets + 1, 0);

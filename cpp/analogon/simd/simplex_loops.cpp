@@ -152,18 +152,27 @@ void excess(const double* relatives, Index n, float* out) {
 template <Index kVectors>
 void add_strip(const float* table, Index assets, const std::int32_t* rows, const float* u, Index n,
                double* sums, double* squares) {
-  Floats sum[kVectors];
-  Floats square[kVectors];
-  for (Index v = 0; v < kVectors; ++v) sum[v] = square[v] = 0.0F;
-  for (Index i = 0; i < n; ++i) {
+  constexpr Index kChains = kVectors <= 2 ? 2 : 1;  // independent sums hide the adder's latency
+  Floats sum[kChains][kVectors];
+  Floats square[kChains][kVectors];
+  for (Index c = 0; c < kChains; ++c) {
+    for (Index v = 0; v < kVectors; ++v) sum[c][v] = square[c][v] = 0.0F;
+  }
+  const auto add_row = [&](Index i, Index chain) {
     const float* row = table + rows[i] * assets;
     const Floats weight(u[i]);
     for (Index v = 0; v < kVectors; ++v) {
-      const Floats z = Floats::load_unaligned(row + v * kFloats);
-      sum[v] = xsimd::fma(weight, z, sum[v]);
-      square[v] = xsimd::fma(z, z, square[v]);
+      // Without the sum, GCC reads this unaligned vector once for each of its uses.
+      const Floats z = Floats::load_unaligned(row + v * kFloats) + 0.0F;
+      sum[chain][v] = xsimd::fma(weight, z, sum[chain][v]);
+      square[chain][v] = xsimd::fma(z, z, square[chain][v]);
     }
+  };
+  Index i = 0;
+  for (; i + kChains <= n; i += kChains) {
+    for (Index c = 0; c < kChains; ++c) add_row(i + c, c);
   }
+  if (i < n) add_row(i, 0);
   const auto add = [](Floats part, double* total) {
     float lanes[kFloats];
     part.store_unaligned(lanes);
@@ -171,8 +180,8 @@ void add_strip(const float* table, Index assets, const std::int32_t* rows, const
   };
 #pragma GCC unroll 8
   for (Index v = 0; v < kVectors; ++v) {
-    add(sum[v], sums + v * kFloats);
-    add(square[v], squares + v * kFloats);
+    add(kChains == 1 ? sum[0][v] : sum[0][v] + sum[kChains - 1][v], sums + v * kFloats);
+    add(kChains == 1 ? square[0][v] : square[0][v] + square[kChains - 1][v], squares + v * kFloats);
   }
 }
 
