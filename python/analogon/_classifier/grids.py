@@ -75,7 +75,9 @@ def plain_periods(periods: Sequence[float]) -> tuple[float, ...]:
 def label_grids(experts: Any, seasons: Sequence[float] = ()) -> list[LabelGrid]:
     """The grids for a name, a grid or a list of grids. The reference grids are a forecaster's."""
     if isinstance(experts, str) and experts in _PRESETS:
-        return [g._replace(levels=seasons) if g.family == "cycles" else g for g in _PRESETS[experts]]
+        return [
+            g._replace(levels=seasons) if g.family == "cycles" else g for g in _PRESETS[experts]
+        ]
     given = experts if isinstance(experts, list | tuple) and experts else [experts]
     named = isinstance(experts, str) and experts in _FAMILIES
     if not named and not all(type(g) in (Partition, Kernel, Nearest, Correlation) for g in given):
