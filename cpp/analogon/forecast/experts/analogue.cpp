@@ -62,6 +62,11 @@ WindowTree::Point Analogue::embed(const Past& past, Index row) const {
   return point;
 }
 
+void Analogue::begin(Generation& generation, const Past& past) {
+  generation.tree.clear();
+  generation.end = std::max({generation.key, past.start + kLeastLags, past.history.first()});
+}
+
 void Analogue::extend(Generation& generation, const Past& past, Index end) const {
   for (; generation.end < end; ++generation.end) {
     if (!past.observed(generation.end)) continue;
@@ -70,12 +75,9 @@ void Analogue::extend(Generation& generation, const Past& past, Index end) const
 }
 
 void Analogue::follow(const Past& past) {
-  const auto begin = [&](Generation& generation) {
-    generation.tree.clear();
-    generation.end = std::max({generation.key, past.start + kLeastLags, past.history.first()});
-  };
   generations_.follow(
-      past.schedule, past.now(), [&](Index swap) { return past.schedule.origin(swap); }, begin,
+      past.schedule, past.now(), [&](Index swap) { return past.schedule.origin(swap); },
+      [&](Generation& generation) { begin(generation, past); },
       [&](Generation& generation, Index end) { extend(generation, past, end); });
 }
 
@@ -83,15 +85,17 @@ void Analogue::follow(const Past& past) {
 // building it again would take most of the time of loading.
 void Analogue::serialize(const Archive& archive, const Past& past, Index /*known*/) {
   if (past.start < 0) return;
+  Generation& live = generations_.live;
   if (archive.loading()) {
-    extend(live_, past, past.schedule.oldest(past.now()), 0);
-    live_.end = std::max(live_.end, past.now());
+    live.key = past.schedule.oldest(past.now());
+    begin(live, past);
+    live.end = std::max(live.end, past.now());
   }
-  const Index first = std::max(live_.origin, past.history.first()) - live_.origin;
-  live_.tree.serialize(archive.scope("tree"), [&](Index item) {
-    if (item < first || item >= past.now() - live_.origin || live_.origin + item <= past.start)
+  const Index first = std::max(live.key, past.history.first()) - live.key;
+  live.tree.serialize(archive.scope("tree"), [&](Index item) {
+    if (item < first || item >= past.now() - live.key || live.key + item <= past.start)
       archive.check(false, "tree.items");
-    return embed(past, live_.origin + item);
+    return embed(past, live.key + item);
   });
   if (archive.loading()) follow(past);
 }

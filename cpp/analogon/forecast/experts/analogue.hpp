@@ -41,6 +41,7 @@ class Analogue final : public Experts {
 
   static std::vector<Stretch> stretches_of(Index window, bool relative);
   WindowTree::Point embed(const Past& past, Index row) const;
+  static void begin(Generation& generation, const Past& past);
   void extend(Generation& generation, const Past& past, Index end) const;
   void follow(const Past& past);
   void match(const Past& past);

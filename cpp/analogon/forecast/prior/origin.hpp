@@ -14,16 +14,16 @@ namespace analogon::prior {
 struct Frame {
   double origin = 0;
   double unit = 0;
-  double floor = -kInfinity;  // in the network's numbers
-  double calendar = 0;        // the same: what the target's date has added to the origin
+  double floor = -kInfinity;  // this and all below are in the network's numbers
+  double calendar = 0;        // what the target's date has added to the origin
   bool constant = false;
-  Bounds plausible = {};  // the same: a few ranges around the past, and more for a far target
-  Bounds supported = {};  // the same: where the calendar's precedents allow the median and mean
+  Bounds plausible = {};  // a few ranges around the past, and more for a far target
+  Bounds supported = {};  // where the calendar's precedents allow the median and mean
 
-  double long_mean = 0;         // the same: the mean of the past
-  Bounds seen = {};             // the same: its range
-  Law::Leeway lawful = {};      // the same
-  double last_cycle = 0;        // the same: the value a season before the target,
+  double long_mean = 0;         // the mean of the past
+  Bounds seen = {};             // the range of the past
+  Law::Leeway lawful = {};      // where the parametric fit (law.hpp) allows the forecast to be
+  double last_cycle = 0;        // the value a season before the target,
   double last_cycle_share = 0;  // and how far the forecast moves to it
 
   double inward(double outcome) const { return (outcome - origin) / unit; }
