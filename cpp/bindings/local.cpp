@@ -1,7 +1,6 @@
 // analogon._core.local: the neighbours, kernel and partition estimators.
 #include <algorithm>
 #include <array>
-#include <map>
 #include <string>
 
 #include "analogon/local/copies.hpp"
@@ -30,15 +29,16 @@ Array asinh_transformed(const Array& features, const Array& transforms) {
   return out;
 }
 
+using NamedMethod = std::pair<std::string_view, local::Method>;
+constexpr std::array<NamedMethod, 5> kMethods{{{"neighbors", local::Method::neighbors},
+                                               {"box", local::Method::box},
+                                               {"epanechnikov", local::Method::epanechnikov},
+                                               {"gaussian", local::Method::gaussian},
+                                               {"partition", local::Method::partition}}};
+
 Estimator create(const std::string& method, bool labelled, double size, Index columns,
                  const Array& centre, const Array& scale) {
-  using local::Method;
-  static const std::map<std::string_view, Method> kMethods{{"neighbors", Method::neighbors},
-                                                           {"box", Method::box},
-                                                           {"epanechnikov", Method::epanechnikov},
-                                                           {"gaussian", Method::gaussian},
-                                                           {"partition", Method::partition}};
-  const auto found = kMethods.find(method);
+  const auto found = std::ranges::find(kMethods, method, &NamedMethod::first);
   require(found != kMethods.end(), "unknown method '", method, "'");
   const Values scales = values_of(scale);
   local::Settings settings{found->second, labelled, size, {}, {scales.begin(), scales.end()}};
@@ -157,8 +157,12 @@ void bind_local(py::module_ module) {
   using Model = const Estimator&;
   py::class_<Estimator>(module, "Estimator")
       .def(py::init(&create))
-      .def_property_readonly(
-          "method", [](Model model) { return kMethods[static_cast<int>(model.settings().method)]; })
+      .def_property_readonly("method",
+                             [](Model model) {
+                               return std::ranges::find(kMethods, model.settings().method,
+                                                        &NamedMethod::second)
+                                   ->first;
+                             })
       .def_property_readonly("labelled", [](Model model) { return model.settings().labelled; })
       .def_property_readonly("size", [](Model model) { return model.settings().size; })
       .def_property_readonly("centre", centres)
