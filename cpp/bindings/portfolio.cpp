@@ -260,7 +260,9 @@ py::tuple review(const Array& relatives, const Codes& standings, Index stocks, c
 }  // namespace
 
 void bind_portfolio(py::module_ module) {
-  module.attr("FAMILIES") = family_numbers();
+  const py::dict families;
+  for (const auto& [name, number] : family_numbers()) families[py::str(name)] = number;
+  module.attr("FAMILIES") = families;
   module.def("log_optimal",
              [](const Array& relatives, bool semi_log, double tolerance, const Array& start) {
                const Table table = table_of(relatives);
