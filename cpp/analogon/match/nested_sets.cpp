@@ -38,7 +38,8 @@ void NestedSets::within(Values distances, Values radii) {
 // a group of its own, and the buckets between two cuts make one group.
 void NestedSets::nearest(Values distances, std::span<const Index> counts) {
   const Index n = std::ssize(distances);
-  const Index buckets = std::clamp<Index>(2 * n, 4, 4096);
+  // Each count leaves a bucket to be sorted, so many counts repay finer buckets.
+  const Index buckets = std::clamp<Index>(counts.size() > 4 ? 2 * n : n / 2, 4, 4096);
   buckets_.resize(n);
   simd::loops<simd::ScanLoops>().bucket_by_size(distances.data(), n, buckets, buckets_.data());
   groups_.assign(buckets + 1, 0);
