@@ -1,4 +1,4 @@
-"""The core's includes and the package's imports point one way."""
+"""The core is portable, and its includes and the package's imports point one way."""
 
 import ast
 import re
@@ -6,6 +6,15 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+
+
+def test_system_calls_and_builtins_stay_behind_one_header():
+    forbidden = r"__builtin_|__linux__|__APPLE__|_WIN32|<(sys/\w+|unistd|pthread|windows)\.h>"
+    forbidden += r"|std::lround|gil_scoped"  # long has 32 bits on Windows; see WithoutGil
+    for folder in "analogon", "bindings":
+        for path in (ROOT / "cpp" / folder).rglob("*.[ch]pp"):
+            found = re.search(forbidden, path.read_text("utf-8"))
+            assert path.stem == "platform" or not found, f"{path} has {found}"
 
 
 def test_a_folder_includes_only_the_layers_before_its_own():

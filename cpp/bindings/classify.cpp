@@ -83,7 +83,7 @@ py::tuple run_classifier(Classifier& model, const Array& labels, const Array& in
   require(std::ranges::all_of(results.columns, [&](Index c) { return 0 <= c && c < classes; }),
           "a column is out of range");
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     std::fill_n(results.probabilities.data, rows * classes, 0);
     model.run({values_of(labels), table_of(inputs), listed, delay}, results, watcher_for(progress));
   }

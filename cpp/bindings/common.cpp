@@ -1,6 +1,11 @@
 #include "bindings/common.hpp"
 
+#include <atomic>
+#include <chrono>
+#include <thread>
+
 #include "analogon/support/errors.hpp"
+#include "analogon/support/parallel.hpp"
 
 namespace analogon::bindings {
 namespace {
@@ -11,7 +16,44 @@ std::vector<T> to_vector(const py::handle& object) {
   return {array.data(), array.data() + array.size()};
 }
 
+// For a call of Python's C API that may take the GIL. Once Python is exiting, that ends a daemon
+// thread by unwinding its stack, which destructors cannot survive. The thread sleeps instead until
+// the process ends, as Python itself has it from 3.14 on.
+template <class Call>
+auto sleeping_at_exit(const Call& call) noexcept {
+  try {
+    return call();
+  } catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
+
+std::atomic<int> computing = 0;  // threads of Python's that have released the GIL
+
 }  // namespace
+
+WithoutGil::WithoutGil() : thread_(PyEval_SaveThread()) { ++computing; }
+
+WithoutGil::~WithoutGil() {
+  --computing;
+  sleeping_at_exit([this] { PyEval_RestoreThread(thread_); });
+}
+
+WithGil::WithGil() {
+  --computing;
+  before_ = sleeping_at_exit([] { return PyGILState_Ensure(); });
+}
+
+WithGil::~WithGil() {
+  PyGILState_Release(before_);
+  ++computing;
+}
+
+void await_daemon_threads() {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while ((!dismiss_workers() || computing > 0) && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
 
 Values values_of(const Array& array) {
   require(array.ndim() == 1, "expected an array of 1 dimension, got ", array.ndim());
@@ -25,9 +67,12 @@ Table table_of(const Array& array) {
 
 Watcher watcher_for(const py::object& progress) {
   return [&progress](Index done) {
-    const py::gil_scoped_acquire gil;
+    const WithGil gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    if (!progress.is_none()) progress(done);
+    if (progress.is_none()) return;
+    const py::int_ count(done);
+    const auto call = [&] { return PyObject_CallOneArg(progress.ptr(), count.ptr()); };
+    if (!py::reinterpret_steal<py::object>(sleeping_at_exit(call))) throw py::error_already_set();
   };
 }
 

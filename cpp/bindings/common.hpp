@@ -27,6 +27,35 @@ auto to_array(const Container& values) {
   return ArrayOf<Element>(std::ssize(values), std::data(values));
 }
 
+// Releases the GIL while it lives. Use it in place of pybind11's, which aborts the process if
+// Python exits while a daemon thread computes.
+class WithoutGil {
+ public:
+  WithoutGil();
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* thread_;
+};
+
+// Holds the GIL while it lives, within a WithoutGil.
+class WithGil {
+ public:
+  WithGil();
+  WithGil(const WithGil&) = delete;
+  WithGil& operator=(const WithGil&) = delete;
+  ~WithGil();
+
+ private:
+  PyGILState_STATE before_;
+};
+
+// Runs once Python has ended, and before the process frees the constants and the BLAS buffers that
+// a daemon thread may be using. It waits at most a second for those threads to come to rest.
+void await_daemon_threads();
+
 // A watcher for a run that has released the GIL. It raises KeyboardInterrupt on Ctrl-C, and calls
 // `progress`, which must outlive it, with the rows done unless it is None.
 Watcher watcher_for(const py::object& progress);
@@ -50,7 +79,7 @@ void def_sequential(py::class_<Model>& model_class) {
   });
   model_class.def("restore", [](Model& model, const py::dict& arrays) {
     const State state = to_state(arrays);
-    const py::gil_scoped_release released;  // relearning takes as long as a fit
+    const WithoutGil released;  // relearning takes as long as a fit
     model.serialize(Archive::reading(state));
   });
 }

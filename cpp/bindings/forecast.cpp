@@ -40,7 +40,7 @@ Output sample(const Array& distributions, Index count, std::uint64_t seed) {
   Output paths({count, static_cast<Index>(steps.size())});
   const TableView<double> rows = view_of(paths);
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     sample_paths(steps, seed, rows);
   }
   return paths;
@@ -60,7 +60,7 @@ Output surprises(const Backtest& run) {
   const std::span<double> out = span_of(probabilities);
   const py::object no_progress = py::none();
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     run.surprises(out, watcher_for(no_progress));
   }
   return probabilities;
@@ -70,19 +70,19 @@ void run(Forecaster& model, const Array& outcomes, const Array& inputs, Output m
          Output quantiles, const py::object& progress) {
   const TableView<double> mean_rows = view_of(means);
   const TableView<double> quantile_rows = view_of(quantiles);
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   model.run(values_of(outcomes), table_of(inputs), mean_rows, quantile_rows, watcher_for(progress));
 }
 
 void fit_rows(Forecaster& model, const Array& outcomes, const Array& inputs,
               const py::object& progress) {
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   model.fit(values_of(outcomes), table_of(inputs), watcher_for(progress));
 }
 
 Backtest run_lazily(Forecaster& model, const Array& outcomes, const Array& inputs,
                     const py::object& progress) {
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   return model.run(values_of(outcomes), table_of(inputs), watcher_for(progress));
 }
 
@@ -94,7 +94,7 @@ py::tuple forecasts(const Backtest& run, Index first_step, Index steps, bool wit
   const TableView<double> quantile_rows = view_of(quantiles);
   const py::object no_progress = py::none();
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     run.forecasts(first_step, mean_rows, quantile_rows, watcher_for(no_progress));
   }
   return py::make_tuple(means, quantiles);
@@ -110,7 +110,7 @@ std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& record
     dated.push_back({{times.at(i, 0), times.at(i, 1)}, times.at(i, 2)});
   }
   const py::object no_progress = py::none();
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   return std::make_unique<Forecaster>(
       model.revised(table_of(records), dated, std::move(categories), watcher_for(no_progress)));
 }

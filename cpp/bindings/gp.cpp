@@ -16,7 +16,7 @@ using Numbers = std::vector<double>;
 template <class Work>
 auto released(int threads, const py::object& progress, const Work& work) {
   Job job(threads, watcher_for(progress));
-  const py::gil_scoped_release release;
+  const WithoutGil release;
   return work(job);
 }
 
@@ -50,7 +50,7 @@ Array to_bounds(const std::vector<Range>& ranges) {
 template <class Query>
 Array queried(const Query& query) {
   return to_bounds([&] {
-    const py::gil_scoped_release release;
+    const WithoutGil release;
     return query();
   }());
 }

@@ -67,7 +67,7 @@ Array centres(const Estimator& model) {
 template <class Work>
 auto without_gil(int threads, const py::object& progress, const Work& work) {
   Job job(std::max(threads, 1), watcher_for(progress));
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   return work(job);
 }
 

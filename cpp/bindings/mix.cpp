@@ -44,7 +44,7 @@ py::object first_fault(const Combiner& model, const Array& outcomes, const Array
 
 void run_batch(Combiner& model, const Combiner::Batch& batch, TableView<double> predictions,
                TableView<double> weights, const py::object& progress) {
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   model.run(batch, predictions, weights, watcher_for(progress));
 }
 
@@ -80,7 +80,7 @@ py::tuple run_panel(const Combiner& model, const Array& outcomes, const Array& f
   const TableView<double> predicted = view_of(predictions), weighed = view_of(weights);
   const py::object no_progress = py::none();
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     combine_panel(model.aggregator(), panel, pooled, predicted, weighed, watcher_for(no_progress));
   }
   return py::make_tuple(predictions, weights);

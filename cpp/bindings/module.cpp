@@ -4,6 +4,9 @@
 
 #include "analogon/simd/dispatch.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/support/platform.hpp"
+#include "analogon/support/quotas.hpp"
+#include "bindings/common.hpp"
 
 namespace py = pybind11;
 
@@ -52,6 +55,7 @@ PYBIND11_MODULE(_core, module) {
     }
   });
 
+  Py_AtExit(&bindings::await_daemon_threads);
   module.def("instruction_set", [] { return simd::name(simd::active()); });
   module.def("select_instruction_set", &simd::select);
   module.def("instruction_sets", [] {
@@ -61,6 +65,9 @@ PYBIND11_MODULE(_core, module) {
     }
     return names;
   });
+  module.def("cpu_quota", &cpu_quota);
+  module.def("memory_quota", &memory_quota);
+  module.def("allocation_limit", &platform::allocation_limit);
 
   bindings::bind_gp(module.def_submodule("gp"));
   bindings::bind_mix(module.def_submodule("mix"));

@@ -33,7 +33,7 @@ const panel::Member& member_of(const Panel& self, Index series) {
 
 template <class Work>
 auto as_job(int threads, const py::object& progress, const Work& work) {
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   Job job(std::max(threads, 1), watcher_for(progress));
   return work(job);
 }

@@ -123,7 +123,7 @@ py::tuple backtest(Portfolio& model, std::string_view kind, const Array& quotes,
                     {decisions.mutable_data(), with_decisions ? rows : 0, assets}};
   const Watcher watcher = rows > 1 ? watcher_for(progress) : Watcher{};
   {
-    const py::gil_scoped_release release;
+    const WithoutGil release;
     model.run(batch, out, threads, watcher);
   }
   Array table({rows, kEntryWidth});
@@ -217,7 +217,7 @@ void bind_model(py::module_& module) {
              const Values held = values_of(holdings);
              Values weights;
              {
-               const py::gil_scoped_release release;
+               const WithoutGil release;
                weights = held.empty() ? p.predict() : p.predict(held);
              }
              return to_array(weights);
@@ -247,7 +247,7 @@ py::tuple review(const Array& relatives, const Codes& standings, Index stocks, c
     periods.entries.push_back({{{row[0], row[1]}, row[2]}, row[3]});
   }
   const Yardsticks found = [&] {
-    const py::gil_scoped_release release;
+    const WithoutGil release;
     return yardsticks(periods);
   }();
   const py::dict figures = figures_of(found.ledger);
@@ -271,7 +271,7 @@ void bind_portfolio(py::module_ module) {
                Job job(1, watcher_for(nobody));
                LogOptimal best;
                {
-                 const py::gil_scoped_release release;
+                 const WithoutGil release;
                  best = log_optimal(table, semi_log, tolerance, first, &job);
                }
                return py::make_tuple(to_array(best.weights), best.gap, best.growth, best.passes);

@@ -86,7 +86,7 @@ py::tuple gradient(const Examples& examples, const Parameters& given, const Arra
   const std::span<double> all_losses(losses.mutable_data(), losses.size());
   std::array<Singles, kParts> gradients;
   {
-    const py::gil_scoped_release released;
+    const WithoutGil released;
     const Singles parameters(given.data(), given.data() + given.size());
     parallel_for(kParts, threads, [&](Index part, int /*worker*/) {
       gradients[part].resize(parameters.size());

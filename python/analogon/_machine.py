@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import cache
 from math import ceil, inf
 from numbers import Integral
@@ -32,35 +31,22 @@ def instruction_set() -> str:
 def _text(path: Path) -> str:
     """Of a file in which Linux states a limit. Other systems have none."""
     try:
-        return path.read_text()
+        return path.read_text("ascii", "replace")
     except OSError:
         return ""
-
-
-def _groups(controller: str) -> Iterator[Path]:
-    """The folders of this process's control group and of those above it, in version 1 or 2."""
-    for line in _text(_ROOT / "proc/self/cgroup").splitlines():
-        _, controllers, path = line.split(":", 2)
-        if not controllers or controller in controllers.split(","):
-            mount, group = _ROOT / "sys/fs/cgroup" / (controllers and controller), Path(path[1:])
-            yield from (mount / folder for folder in (group, *group.parents))
 
 
 @cache
 def _cpu_quota() -> float:
     """In cores. joblib takes a fifth of a second to import, and reads only the top group."""
-    names = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
-    quotas = (" ".join(_text(group / name) for name in names).split() for group in _groups("cpu"))
-    return min((int(q[0]) / int(q[1]) for q in quotas if q and q[0].isdecimal()), default=inf)
+    return _core.cpu_quota(str(_ROOT))
 
 
 def free_memory() -> float:
     """The bytes that this process may still take under `ulimit -v` and its control groups."""
     own = _text(_ROOT / "proc/self/status") + _text(_ROOT / "proc/self/limits")
     found = dict(re.findall(r"(VmSize|VmRSS|Max address space):?\s+([0-9]+)", own))
-    names = "memory.max", "memory.limit_in_bytes"
-    caps = (_text(group / name).strip() for group in _groups("memory") for name in names)
-    cap = min((int(cap) for cap in caps if cap.isdecimal()), default=inf)
+    cap = _core.memory_quota(str(_ROOT))
     mapped, resident = (1024 * int(found.get(name, 0)) for name in ("VmSize", "VmRSS"))
     # Allocators and threads reserve about twice the addresses that they fill.
     return min(cap - resident, (float(found.get("Max address space", inf)) - mapped) / 2)

@@ -1,4 +1,5 @@
 // The core's tests run once for each instruction set that this processor has.
+#include <cfloat>  // before <cmath>, which with Apple's headers and Clang 22 leaves it empty
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest.h>
 

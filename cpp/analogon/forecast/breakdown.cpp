@@ -51,7 +51,7 @@ void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
   for (const double season : outlook.situation().seasons) {
     if (season <= kLongestCycle && (cycle == 1 || season <= kFarLonger * cycle)) cycle = season;
   }
-  std::vector<Index> steps(std::lround(cycle));
+  std::vector<Index> steps(std::llround(cycle));
   std::iota(steps.begin(), steps.end(), std::max<Index>(step - std::ssize(steps) / 2, 1));
   const std::span<const Outlook::Step> made = outlook.forecast(steps);
   const bool multiplies = outlook.situation().multiplies;

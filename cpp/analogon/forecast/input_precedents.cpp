@@ -61,7 +61,7 @@ InputPrecedents::InputPrecedents(const Layout& layout) : layout_(layout) {
   }
 
   // Rows next to one another are alike for other reasons, so half a cycle is left out.
-  const Index half = std::lround(season_ / 2) + 1, stride = (half + kChecked - 1) / kChecked;
+  const Index half = std::llround(season_ / 2) + 1, stride = (half + kChecked - 1) / kChecked;
   double count = 0;
   for (Index row = origin - 1; row >= std::max(origin - half, first_); row -= stride) {
     const Values found = nearest(row, row - half);

@@ -1,8 +1,6 @@
 #include "analogon/gp/matrix.hpp"
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "analogon/support/platform.hpp"
 
 namespace analogon::gp {
 
@@ -14,13 +12,8 @@ Matrix::Matrix(Index row_count, Index column_count)
   storage_.reset(new double[space / sizeof(double)]);
   void* start = storage_.get();
   data = static_cast<double*>(std::align(kCacheLine, bytes, start, space));
-#ifdef __linux__
   // Touching fresh memory page by page costs a tenth of a large factorisation.
-  constexpr std::size_t kHugePage = std::size_t{1} << 21;
-  if (std::align(kHugePage, kHugePage, start, space) != nullptr) {
-    madvise(start, space - space % kHugePage, MADV_HUGEPAGE);
-  }
-#endif
+  platform::prefer_huge_pages(start, space);
 }
 
 }  // namespace analogon::gp

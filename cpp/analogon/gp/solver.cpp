@@ -1,15 +1,12 @@
 #include "analogon/gp/solver.hpp"
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <cmath>
-#include <fstream>
 #include <numbers>
 
 #include "analogon/gp/algebra.hpp"
 #include "analogon/gp/correlated_solver.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/support/quotas.hpp"
 
 namespace analogon::gp {
 namespace {
@@ -23,19 +20,6 @@ bool has_state_space(const Kernel& kernel) {
   return kernel.factors.size() == 1 && factor.inputs.size() == 1 &&
          (factor.shape == Shape::matern12 || factor.shape == Shape::matern32 ||
           factor.shape == Shape::matern52);
-}
-
-// In bytes: the least of the machine's memory, a container's cap and the process's own.
-double memory_allowed() {
-  static const double kShared = [] {
-    double cap = 0;  // stays 0 if there is no such file, or it says "max"
-    std::ifstream("/sys/fs/cgroup/memory.max") >> cap;
-    return std::min(cap > 0 ? cap : kInfinity, static_cast<double>(sysconf(_SC_PHYS_PAGES)) *
-                                                   static_cast<double>(sysconf(_SC_PAGE_SIZE)));
-  }();
-  rlimit own{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &own);
-  return std::min(kShared, static_cast<double>(own.rlim_cur));
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analogon/support/platform.hpp"
+
 namespace analogon {
 namespace {
 
@@ -136,8 +138,8 @@ void WindowTree::measure(const Point& query) {
   // In a long history the blocks are far from the cache. Touching each starts its page walk.
   constexpr Index kLine = 16;  // four-byte numbers in a cache line
   for (const Index node : visited_) {
-    for (Index d = 0; d < dimensions_; d += 4) __builtin_prefetch(block(node) + d * kWidth);
-    for (Index i = 0; i < kWidth; i += kLine) __builtin_prefetch(&nodes_[node].entries[i]);
+    for (Index d = 0; d < dimensions_; d += 4) platform::prefetch(block(node) + d * kWidth);
+    for (Index i = 0; i < kWidth; i += kLine) platform::prefetch(&nodes_[node].entries[i]);
   }
   for (Index i = 0; i < std::ssize(visited_); ++i) {
     loops.block_distances(block(visited_[i]), query.data(), dimensions_,

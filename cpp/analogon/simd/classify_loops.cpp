@@ -81,7 +81,7 @@ void logs(const double* values, Index width, double floor, double* out) {
 // Labels are whole numbers, so two that differ do so by at least 1.
 void count_mismatches(const double* labels, double label, Index n, double* sums) {
   for (Index i = 0; i < n; ++i) {
-    const double gap = __builtin_fabs(labels[i] - label);
+    const double gap = std::fabs(labels[i] - label);
     sums[i] += gap > 1 ? 1 : gap;
   }
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "analogon/support/errors.hpp"
+#include "analogon/support/platform.hpp"
 
 namespace analogon::simd {
 namespace {
@@ -22,21 +23,9 @@ std::atomic<Isa> chosen = widest();
 
 }  // namespace
 
-// The features are those that CMakeLists.txt turns on. The builtin also checks that the operating
-// system saves the wide registers.
 bool supported(Isa isa) {
-  if (isa == Isa::baseline) return true;
-#ifdef __x86_64__
-  __builtin_cpu_init();
-  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-  if (isa == Isa::avx2) return avx2;
-  return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512vl");
-#else
-  return false;
-#endif
+  if (isa == Isa::avx512) return platform::has_avx512();
+  return isa == Isa::baseline || platform::has_avx2();
 }
 
 const char* name(Isa isa) {

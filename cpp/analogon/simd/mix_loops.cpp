@@ -138,7 +138,7 @@ double softmax(const double* logs, double rate, const double* scores, const doub
   const double total = xsimd::reduce_add(sum);
   if (total == 0) return kMissing;
   divide(weights, total, n);
-  return top + __builtin_log(total);
+  return top + std::log(total);
 }
 
 bool polynomial(const double* prior, const double* sums, const double* squares, double floor,

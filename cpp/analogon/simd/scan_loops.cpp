@@ -94,7 +94,7 @@ void order_by_radius(const double* distances, Index n, const double* radii, Inde
           level < levels ? bits_within(distances + first, left, radii[level]) : all;
       if (level > 0) bits &= ~bits_within(distances + first, left, radii[level - 1]);
       for (; bits != 0; bits &= bits - 1) {
-        order[size++] = static_cast<std::int32_t>(first + __builtin_ctzll(bits));
+        order[size++] = static_cast<std::int32_t>(first + platform::lowest_one(bits));
       }
     }
     if (level < levels) sizes[level] = size;
@@ -107,7 +107,8 @@ void bucket_by_size(const double* distances, Index n, Index buckets, std::int32_
   std::int32_t least = kInfinite;  // zeros are left out, or they would take all the range
   std::int32_t most = 0;
   for (Index i = 0; i < n; ++i) {
-    const auto bits = __builtin_bit_cast(std::uint64_t, distances[i]);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, distances + i, sizeof(bits));
     const auto key = static_cast<std::int32_t>((bits >> 32) & INT32_MAX);
     const std::int32_t low = key == 0 ? kInfinite : key;
     const std::int32_t high = key > kInfinite ? 0 : key;

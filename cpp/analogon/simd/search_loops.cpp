@@ -40,7 +40,7 @@ Index nearest_point(const float* block, const float* query, Index dimensions, In
   std::uint64_t bits = 0;
   for (Index i = 0; i < kBlockPoints; i += kFloats)
     bits |= (Floats::load_aligned(squares + i) == least).mask() << i;
-  const Index place = bits == 0 ? 0 : __builtin_ctzll(bits);
+  const Index place = bits == 0 ? 0 : platform::lowest_one(bits);
   return place < count ? place : 0;
 }
 
@@ -60,7 +60,7 @@ std::uint64_t within(const double* distances, Index n, double limit) {
 Index count_within(const double* distances, Index n, double limit) {
   Index count = 0;
   for (Index i = 0; i < n; i += 64)
-    count += __builtin_popcountll(within(distances + i, n - i, limit));
+    count += platform::count_ones(within(distances + i, n - i, limit));
   return count;
 }
 
@@ -89,7 +89,7 @@ Index shortlist(const double* distances, Index n, Index wanted, std::int32_t* po
   Index count = 0;
   for (Index i = 0; i < n; i += 64) {
     for (std::uint64_t bits = within(distances + i, n - i, limit); bits != 0; bits &= bits - 1) {
-      positions[count++] = static_cast<std::int32_t>(i + __builtin_ctzll(bits));
+      positions[count++] = static_cast<std::int32_t>(i + platform::lowest_one(bits));
     }
   }
   return count;

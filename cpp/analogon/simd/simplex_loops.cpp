@@ -230,7 +230,7 @@ Index screen(const double* sums, const double* squares, Index assets, double lev
     const auto safe = (margin * xsimd::abs(margin) >= load(squares + j) * drift) &
                       (load(squares + j) < kLargestFactor * kLargestFactor / 2);
     for (auto lanes = (~safe).mask(); lanes != 0; lanes &= lanes - 1) {
-      const Index asset = j + __builtin_ctzll(lanes);
+      const Index asset = j + platform::lowest_one(lanes);
       if (asset < assets) out[count++] = static_cast<std::int32_t>(asset);
     }
   }
@@ -301,7 +301,7 @@ void negative_correlations(const double* distances, const double* sums, const do
     const double past = squares[i] * cells - sums[i] * sums[i];
     const double products = (squares[i] + square - distances[i]) / 2;
     const double defined = past > kRounding * squares[i] * cells ? present : kMissing;
-    out[i] = (sums[i] * sum - products * cells) / __builtin_sqrt(past * defined);
+    out[i] = (sums[i] * sum - products * cells) / std::sqrt(past * defined);
   }
 }
 
@@ -320,7 +320,7 @@ Settled settle(const double* weights, const double* relatives, const double* fee
   Settled settled{xsimd::reduce_add(costs), xsimd::reduce_add(growths)};
   double idle = 1 - xsimd::reduce_add(totals);
   for (; j < assets; ++j) {
-    settled.cost += fees[j] * __builtin_fabs(weights[j] - held[j]);
+    settled.cost += fees[j] * std::fabs(weights[j] - held[j]);
     settled.growth += weights[j] * relatives[j];
     idle -= weights[j];
   }

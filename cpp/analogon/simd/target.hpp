@@ -10,13 +10,16 @@
 //
 // Use no standard containers or algorithms there: the linker keeps one copy of each inline
 // function, and it could be the AVX-512 one. Eigen needs a namespace of its own, as in
-// network_loops.cpp.
+// network_loops.cpp. The functions of the C library, such as std::sqrt of a double, are safe.
 #pragma once
 
+#include <cmath>
+#include <cstring>
 #include <xsimd/xsimd.hpp>
 
 #include "analogon/simd/dispatch.hpp"
 #include "analogon/support/numbers.hpp"
+#include "analogon/support/platform.hpp"
 
 namespace analogon::simd {
 

@@ -6,15 +6,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
 #include <type_traits>
 #include <utility>
 
 #include "analogon/support/numbers.hpp"
+#include "analogon/support/platform.hpp"
 
 namespace analogon {
-
-void* grow_block(void* block, std::size_t bytes, std::size_t new_bytes);
-void free_block(void* block, std::size_t bytes);
 
 template <class T>
   requires std::is_trivially_copyable_v<T>
@@ -33,7 +32,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { free_block(data_, capacity_ * sizeof(T)); }
+  ~Buffer() { platform::free_block(data_, capacity_ * sizeof(T)); }
 
   Index size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -70,7 +69,9 @@ class Buffer {
   void reserve(Index size) {
     if (size <= capacity_) return;
     const Index capacity = std::max<Index>({size, capacity_ + capacity_ / 2, 16});
-    data_ = static_cast<T*>(grow_block(data_, capacity_ * sizeof(T), capacity * sizeof(T)));
+    void* grown = platform::grow_block(data_, capacity_ * sizeof(T), capacity * sizeof(T));
+    if (grown == nullptr) throw std::bad_alloc();
+    data_ = static_cast<T*>(grown);
     capacity_ = capacity;
   }
 

@@ -1,13 +1,18 @@
 // The index type, and the few constants that every part uses.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <span>
 
 namespace analogon {
 
-using Index = std::int64_t;  // signed, so that t - lag can be tested against zero
+// Signed, so that t - lag can be tested against zero. It is the type of std::ssize and of Eigen's
+// and NumPy's sizes everywhere, which std::int64_t is not on macOS.
+using Index = std::ptrdiff_t;
+static_assert(sizeof(Index) == 8, "analogon needs a 64-bit system");
+
 using Values = std::span<const double>;
 
 // NaN stands for a missing value, and for the prediction of an expert that sleeps.

@@ -12,4 +12,8 @@ namespace analogon {
 // on `worker`: use it to pick a workspace. The first exception ends the loop and is rethrown.
 void parallel_for(Index tasks, int threads, const std::function<void(Index, int)>& work);
 
+// For the end of the process. From now on only callers' own threads start tasks. Returns whether
+// the others have all ended.
+bool dismiss_workers();
+
 }  // namespace analogon

@@ -1,6 +1,7 @@
 #include "analogon/forecast/experts/analogue.hpp"
 
 #include "analogon/forecast/experts/registry.hpp"
+#include "analogon/support/platform.hpp"
 
 namespace analogon {
 namespace {
@@ -28,7 +29,7 @@ std::vector<Analogue::Stretch> Analogue::stretches_of(Index window, bool relativ
     // The rest of the window in geometric steps.
     const double growth = std::pow((window + 1.0) / lag, 1.0 / (count - i));
     const Index rows =
-        std::clamp<Index>(std::lround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
+        std::clamp<Index>(std::llround(lag * (growth - 1)), 1, window + 1 - lag - (count - 1 - i));
     const double age = static_cast<double>(i) / std::max<Index>(count - 1, 1);
     stretches.push_back({lag, rows, std::pow(oldest_weight, age) * std::pow(rows, 0.25)});
     lag += rows;
@@ -119,8 +120,8 @@ void Analogue::match(const Past& past) {
   live.tree.search(embed(past, past.now()), leaves_);
   fit_.select(live.tree.distances(), [&](Index position) {
     const Index row = live.key + live.tree.item(position);
-    __builtin_prefetch(past.history.from(Past::kFilled, row));
-    __builtin_prefetch(
+    platform::prefetch(past.history.from(Past::kFilled, row));
+    platform::prefetch(
         past.history.from(Past::kFilled, std::max(row, whole) - LocalFit::kRegressors));
     return row;
   });

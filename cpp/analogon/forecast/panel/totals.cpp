@@ -51,7 +51,7 @@ double correlation(const Panel& panel, std::span<const Summand> series, Values s
     const Index rows = member.rows();
     const Index cycle = seasons.empty() || 1.5 * seasons[0] > static_cast<double>(rows)
                             ? 1
-                            : std::lround(seasons[0]);
+                            : std::llround(seasons[0]);
     const Index lag = (std::min(step, rows / 4 + 1) + cycle - 1) / cycle * cycle;
     for (Index back = 0; back < kRows; ++back)
       changes[back] =

@@ -38,7 +38,7 @@ CalendarPrecedents::Anomaly CalendarPrecedents::propose(const Series& series,
       if (row >= start && row < end && series.known(row)) rows[count++] = row;
     }
     for (Index years = 1; !dated && stride == 12 && year_ > 0 && years <= kMostDates; ++years) {
-      const Index row = target - std::lround(static_cast<double>(years) * year_);
+      const Index row = target - std::llround(static_cast<double>(years) * year_);
       if (series.known(row)) rows[count++] = row;
     }
     const Anomaly found = propose(series, std::span(rows).first(count), proposal);

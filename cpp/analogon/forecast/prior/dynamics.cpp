@@ -230,7 +230,7 @@ void Dynamics::measure_levels(const Series& series, Column& summary) {
     const auto sample =
         sorted_sample(series, i == 0 ? std::max<Index>(2 * block_, 12) : 64 * block_, room);
     const auto at = [&](double level) {
-      return sample[std::lround(level * static_cast<double>(sample.size() - 1))];
+      return sample[std::llround(level * static_cast<double>(sample.size() - 1))];
     };
     medians_[i] = at(0.5);
     summary.amount((medians_[i] - means_[0]) / block_unit);

@@ -101,7 +101,7 @@ void Law::solve(const Series& series) {
 // The day of the month that stands out most, if any does beyond doubt.
 bool Law::add_place() {
   constexpr Index kLongest = 31;
-  constexpr double kPlain = 6;  // standard errors
+  constexpr double kEvident = 6;  // standard errors
   if (month_starts_.size() < 3) return false;
   std::array<double, 2 * kLongest> sums{}, counts{};
   for (std::size_t month = 1; month < month_starts_.size(); ++month) {
@@ -116,7 +116,7 @@ bool Law::add_place() {
   }
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = square(sums[i]) / (counts[i] + 1);
   const auto best = std::ranges::max_element(sums);
-  if (*best < square(kPlain * deviation_)) return false;
+  if (*best < square(kEvident * deviation_)) return false;
   places_.push_back(best - sums.begin() - kLongest);
   return true;
 }
@@ -134,7 +134,7 @@ double Law::doubt(Values seasons) const {
     most = std::max(most, std::abs(sum) / std::sqrt(rows - static_cast<double>(lag)));
   };
   for (const Index lag : {1, 2, 3}) at_lag(lag);
-  for (const double season : seasons) at_lag(std::lround(season));
+  for (const double season : seasons) at_lag(std::llround(season));
   for (Index width = 4; 4 * width <= rows_; width *= 4) {
     const Index blocks = rows_ / width;
     const Eigen::ArrayXd squares =
@@ -164,7 +164,7 @@ void Law::fit(const Series& series, const Situation& situation) {
       seasons.size() > 1 && seasons.back() > kFarLonger * season_ && rows >= 1.5 * seasons.back();
   year_ = yearly ? seasons.back() : 0;
   zero_ = series.zero();
-  counts_.resize(std::lround(season_));
+  counts_.resize(std::llround(season_));
   month_starts_.assign(situation.month_starts.begin(), situation.month_starts.end());
   for (Index& start : month_starts_) start -= series.skipped();
   places_.clear();

@@ -21,7 +21,7 @@ void Origin::describe(const Situation& situation, Aids aids, std::span<float> ro
   Values seasons = situation.seasons;
   if (!seasons.empty() && seasons[0] > static_cast<double>(series_.rows())) seasons = {};
   const double shortest = seasons.empty() ? 1 : seasons[0];
-  season_ = std::lround(shortest);
+  season_ = std::llround(shortest);
   dynamics_.fit(series_, season_, summary);
 
   const std::size_t count = seasons.size();
@@ -30,7 +30,7 @@ void Origin::describe(const Situation& situation, Aids aids, std::span<float> ro
   const double guessed = best_multiple(season_, summary) * shortest;
   const double middle = has_middle ? seasons[1] : guessed;
   const double longest = has_long ? seasons.back() : 0;
-  const Index week = std::lround(has_middle ? middle : shortest);
+  const Index week = std::llround(has_middle ? middle : shortest);
   const bool yearly = longest > kFarLonger * static_cast<double>(week);
   const double unit = dynamics_.unit(1);
   cycles_[0].fit(series_, {shortest}, season_, kShortCounts, unit, summary);

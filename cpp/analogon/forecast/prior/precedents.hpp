@@ -43,7 +43,7 @@ class CyclePrecedents {
 
   Index lag(Index cycles) const {
     const auto multiple = static_cast<double>(cycle_.multiple);
-    // A lag is positive, and std::lround is a call in this inner loop.
+    // A lag is positive, and std::llround is a call in this inner loop.
     // NOLINTNEXTLINE(bugprone-incorrect-roundings)
     return static_cast<Index>(static_cast<double>(cycles) * cycle_.period / multiple + 0.5) *
            cycle_.multiple;

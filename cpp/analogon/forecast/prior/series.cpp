@@ -72,7 +72,7 @@ void Series::assign(const Situation& situation) {
     known_[row] = static_cast<char>(std::isnan(values_[row]) ? 0 : zero ? kZero : 1);
     has_zeros_ |= known_[row] == kZero;
   }
-  standardise(situation.seasons.empty() ? 1 : std::lround(situation.seasons[0]));
+  standardise(situation.seasons.empty() ? 1 : std::llround(situation.seasons[0]));
 }
 
 void Series::standardise(Index season) {
