@@ -23,7 +23,7 @@ int main() try {
   double mixture = 0;
   for (std::size_t t = 12; t < sales.size(); ++t) {
     const std::array forecasts = {sales[t - 1], sales[t - 12]};
-    mixture += analogon::square(combiner.predict(forecasts) - sales[t]);
+    mixture += analogon::square(combiner.predict(forecasts)[0] - sales[t]);
     combiner.update(sales[t], forecasts);
     last_month += analogon::square(forecasts[0] - sales[t]);
     last_year += analogon::square(forecasts[1] - sales[t]);
