@@ -106,3 +106,33 @@ def test_forecasts_are_for_the_times_asked_where_sktime_counts_other_steps(index
     model = an.Forecaster(horizon=3, quantiles=(0.05, 0.95))
     model.fit(y.iloc[:120], X.iloc[:120], time=index[:120])
     assert_array_equal(found, model.forecast(X.iloc[120:]).mean)
+
+
+@pytest.mark.parametrize("fitted", [["a", "b"], ["b", "a"]])
+def test_update_keeps_the_columns_in_the_order_of_fit(fitted):
+    def fit(rows):
+        return AnalogonForecaster(past_only=[0]).fit(Y[:rows], X[fitted][:rows], fh=[1, 2])
+
+    updated = fit(50).update(Y[50:60], X[fitted[::-1]][50:60])
+    assert_series_equal(updated.predict(X=X[60:62]), fit(60).predict(X=X[60:62]))
+
+
+@pytest.mark.parametrize("step", ["15min", "1D"])
+@pytest.mark.parametrize("with_freq", [True, False])
+def test_durations_give_the_forecasts_of_dates(step, with_freq):
+    durations = pd.timedelta_range(0, periods=66, freq=step)
+    dates = pd.date_range("1970", periods=66, freq=step)
+
+    def trained(index):
+        y, x = Y.set_axis(index), X.set_axis(index)
+        return AnalogonForecaster().fit(y[:50], x[:50], fh=[1, 3]).update(y[50:60], x[50:60]), x
+
+    model, x = trained(durations if with_freq else pd.TimedeltaIndex(list(durations)))
+    twin, dated_x = trained(dates)
+    for method in "predict", "predict_quantiles":
+        found = getattr(model, method)([-2, 1, 3], x)
+        assert list(found.index) == list(durations[[57, 60, 62]])
+        assert_array_equal(found, getattr(twin, method)([-2, 1, 3], dated_x))
+    assert_series_equal(model.predict(durations[[1, 3]], x), model.predict([1, 3], x))
+    with pytest.raises(ValueError, match="holidays needs dates"):
+        AnalogonForecaster(holidays="US").fit(Y.set_axis(durations))

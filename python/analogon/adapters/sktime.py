@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from analogon._data.inputs import Floats, Integers
+from analogon._data.inputs import Integers
 from analogon._data.stamps import INTEGERS, read_stamps
 from analogon._data.timeline import Timeline
 from analogon._extras import require
@@ -14,12 +14,20 @@ __all__ = ["AnalogonForecaster"]
 
 _Base: Any = require("sktime.forecasting.base", "sktime").BaseForecaster
 pd = require("pandas", "sktime")
+_EPOCH = pd.Timestamp("1970")
 
 
 def _covering(X: Any, index: Any) -> Any:
     if len(lacking := index[~index.isin(X.index)]):
         raise ValueError(f"X has no row for {lacking[0]}; give one, with NaN where unknown")
     return X
+
+
+def _dated(data: Any) -> Any:
+    """The model takes no durations, so they become the dates that long after 1970 began."""
+    if data is None or not isinstance(data.index, pd.TimedeltaIndex):
+        return data
+    return data.set_axis(_EPOCH + data.index)
 
 
 class AnalogonForecaster(_Base):  # type: ignore[misc]
@@ -83,9 +91,31 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         inputs = None if X is None else _covering(X, y.index[y.notna()]).reindex(y.index)
         return {"y": y, "X": inputs, "time": y.index}
 
+    @property
+    def _in_durations(self) -> bool:
+        return isinstance(self.cutoff, pd.TimedeltaIndex)
+
+    @property
+    def _end(self) -> Any:
+        """The cutoff, as the model knows it."""
+        return pd.Index([_EPOCH + self.cutoff[0]]) if self._in_durations else self.cutoff
+
+    def _dated_horizon(self, fh: Any, y: Any) -> Any:
+        """sktime cannot add steps to a duration. A step is the shortest gap between two rows."""
+        if not self._in_durations:
+            return fh
+        step = pd.Series(y.index).diff().min() if len(y) > 1 else self.cutoff.freq
+        if step is None:
+            raise ValueError("y has one row, and its index has no freq; give one, or more rows")
+        offsets = fh.to_pandas()
+        if not isinstance(offsets, pd.TimedeltaIndex):
+            offsets = offsets * pd.Timedelta(step)
+        freq = pd.tseries.frequencies.to_offset(step)
+        return type(fh)(self._end[0] + offsets, is_relative=False, freq=freq)
+
     def _until_cutoff(self, y: Any) -> Any:
         """sktime may set the cutoff back, and what follows it must not be seen."""
-        return y.reindex(y.index[y.index < self.cutoff[0]].append(self.cutoff))
+        return y.reindex(y.index[y.index < self._end[0]].append(self._end))
 
     def _steps(self, fh: Any, y: Any) -> tuple[Integers, Any]:
         """The model's step for each of fh, and the index of its periods up to the last of them.
@@ -93,29 +123,33 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         sktime counts steps of the index's frequency. The model's calendar may be another, as where
         daily periods leave out the weekends, or years go up in fives.
         """
-        steps = np.array(fh.to_relative(self.cutoff).to_numpy())
+        steps = np.array(fh.to_relative(self._end).to_numpy())
         ahead, count = steps > 0, max(1, int(steps.max()))
         past = read_stamps(self._until_cutoff(y).index)
         coming = Timeline.following(past, 7 * min(count, 10_000)) if ahead.any() else None
         if coming is not None:
-            wanted = read_stamps(fh.to_absolute_index(self.cutoff)[ahead]).instants
+            wanted = read_stamps(fh.to_absolute_index(self._end)[ahead]).instants
             if wanted.max() <= coming[-1] and (past.clock == INTEGERS or {*wanted} <= {*coming}):
                 steps[ahead] = np.searchsorted(coming, wanted) + 1
                 return steps, past.clock.in_kind(coming[: steps.max()], pd)
         periods = type(fh)(np.arange(1, count + 1), is_relative=True, freq=fh.freq)
-        return steps, periods.to_absolute_index(self.cutoff)
+        return steps, periods.to_absolute_index(self._end)
 
     def _fit(self, y: Any, X: Any, fh: Any) -> Self:
-        horizon = 1 if fh is None else len(self._steps(fh, y)[1])
+        if self._in_durations and self.holidays:
+            raise ValueError("holidays needs dates, and the index of y holds durations")
+        y, X = _dated(y), _dated(X)
+        horizon = 1 if fh is None else len(self._steps(self._dated_horizon(fh, y), y)[1])
         self.model_ = self._new_model(horizon, self.quantiles).fit(**self._rows(y, X))
         self._outcomes, self._inputs = y.copy(), None if X is None else X.copy()
         self._learnt_until = y.index[-1]
         return self
 
     def _update(self, y: Any, X: Any = None, update_params: bool = True) -> Self:
-        outcomes, inputs = y.combine_first(self._outcomes), self._inputs
+        outcomes, inputs = _dated(y).combine_first(self._outcomes), self._inputs
         if X is not None and inputs is not None:
-            inputs = X.combine_first(inputs)
+            # A past_only that is given by position refers to the columns in the order of fit.
+            inputs = _dated(X).combine_first(inputs)[inputs.columns.union(X.columns, sort=False)]
         known = self._until_cutoff(outcomes)
         before = self._outcomes.loc[: self._learnt_until]
         old, new = self._rows(before, self._inputs), self._rows(known[: len(before)], inputs)
@@ -126,14 +160,15 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         self._outcomes, self._inputs, self._learnt_until = outcomes, inputs, known.index[-1]
         return self
 
-    def _forecast(self, fh: Any, X: Any, levels: tuple[float, ...] | None) -> Floats:
-        """A row for each step of fh: the mean, then the quantiles."""
+    def _forecast(self, fh: Any, X: Any, levels: tuple[float, ...] | None) -> Any:
+        """A frame with a row for each step of fh: the mean, then the quantiles."""
+        fh, X = self._dated_horizon(fh, self._outcomes), _dated(X)
         steps, periods = self._steps(fh, self._outcomes)
-        index = fh.to_absolute_index(self.cutoff)
+        index = fh.to_absolute_index(self._end)
         model, ahead = self.model_, steps > 0
         horizon = len(periods)
         table = np.full((len(steps), 1 + len(levels or ())), np.nan)
-        current = self._learnt_until == self.cutoff[0] and levels in (None, model.quantiles)
+        current = self._learnt_until == self._end[0] and levels in (None, model.quantiles)
         if not (current and ahead.all() and horizon <= model.horizon):
             model = self._new_model(horizon, levels)
             rows = self._rows(self._until_cutoff(self._outcomes), self._inputs)
@@ -150,17 +185,15 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
             forecast = model.forecast(coming, horizon=horizon)
             found = np.column_stack([forecast.mean, forecast.quantiles])
             table[ahead] = found[steps[ahead] - 1, : table.shape[1]]
-        return table
+        return pd.DataFrame(table, index - _EPOCH if self._in_durations else index)
 
     def _predict(self, fh: Any, X: Any) -> Any:
-        index = fh.to_absolute_index(self.cutoff)
-        return pd.Series(self._forecast(fh, X, None)[:, 0], index, name=self._outcomes.name)
+        return self._forecast(fh, X, None)[0].rename(self._outcomes.name)
 
     def _predict_quantiles(self, fh: Any, X: Any, alpha: list[float]) -> Any:
         levels = tuple(round(level, 12) for level in alpha)  # 0.5 - 0.9 / 2 is not quite 0.05
         columns = self._get_columns(method="predict_quantiles", alpha=alpha)
-        index = fh.to_absolute_index(self.cutoff)
-        return pd.DataFrame(self._forecast(fh, X, levels)[:, 1:], index, columns)
+        return self._forecast(fh, X, levels).iloc[:, 1:].set_axis(columns, axis=1)
 
     @classmethod
     def get_test_params(cls, parameter_set: str = "default") -> list[dict[str, Any]]:
