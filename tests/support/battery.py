@@ -22,6 +22,7 @@ import pytest
 
 import analogon as an
 from analogon import _core
+from analogon._sequential import base
 from support.damage import check_altered_entries, check_damaged_bytes, relearnt, without_cache
 from support.random_life import check_random_life
 from support.subject import Subject, assert_same, days, part, state
@@ -366,6 +367,22 @@ class Concurrency:
         head, times = part(long, slice(done + 20)), np.arange(done + 20)
         expected = subject.outputs(subject.make(), head, time=times)[done:]
         assert subject.outputs(model, head, time=times)[done:].tolist() == expected.tolist()
+
+    @pytest.mark.parametrize("new", [True, False])
+    def test_a_run_that_runs_out_of_memory_changes_nothing(self, subject, new, monkeypatch):
+        """Here the core is whole. test_interpreter.py has it fail in the middle of a row."""
+
+        def exhausted(done, total):
+            if done:
+                raise MemoryError
+
+        monkeypatch.setattr(base, "allocation_limit", lambda: 1e12)
+        model, twin = (subject.make() if new else subject.trained(dated=True) for _ in range(2))
+        time = days(subject.rows + 30)[subject.rows :]
+        with pytest.raises(MemoryError):
+            subject.run(model, *subject.data(30, 1), time=time, progress=exhausted)
+        assert state(model) == state(twin)
+        assert_same(subject.future(model), subject.future(twin))
 
     def test_two_threads_on_one_model(self, subject):
         """Every row is the same, so every order of whole calls must give the same model."""

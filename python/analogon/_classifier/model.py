@@ -190,6 +190,9 @@ class Classifier(SequentialModel[Core]):
                             return
                 except (KeyError, TypeError, ValueError):
                     pass  # the long way takes a new, missing or late label, or names the fault
+                except MemoryError:
+                    self._abandon()
+                    raise
             self._check_idle()
             delay = read_count(delay, "delay", 0)
             if row is not None:
@@ -256,7 +259,7 @@ class Classifier(SequentialModel[Core]):
     def _run(
         self, y: Any, X: Any, time: Any, delay: int, progress: Progress, record: bool
     ) -> ClassifierResult | None:
-        with self._lock:
+        with self._recoverable():
             self._check_idle()
             delay = read_count(delay, "delay", 0)
             labels = read_series(y, "y", labels=True)

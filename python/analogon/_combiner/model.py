@@ -211,6 +211,9 @@ class Combiner(SequentialModel[Core]):
                         return
                 except ValueError:
                     pass  # the long way takes a stray period, or names the column at fault
+                except MemoryError:
+                    self._abandon()
+                    raise
             with self._coding(keep=True):
                 self._update(y, forecasts, time)
 
@@ -250,7 +253,7 @@ class Combiner(SequentialModel[Core]):
         Returns a `CombinerResult`, or a `QuantilesResult` for several levels.
         """
         delay = read_count(delay, "delay", 0)
-        with self._lock, self._coding(keep=True):
+        with self._recoverable(), self._coding(keep=True):
             outcomes = self._outcomes(y)
             table = self._read(forecasts)
             refuse_panel(outcomes, table, time)

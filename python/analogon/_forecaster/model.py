@@ -282,6 +282,9 @@ class Forecaster(Learner):
                         return
                 except ValueError:
                     pass  # the long way names the cause
+                except MemoryError:
+                    self._abandon()
+                    raise
             self._update(read_number(y, "y"), x, time, revise)
 
     def run(
@@ -298,7 +301,7 @@ class Forecaster(Learner):
         The forecast of row t made h rows earlier uses y up to t - h, and X up to t. With `revise`,
         changes to periods that were sent before are taken first, as by `update`.
         """
-        with self._lock:
+        with self._recoverable():
             with self._learning(y, X, time, progress, revise) as (batch, plan, arrays):
                 first = self._live.rows
                 try:

@@ -164,7 +164,7 @@ class Portfolio(SequentialModel[Core]):
         if periods_per_year is not None:
             advice = "a positive number"
             periods_per_year = number("periods_per_year", periods_per_year, 1e-3, 1e12, advice)
-        with self._lock:
+        with self._recoverable():
             table = read_table(given, kind, self._columns)
             extras, more = self._extras.read(cash_returns, X, first=self._core is None)
             batch = gather(table, *more, time=time)
@@ -236,7 +236,11 @@ class Portfolio(SequentialModel[Core]):
             plain = time is delisted is X is cash_returns is None and not self._extras
             if plain and type(given) is np.ndarray and self._columns is not None:
                 quotes = row_values(given, kind, self._columns)[np.newaxis]
-                self._learn_row(kind, quotes, NO_FINALS, NO_EXTRAS, NO_DATES)
+                try:
+                    self._learn_row(kind, quotes, NO_FINALS, NO_EXTRAS, NO_DATES)
+                except MemoryError:
+                    self._abandon()
+                    raise
                 self._style = None
                 return
             row = read_row(given, kind, self._columns)

@@ -37,7 +37,7 @@ Combiner, shortened, is the example:
                     self._step(time, (y, row.values), lambda absent: ...)  # NaN rows, then the row
 
         def run(self, y, forecasts, *, time=None, progress=None):
-            with self._lock:
+            with self._recoverable():       # holds the lock
                 table = read_table(forecasts, "forecasts", self._columns)
                 batch = gather(read_series(y, "y"), table, time=time)
                 with self._taking(table), self._running(batch, progress) as plan:
@@ -60,10 +60,12 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from math import inf
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
 
+from analogon._core import allocation_limit
 from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.errors import InputError, Message
@@ -89,7 +91,7 @@ class SequentialModel(Generic[Core]):
 
     _ALGORITHM: ClassVar[int]  # the core's version of its cache
     _REMEDY: ClassVar[str] = "refit it on the corrected data"  # for a period that has changed
-    _lock: threading.RLock
+    _lock: "threading.RLock | locks.Repairing"
 
     def __init__(self) -> None:
         locks.protect(self)
@@ -162,9 +164,38 @@ class SequentialModel(Generic[Core]):
         self._columns = columns
         try:
             yield
+        except MemoryError:
+            self._abandon()
+            raise
         finally:
             if self._core.rows == rows:
                 self._core, self._columns = before
+
+    def _abandon(self) -> None:
+        """Memory ran out in the core, which may have learnt part of a row."""
+        self._lock = locks.Repairing(self, _refuse_abandoned)
+
+    @contextmanager
+    def _recoverable(self) -> Iterator[None]:
+        """Holds the lock for a run. If memory runs out, the model goes back to how it was.
+
+        That takes a copy of its state, so it is done only where allocations are likely to fail:
+        under a limit of the process. The copy is read at the next call, when there may be room.
+        """
+        with self._lock:
+            new = self._core is None
+            before = self._snapshot() if not new and allocation_limit() < inf else None
+
+            def go_back(model: Self) -> None:
+                model._core = model._timeline = None
+                model._become(model._restored(*before) if before else model._fresh())
+
+            try:
+                yield
+            except MemoryError:
+                if new or before:
+                    self._lock = locks.Repairing(self, go_back)
+                raise
 
     def _check_idle(self) -> None:
         if self._in_run:
@@ -329,8 +360,11 @@ class SequentialModel(Generic[Core]):
             self._check_idle()
             fresh = self._fresh()
             learn(fresh)
-            self.__dict__.update({**fresh.__dict__, "_lock": self._lock})
+            self._become(fresh)
         return self
+
+    def _become(self, other: Self) -> None:
+        self.__dict__.update({**other.__dict__, "_lock": self._lock})
 
     def _fresh(self) -> Self:
         """A model with the same settings that has learnt nothing."""
@@ -399,6 +433,13 @@ class SequentialModel(Generic[Core]):
                 parts.append(f"{name}={value!r}")
         rows = f" after {self.n_rows:,} rows" if self.n_rows else ""
         return f"{type(self).__name__}({', '.join(parts)}){rows}"
+
+
+def _refuse_abandoned(model: SequentialModel) -> NoReturn:
+    raise RuntimeError(
+        "memory ran out while this model was learning a row, so it cannot go on; "
+        "load a saved model or make a new one, and set max_history to bound its size"
+    )
 
 
 def _is_public(model_class: type) -> bool:

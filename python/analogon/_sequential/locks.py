@@ -7,8 +7,9 @@ long: a model that is still in use is unusable in the child, and says so.
 import os
 import threading
 import time
+from collections.abc import Callable
 from typing import Any, NoReturn
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 _PATIENCE = 5.0  # seconds
 
@@ -32,6 +33,26 @@ class _Torn:
 
     def __exit__(self, *error: object) -> None:
         pass
+
+
+class Repairing:
+    """Stands for the lock of a damaged model, whose next call must first pass `repair(model)`."""
+
+    def __init__(self, owner: Any, repair: Callable[[Any], object]) -> None:
+        self._lock: Any = getattr(owner._lock, "_lock", owner._lock)
+        self._owner, self._repair = ref(owner), repair
+        self.acquire, self.release = self._lock.acquire, self._lock.release
+
+    def __enter__(self) -> None:
+        if not self._lock._is_owned():  # or else the call that did the damage is still ending
+            with self._lock:
+                if (owner := self._owner()) is not None and owner._lock is self:
+                    self._repair(owner)
+                    owner._lock = self._lock
+        self._lock.acquire()
+
+    def __exit__(self, *error: object) -> None:
+        self._lock.release()
 
 
 def protect(owner: Any) -> None:
