@@ -2,7 +2,7 @@
 
 import _thread
 import multiprocessing
-import signal
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -75,6 +75,7 @@ def test_threads_that_learn_and_predict_at_once_lose_no_row():
     assert_allclose(model.predict(X), make("neighbors", size=5).fit(X, y).predict(X), atol=1e-12)
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_child_can_go_on():
     X, y = problem(2000)
@@ -88,12 +89,10 @@ def test_a_forked_child_can_go_on():
 
 @pytest.fixture
 def ctrl_c_soon():
-    """A timer to start. A process run in the background ignores the signal unless told not to."""
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    """A timer to start."""
     timer = threading.Timer(0.1, _thread.interrupt_main)
     yield timer
     timer.cancel()
-    signal.signal(signal.SIGINT, usual)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Threads, processes and a Dask cluster give the same, and Ctrl-C stops the threads."""
 
 import _thread
-import signal
 import threading
 
 import joblib
@@ -106,10 +105,6 @@ def test_ctrl_c_ends_the_threads_in_the_middle_of_a_series(monkeypatch):
             raise
 
     monkeypatch.setattr(an.Forecaster, "fit", interrupted)
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            an.forecast_panel(frame, horizon=12, n_jobs=2, share=False)
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    with pytest.raises(KeyboardInterrupt):
+        an.forecast_panel(frame, horizon=12, n_jobs=2, share=False)
     assert len(ended) == 2
