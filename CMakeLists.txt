@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.26)
 project(analogon LANGUAGES CXX)
 
+if(MSVC)
+  message(FATAL_ERROR "analogon needs GCC or Clang. On Windows, use --toolchain cmake/zig.cmake.")
+endif()
+
 option(ANALOGON_PYTHON "Build the Python extension" OFF)
 option(ANALOGON_TESTS "Build the core's own tests" OFF)
 option(ANALOGON_UNITY "Compile each folder as one unit: quicker from scratch, slower after an edit" ON)

@@ -12,6 +12,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test install tools format lint tidy sanitize races sdist wheel-check old-cpu arm
+.PHONY: cross cross-macos cross-windows wine
 
 demo: install
 	$(BIN)/analogon forecast examples/co2.csv --horizon 12
@@ -48,6 +49,10 @@ $(BIN)/uv:
 
 .venv/lint-tools: .venv/build-tools
 	$(INSTALL) --group lint
+	@touch $@
+
+.venv/cross-tools: .venv/build-tools
+	$(INSTALL) --group cross
 	@touch $@
 
 # Static checks
@@ -92,6 +97,29 @@ arm: .venv/build-tools
 	  -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++
 	$(BIN)/cmake --build build/$@ -- --quiet
 	qemu-aarch64 -L /usr/aarch64-linux-gnu build/$@/analogon/core_tests
+
+# Compiles and links the core, its tests and the extension for the other two systems. This needs
+# micromamba, which fetches each system's own Python for its headers.
+cross: cross-macos cross-windows
+
+cross-macos: CONDA_PLATFORM := osx-arm64
+cross-macos: TARGET = -DZIG_TARGET=aarch64-macos.13.3 -DPYTHON_MODULE_EXTENSION=.so \
+  -DPython_INCLUDE_DIR="$(CURDIR)/build/$@/python/include/python3.11"
+cross-windows: CONDA_PLATFORM := win-64
+cross-windows: TARGET = -DPYTHON_MODULE_EXTENSION=.pyd \
+  -DPython_INCLUDE_DIR="$(CURDIR)/build/$@/python/include" \
+  -DPython_LIBRARY="$(CURDIR)/build/$@/python/libs/python311.lib"
+cross-macos cross-windows: .venv/cross-tools
+	test -d build/$@/python || micromamba create --yes --quiet --prefix "$(CURDIR)/build/$@/python" \
+	  --platform $(CONDA_PLATFORM) --channel conda-forge python=3.11
+	$(CONFIGURE) --toolchain "$(CURDIR)/cmake/zig.cmake" -DCMAKE_BUILD_TYPE=Release $(TARGET) \
+	  -DANALOGON_PYTHON=ON -Dpybind11_DIR="$$($(BIN)/python -m pybind11 --cmakedir)" \
+	  -DPYBIND11_USE_CROSSCOMPILING=ON -DPYTHON_IS_DEBUG=OFF -DPYTHON_MODULE_DEBUG_POSTFIX=
+	$(BIN)/cmake --build build/$@ -- --quiet
+
+# On Debian, this needs wine and wine64.
+wine: cross-windows
+	WINEPREFIX="$(CURDIR)/build/wine" WINEDEBUG=-all wine build/$</analogon/core_tests.exe
 
 # Packaging
 

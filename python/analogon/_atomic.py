@@ -28,8 +28,10 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _take_rights(draft: Path, old: os.stat_result) -> None:
-    """Only root may give a file away, but others may keep its group. Windows has neither."""
-    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)) if hasattr(os, "chown") else ():
+    """Only root may give a file away, but others may keep its group."""
+    if not hasattr(os, "chown"):  # on Windows the folder gives the rights
+        return
+    for owner, group in (-1, old.st_gid), (old.st_uid, -1):
         with suppress(OSError):
             os.chown(draft, owner, group)
     draft.chmod(stat.S_IMODE(old.st_mode))

@@ -26,7 +26,7 @@ def analogon(*arguments, **options):
 
 
 def test_the_script_is_declared():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     assert EntryPoint("analogon", project["project"]["scripts"]["analogon"], "").load() is main
 
 

@@ -39,6 +39,7 @@ def test_a_file_from_the_first_release_opens():
     assert model.explain().weights == pytest.approx(expected.explain().weights)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="links and modes are POSIX's")
 def test_saving_keeps_a_link_and_the_permissions(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.touch(mode=0o600)
