@@ -22,7 +22,9 @@ SHORT_OF_MEMORY = """
 import re, resource
 def cap(room):
     size = 1024 * int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1])
-    resource.setrlimit(resource.RLIMIT_AS, (size + room if room else -1, -1))
+    resource.setrlimit(resource.RLIMIT_AS, (size + room, -1))
+def lift():
+    resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
 
 live, row = an.Classifier(), random.normal(size=200)
 live.update("label", row)
@@ -31,7 +33,7 @@ try:
     while True:
         live.update("label", row)
 except MemoryError:
-    cap(None)
+    lift()
 
 in_core = 0
 for make, run in RUNS.items():
@@ -44,7 +46,7 @@ for make, run in RUNS.items():
     except MemoryError as error:
         in_core += "bad_alloc" in str(error)
     finally:
-        cap(None)
+        lift()
     assert model.n_rows == 200
     np.testing.assert_array_equal(run(model, slice(200, 300)), run(twin, slice(200, 300)))
 assert in_core

@@ -435,7 +435,7 @@ class SequentialModel(Generic[Core]):
         return f"{type(self).__name__}({', '.join(parts)}){rows}"
 
 
-def _refuse_abandoned(model: SequentialModel) -> NoReturn:
+def _refuse_abandoned(model: object) -> NoReturn:
     raise RuntimeError(
         "memory ran out while this model was learning a row, so it cannot go on; "
         "load a saved model or make a new one, and set max_history to bound its size"
