@@ -8,6 +8,10 @@
 
 #include "analogon/support/numbers.hpp"
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #ifdef _WIN32
 #define NOMINMAX
 #define WIN32_LEAN_AND_MEAN
@@ -22,16 +26,28 @@ namespace analogon::platform {
 
 #ifdef __x86_64__
 
-bool has_avx2() {
-  __builtin_cpu_init();
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+namespace {
+
+// `features` are bits of CPUID's leaf 7, and `registers` are those that the system must save.
+// __builtin_cpu_supports would do, but it finds no features in Zig's builds for Windows.
+bool has_wide_vectors(unsigned features, unsigned registers) {
+  constexpr unsigned kBasic = bit_AVX | bit_FMA | bit_POPCNT | bit_OSXSAVE;
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  if (__get_cpuid(1, &eax, &ebx, &ecx, &edx) == 0 || (ecx & kBasic) != kBasic) return false;
+  if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) == 0 || (ebx & features) != features)
+    return false;
+  __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+  return (eax & registers) == registers;
 }
 
+}  // namespace
+
+bool has_avx2() { return has_wide_vectors(bit_AVX2 | bit_BMI2, 0x06); }
+
 bool has_avx512() {
-  return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-         __builtin_cpu_supports("avx512vl");
+  constexpr unsigned kSets =
+      bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
+  return has_avx2() && has_wide_vectors(kSets, 0xe6);
 }
 
 #else
