@@ -52,7 +52,7 @@ _plainly = partial(
 
 
 class Scaling(NamedTuple):
-    """Clips wild values, and standardises each column."""
+    """Clips outliers, and standardises each column."""
 
     centre: Floats
     scale: Floats
@@ -66,8 +66,8 @@ class Scaling(NamedTuple):
     def apply(self, values: Floats) -> Floats:
         return (np.clip(values, self.low, self.high) - self.centre) * self.scale
 
-    def tamed(self, features: Floats) -> Floats:
-        """With each wild value moved to the edge of the others, where it has no special pull."""
+    def winsorised(self, features: Floats) -> Floats:
+        """With each outlier moved to the edge of the others, where it has no special pull."""
         usual = (features >= self.low) & (features <= self.high)
         least = features.min(axis=0, where=usual, initial=np.inf)
         return np.clip(features, least, features.max(axis=0, where=usual, initial=-np.inf))
@@ -76,24 +76,15 @@ class Scaling(NamedTuple):
         return self.apply(features)[:, self.scale > 0] if self.scale.any() else features[:, :1]
 
 
-def _bends(features: Floats, targets: Any, labelled: bool) -> Floats:
-    """Those that help the nearest neighbours, found far sooner than by a second search."""
+def _asinh_transforms(features: Floats, targets: Any, labelled: bool) -> Floats:
+    """Each column's origin and knee, as tuned for nearest neighbours: far faster than a search."""
     empty = local.Estimator("neighbors", labelled, 1, features.shape[1], np.empty(0), np.empty(0))
     return empty.tuned(features, targets, thread_count(None), None).centre[:, 1:]
 
 
-def _bent(features: Floats, bends: Floats) -> Floats:
-    origin, knee = bends.T
-    if not knee.any():
-        return features
-    return np.where(
-        knee > 0, knee * np.arcsinh((features - origin) / np.where(knee, knee, 1)), features
-    )
-
-
 class Fitted(NamedTuple):
     columns: Columns
-    bends: Floats
+    transforms: Floats
     scaling: Scaling
     chosen: Candidate
     outputs: Any  # the targets' Scaling, or the classes
@@ -212,13 +203,17 @@ class Sieve(Estimator[Fitted]):
         size = check_count("size", self.size, *family.sizes)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         classes = 0 if isinstance(outputs, Scaling) else len(outputs)
-        bends = np.zeros((columns.count, 2)) if size else _bends(features, targets, classes > 0)
-        features = _bent(features, bends)
+        transforms = (
+            np.zeros((columns.count, 2))
+            if size
+            else _asinh_transforms(features, targets, classes > 0)
+        )
+        features = local.asinh_transformed(features, transforms)
         scaling = Scaling.of(features)
         varying = int(np.count_nonzero(scaling.scale))
         problem = Problem(len(features), varying, classes, seed, size)
         originals = local.originals(features, targets)
-        features = scaling.varying(scaling.tamed(features))
+        features = scaling.varying(scaling.winsorised(features))
         search = trial = Search(family, problem, features, targets)
         if len(originals):  # a copy would give away the row that is held out
             fewer = problem._replace(rows=len(originals))
@@ -228,7 +223,7 @@ class Sieve(Estimator[Fitted]):
             # A fit that stops early is judged by validation like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
             chosen = search.aside(search.fitted, trial.choose(watcher))
-        self._fitted = Fitted(columns, bends, scaling, chosen, outputs)
+        self._fitted = Fitted(columns, transforms, scaling, chosen, outputs)
         return self
 
     def _ask(self, fitted: Fitted, X: Any, method: str, width: int = 1) -> NDArray[Any]:
@@ -238,7 +233,8 @@ class Sieve(Estimator[Fitted]):
         step = max(1, CHUNK // max(fitted.chosen.terms, fitted.columns.count, width))
         ask = getattr(fitted.chosen.model, method)
         chunks = (
-            _bent(features[i : i + step], fitted.bends) for i in range(0, len(features), step)
+            local.asinh_transformed(features[i : i + step], fitted.transforms)
+            for i in range(0, len(features), step)
         )
         with _plainly():
             return np.concatenate([ask(fitted.scaling.varying(chunk)) for chunk in chunks])
