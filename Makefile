@@ -83,10 +83,12 @@ tidy: .venv/lint-tools
 
 # The core's tests, with each instruction set that the processor has, and the C++ example
 
+# Eigen's own AVX-512 product kernel would take a third of this build's time.
+PLAIN_PRODUCT := -DEIGEN_USE_AVX512_GEMM_KERNELS=0
 sanitize: FLAGS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 races: FLAGS := -fsanitize=thread
 sanitize races: .venv/build-tools
-	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -g1 -D_GLIBCXX_ASSERTIONS $(FLAGS)"
+	$(CONFIGURE) -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O0 -g1 -D_GLIBCXX_ASSERTIONS $(PLAIN_PRODUCT) $(FLAGS)"
 	$(BIN)/cmake --build build/$@ -- --quiet
 	build/$@/analogon/core_tests
 	build/$@/combine

@@ -1,4 +1,4 @@
-"""Draws the README's picture of the suite: python benchmarks/pictures.py DATA."""
+"""Draws the manual's pictures: python benchmarks/pictures.py DATA."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
+import analogon as an
 import suite
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -17,6 +18,7 @@ def suite_picture(data: Path) -> None:
     """Each system on the tasks that it has figures for, and the Panel on each task."""
     scores = suite.scores(suite.tasks(data), suite.WholePanel)
     losses = suite.published(data).pivot(columns="model", values="WQL")
+    losses = losses[["Chronos-2", "TiRex", "Chronos-Bolt base", "AutoARIMA", "Seasonal naive"]]
     losses[OURS] = pd.Series({name: own.wql for name, own in scores.items()})
     ratios = losses.div(losses[OURS], axis=0)
     overall = np.exp(np.log(ratios).mean()).sort_values(ascending=False)
@@ -37,7 +39,18 @@ def suite_picture(data: Path) -> None:
     figure.savefig(DOCS / "suite.png", dpi=100)
 
 
+def forecast_picture() -> None:
+    """The first example of the manual."""
+    co2 = pd.read_csv(DOCS.parent / "examples/co2.csv", index_col="month", parse_dates=True)["co2"]
+    model = an.Forecaster(horizon=24, quantiles=(0.05, 0.95)).fit(co2)
+    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 3.8), layout="constrained")
+    model.forecast().plot(ax=left)
+    model.explain().plot(right)
+    figure.savefig(DOCS / "forecast.png", dpi=100)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets")
     suite_picture(parser.parse_args().data)
+    forecast_picture()

@@ -296,7 +296,7 @@ def rows(data: Path, method: Method = EachSeries, others: Sequence[str] = ()) ->
 
 
 def panel(data: Path) -> Iterator[Row]:
-    return rows(data, WholePanel, ["Chronos-Bolt base", "AutoARIMA", "AutoETS", "Seasonal naive"])
+    return rows(data, WholePanel, ["Chronos-Bolt base", "AutoARIMA", "Seasonal naive"])
 
 
 def ablation(data: Path) -> Iterator[Row]:

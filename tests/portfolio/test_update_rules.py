@@ -55,7 +55,7 @@ def online_newton(b, x, past):
         (ExponentiatedGradient(2), exponentiated_gradient),
         (OnlineNewton(0.5, 1.5), online_newton),
     ],
-    ids=str,
+    ids=lambda part: getattr(part, "__name__", str(part)),
 )
 def test_each_step_equals_the_papers_formula(grid, step):
     x = noise(40, spread=0.05)

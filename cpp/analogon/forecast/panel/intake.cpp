@@ -171,7 +171,8 @@ Panel Panel::with(const Delivery& delivery, std::vector<Fault>& faults, Job& job
     const bool fills = delivery.periods.size() > 0 && !own.ended && withheld[i] == 0;
     if (rows.empty() && !(fills && own.member)) return;
     Merger& merger = mergers[worker];
-    if ((found[i] = merger.merge(i, own.member.get(), rows, fills))) return;
+    found[i] = merger.merge(i, own.member.get(), rows, fills);
+    if (found[i]) return;
     if (merger.added == 0 && !merger.revised) return;
     const auto [dates, too_far] = book.find(merger.times.instants, merger.times.local_times);
     if (!dates) {
