@@ -1,6 +1,8 @@
 // The private extension analogon._core, with a submodule per area.
 #include <pybind11/pybind11.h>
+
 #include <pybind11/stl.h>
+#include <exception>
 
 #include "analogon/simd/dispatch.hpp"
 #include "analogon/support/errors.hpp"
@@ -46,6 +48,11 @@ void raise_in_python(const InputError& error) {
 
 PYBIND11_MODULE(_core, module) {
   using namespace analogon;
+
+  // Thread-local storage, ours and that for exceptions, is allocated on first use. If that came
+  // when memory had run out, the loader would abort in place of a MemoryError.
+  [[maybe_unused]] static thread_local volatile int touched = 0;
+  touched = std::uncaught_exceptions();
 
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {

@@ -57,8 +57,9 @@ def test_a_summary_that_cannot_be_printed_leaves_the_state(cli, monkeypatch):
     assert cli.error(LINE) == "No space left on device"
 
 
-def test_a_limit_on_the_size_of_files_gets_a_message(cli):
+def test_a_limit_on_the_size_of_files_gets_a_message(cli, monkeypatch):
     resource = pytest.importorskip("resource")
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut its caches short
     job = start(
         f"forecast {write(FRAME)} --experts fast -o out.parquet",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (512, 512)),
