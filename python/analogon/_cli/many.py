@@ -71,7 +71,7 @@ class ManySeries(Series):
         if not (self.ids or self._summed):
             return super()._put_in_order(time)
         if names := time_of_many(table, time, self._claimed):
-            drop_untimed(table, names[0])
+            drop_untimed(table, names)
         series = numbered(*labels_in(self.job, self.ids), pl.zeros(len(table.rows), eager=True))
         if not names:
             table.keep(order := np.argsort(series, kind="stable"))

@@ -12,11 +12,22 @@ from analogon._data.inputs import Integers
 PADDING = " \t\n\r\0\xa0\u202f\u3000\u200b\ufeff"
 
 
+def threaded(cells: pl.Series, result: pl.Expr) -> pl.Series:
+    """An expression of `pl.first()` on all threads, where a Series' own methods use one."""
+    return cells.to_frame().lazy().select(result).collect(engine="streaming").to_series()
+
+
+def matches(cells: pl.Series, pattern: str) -> pl.Series:
+    """Whether each cell holds the pattern. An empty one does not."""
+    return threaded(cells, pl.first().str.contains(pattern).fill_null(False))
+
+
 def trimmed(cells: pl.Series) -> pl.Series:
     """Text without its padding, and null where that is all it has."""
-    if cells.dtype != pl.String or not cells.str.contains(f"^[{PADDING}]|[{PADDING}]$|^$").any():
+    bare = pl.first().str.strip_chars(PADDING).replace("", None)
+    if cells.dtype != pl.String or not threaded(cells, bare.ne_missing(pl.first()).any()).item():
         return cells
-    return cells.str.strip_chars(PADDING).replace("", None)
+    return threaded(cells, bare)
 
 
 @dataclass(frozen=True, eq=False)

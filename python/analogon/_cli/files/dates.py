@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import Column
+from analogon._cli.files.column import Column, threaded
 from analogon._cli.files.spelling import Spelling
 from analogon._data import date_patterns as patterns
 from analogon._data.errors import InputError
@@ -186,8 +186,8 @@ def _iso(cells: pl.Series) -> pl.Series | None:
     if form is None or cells[0][4] != "-" or (cells.str.len_bytes() != length).any():
         return None
     form = form.replace(" ", "T") if "T" in cells[0] else form
-    times = cells.str.to_datetime(form, time_unit="us", strict=False, cache=len(form) < 9)
-    return None if times.null_count() else times
+    read = pl.first().str.to_datetime(form, time_unit="us", strict=False, cache=len(form) < 9)
+    return None if (times := threaded(cells, read)).null_count() else times
 
 
 def _ticks(times: pl.Series) -> Integers:
@@ -204,11 +204,9 @@ def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Timestamps:
             raise InputError("--time-zone", f"is {zone!r}; give one such as Europe/Paris") from None
         times = times.dt.convert_time_zone(zone) if own else _localised(column, times, zone)
     instants = _ticks(times)
-    local_times = _ticks(times.dt.replace_time_zone(None)) if zone or own else instants
-    column.refuse(
-        (local_times < _EARLIEST) | (local_times >= _LATEST), "give a date in the years 100 to 8999"
-    )
-    return Timestamps(instants, local_times, Clock(ZONED, zone or own) if zone or own else DATES)
+    local = _ticks(times.dt.replace_time_zone(None)) if zone or own else instants
+    column.refuse((local < _EARLIEST) | (local >= _LATEST), "give a date in the years 100 to 8999")
+    return Timestamps(instants, local, Clock(ZONED, zone or own) if zone or own else DATES)
 
 
 def _localised(column: Column, times: pl.Series, zone: str) -> pl.Series:

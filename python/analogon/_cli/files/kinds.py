@@ -23,8 +23,8 @@ class Kind(IntEnum):
 def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
     """The kind of each cell of text."""
     kinds = np.where(cells.is_null().to_numpy(), Kind.EMPTY, Kind.NUMBER).astype(np.int8)
-    plain = cells.is_null() | cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
-    if len(others := np.flatnonzero(~plain.to_numpy())):
+    plain = np.isfinite(cells.cast(pl.Float64, strict=False).to_numpy())
+    if len(others := np.flatnonzero(~plain & (kinds != Kind.EMPTY))):
         rest = cells.gather(others)
         tests = {
             Kind.MISSING: numbers.is_missing(rest),

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import PADDING, trimmed
+from analogon._cli.files.column import PADDING, matches, trimmed
 from analogon._cli.files.kinds import Kind, commonest, kinds_of
 from analogon._cli.words import counted, key
 from analogon._data.errors import InputError
@@ -34,7 +34,7 @@ class _Survey:
 
     def __init__(self, grid: pl.DataFrame, used: Rows) -> None:
         def read(rows: Rows) -> tuple[pl.Series, np.ndarray]:
-            flat = trimmed(pl.concat(grid[used[rows]].get_columns(), rechunk=True))
+            flat = trimmed(grid[used[rows]].unpivot()["value"].rechunk())
             return flat, kinds_of(flat).reshape(grid.width, -1).T
 
         edge = int(np.clip(15_000 // grid.width, 30, 300))
@@ -42,10 +42,11 @@ class _Survey:
         sample = kinds[(kinds >= Kind.NUMBER).any(axis=1)]
         if len(sample) < len(kinds) / 10 or (sample > 0).sum(axis=1).max() == 1:
             sample = kinds[len(kinds) // 2 :]  # a lone number may be a label, or a title
-        columns, self.usual_fill = commonest(sample), int(np.median((sample > 0).sum(axis=1)))
-        self.in_use, self.valued = sample[len(sample) // 4 :].any(axis=0), columns >= Kind.NUMBER
+        columns = commonest(body := sample[len(sample) // 4 :])  # below any header
+        self.usual_fill = int(np.median((sample > 0).sum(axis=1)))
+        self.in_use, self.valued = body.any(axis=0), columns >= Kind.NUMBER
         self.left, self.first_valued = int(self.in_use.argmax()), int(self.valued.argmax())
-        digits = grid[:, self.first_valued].str.contains("[0-9]").fill_null(False).to_numpy()
+        digits = matches(grid[:, self.first_valued], "[0-9]").to_numpy()
         gaps = np.flatnonzero(np.diff(used) > 1) + 1
         odd = np.r_[gaps[:edge], np.flatnonzero(~digits[used])[:edge]]
         near = np.r_[:edge, len(used) - edge : len(used), np.add.outer(odd, np.r_[-2:3]).ravel()]
@@ -203,7 +204,7 @@ def find_table(
     for column in grid:
         if len(empty):
             cells = column if len(empty) == grid.height else column[empty]
-            empty = empty[~cells.str.contains(f"[^{PADDING}]").fill_null(False).to_numpy()]
+            empty = empty[~matches(cells, f"[^{PADDING}]").to_numpy()]
     if not len(filled := np.delete(every, empty) if len(empty) else every):
         raise InputError(source, "is empty")
     if header_row and header_row - 1 not in filled:

@@ -31,11 +31,10 @@ _PATTERNS: dict[Mark, str] = {"point": _pattern(r"\.", ","), "comma": _pattern("
 _EITHER = "|".join(_PATTERNS.values())
 _SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}
 _SCALE = r"([0-9])([kKMB])$"
+_FLAG = r"([0-9]) ?(?:\*+|[(\[][a-zA-Z][)\]]| [bepr]{1,2})$"  # provisional, estimated, revised
 _NINES = re.compile(r"-99+(\.9+|\.0)?|9{4,}(\.9+|\.0)?|999\.9+")
-_COMMAS = {
-    "comma": "Commas in numbers are read as decimal marks.",
-    "point": "Commas in numbers are read as standing between thousands (see --decimal).",
-}
+_DECIMAL_COMMAS = "Commas in numbers are read as decimal marks."
+_THOUSANDS = "{} in numbers are read as standing between thousands (see --decimal)."
 
 
 @dataclass(frozen=True)
@@ -54,8 +53,8 @@ def is_missing(cells: pl.Series) -> pl.Series:
 
 def _digits_and_units(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The signed digits and the unit of each cell."""
-    text = cells.str.replace_many(_TYPED).str.strip_prefix("<").str.replace(_SCALE, "${1}")
-    text = text.str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
+    text = cells.str.replace_many(_TYPED).str.strip_prefix("<").str.replace(_FLAG, "${1}")
+    text = text.str.replace(_SCALE, "${1}").str.replace(r"^\((.*)\)$|^(.*)-$", "-${1}${2}")
     digits = text.str.replace(_UNIT, "").str.strip_chars().str.replace(r"^\((.*)\)$|^- +", "-${1}")
     return digits, text.str.extract(_UNIT).str.strip_chars()
 
@@ -78,11 +77,9 @@ def _mark_of(column: Column, digits: pl.Series, convention: Convention, notes: l
         return mark
     # Three decimals throughout are how instruments write, unless the file hints otherwise.
     if convention.commas_likely or not digits.str.contains(r"\.[0-9]{3}$").all():
-        column.refuse(
-            digits.str.contains(r"[0-9][.,][0-9]"),
-            "that mark could be decimal or stand between thousands; give --decimal point or "
-            "--decimal comma",
-        )
+        doubt = "that mark could be decimal or stand between thousands"
+        marked = digits.str.contains(r"[0-9][.,][0-9]")
+        column.refuse(marked, f"{doubt}; give --decimal point or --decimal comma")
     elif digits.null_count() < len(digits):
         notes.append("Points in numbers are read as decimal marks (see --decimal).")
     return "point"
@@ -110,17 +107,17 @@ def _parsed(column: Column, convention: Convention, notes: list[str]) -> pl.Seri
     column.refuse(bad & cells.str.contains(r"[1-9]"), "give a plain number")
     column.refuse(bad, "give a number, or name its text in --missing if it stands for none")
     mark = _mark_of(column, digits, convention, notes)
-    column.refuse(
-        ~digits.str.contains(_PATTERNS[mark]),
-        f"the column is read with a decimal {mark}; write all its numbers alike, or give --decimal",
-    )
+    advice = f"the column is read with a decimal {mark}; write all its numbers alike"
+    column.refuse(~digits.str.contains(_PATTERNS[mark]), f"{advice}, or give --decimal")
     marks = {" ": "", ",": ""} if mark == "point" else {" ": "", ".": "", ",": "."}
     values = digits.str.replace_many(marks).cast(pl.Float64)
     if digits.str.contains(",", literal=True).any():
-        notes.append(_COMMAS[mark])
+        notes.append(_DECIMAL_COMMAS if mark == "comma" else _THOUSANDS.format("Commas"))
     if mark == "comma" and digits.str.contains(".", literal=True).any():
-        notes.append("Points in numbers are read as standing between thousands (see --decimal).")
-    if (scales := cells.str.extract(_SCALE, 2)).count():
+        notes.append(_THOUSANDS.format("Points"))
+    if len(flagged := cells.filter(cells.str.contains(_FLAG))):
+        notes.append(f"A flag after a number, as in {flagged[0]!r}, is dropped.")
+    if (scales := cells.str.replace(_FLAG, "${1}").str.extract(_SCALE, 2)).count():
         notes.append("K, M and B after a number are read as thousands, millions and billions.")
         values *= scales.replace_strict(_SCALES, default=1.0)
     if (under := cells.str.starts_with("<")).any():
@@ -144,7 +141,7 @@ def read_numbers(column: Column, convention: Convention, notes: list[str]) -> Fl
         if convention.mark is None or not is_missing(cells.filter(values.is_null())).all():
             values = _parsed(column, convention, notes)
         elif commas:
-            notes.append(_COMMAS["comma"])
+            notes.append(_DECIMAL_COMMAS)
     else:
         if not (cells.dtype.is_numeric() or cells.dtype == pl.Boolean):
             column.refuse(cells.is_not_null(), "give a column of numbers")

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from analogon._cli.files.column import Column
-from analogon._cli.files.dates import DAY, is_clock, read_clocks, read_dates, stamps_of
+from analogon._cli.files.column import Column, matches
+from analogon._cli.files.dates import DAY, is_clock, is_date, read_clocks, read_dates, stamps_of
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
@@ -28,7 +28,7 @@ _PARTS = {"yr": "year", "mo": "month", "dy": "day", "hr": "hour", "day of year":
 _SPLIT_DATES = "month day hour minute|month day hour|month day|doy hour|doy|week|month|quarter"
 _MARKS = {"quarter": "q", "week": "w", "doy": "j"}  # before the number, in a joined date
 _MONTH, _DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
-_HOUR = rf"^({RECENT_YEAR}{_MONTH}{_DAY})([01][0-9]|2[0-4])"
+_HOUR = rf"^({RECENT_YEAR}{_MONTH}{_DAY})[:T_]?([01][0-9]|2[0-4])"
 # Dates that look like numbers: a part of the column's name, their form, and their plain spelling.
 _CODES = (
     ("", rf"{_HOUR}$", "${1} ${2}:00"),
@@ -39,6 +39,7 @@ _CODES = (
     ("dat[eu]|mon[at]", rf"^({_MONTH})\.({RECENT_YEAR})$", "${2}-${1}"),
     ("dat[eu]|mon[at]", rf"^({RECENT_YEAR})\.(?:({_MONTH})|1)$", "${1}-${2}"),  # 2020.1 is October
 )
+_LONG_PERIODS = r"(?i)^[0-9]{4}([ -]?(m?13|annual|year|total))?$", "[qQ][1-4]"
 _EXCEL_EPOCH = 25569  # its number for 1970-01-01
 
 
@@ -75,6 +76,8 @@ def time_column(table: Table, names: Sequence[str]) -> Column:
         part = _PARTS.get(key(name), key(name)) if table.kind(name) == Kind.NUMBER else ""
         if part == "minute":
             text = text.str.strip_suffix("00") + cells.str.zfill(2)
+        elif part == "year":  # which may be written once for all its rows
+            text += " " + cells.forward_fill()
         else:
             text += " " + _MARKS.get(part, "") + cells + ":00" * bool(_CLOCK.fullmatch(part))
     return Column(table.source, " ".join(names), text.str.strip_chars(), table.rows)
@@ -90,7 +93,9 @@ def _is_time(table: Table, name: str) -> bool:
     if (named and coded) or _fiscal_years(column) is not None:
         return True
     if kind == Kind.WORD and some.dtype == pl.String:  # to pass these by might run time backwards
-        years = len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{RECENT_YEAR}\b").all()
+        years = (
+            len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{RECENT_YEAR}(\b|\D)").all()
+        )
         return some.str.contains("[0-9]").any() if dated else years and name == table.names[0]
     if kind == Kind.CLOCK and named and is_clock(column.cells).all(ignore_nulls=False):
         steps = np.diff(read_clocks(column))  # they start again each day, and then order nothing
@@ -171,10 +176,9 @@ def each_time_once(table: Table, column: Column, found: Timestamps | Floats) -> 
     for name, cells in zip(table.names, table.cells if len(twice) else (), strict=False):
         if name not in table.unnamed and (differ := cells[first].ne_missing(cells[again])).any():
             at, advice = differ.arg_true()[0], "give each time once in a series"
-            local = (
-                isinstance(found, Timestamps) and found.clock == DATES and instants[first[at]] % DAY
-            )
-            advice += ", or --time-zone if clocks went back" * bool(local)
+            naive = isinstance(found, Timestamps) and found.clock == DATES
+            if naive and instants[first[at]] % DAY:
+                advice += ", or --time-zone if clocks went back"
             raise column.error(again[at], f", and so is row {table.rows[first[at]]}; {advice}")
     if len(twice):
         copies = counted(len(twice), "identical row")
@@ -182,12 +186,19 @@ def each_time_once(table: Table, column: Column, found: Timestamps | Floats) -> 
     return np.delete(order, twice + 1)
 
 
-def drop_untimed(table: Table, name: str) -> None:
-    """Rows with no time and only marks such as #N/A, as a formula filled down leaves."""
-    if (blank := table.column(name).cells.is_null()).any():
+def drop_untimed(table: Table, names: Sequence[str]) -> None:
+    """Drops rows with no time and no value, and the years' or quarters' figures among months'."""
+    if (blank := table.column(names[0]).cells.is_null()).any():
         for cells in table.cells:
             blank &= is_missing(cells) if cells.dtype == pl.String else cells.is_null()
         table.keep(np.flatnonzero(~blank | blank.all()))
+    if (times := time_column(table, names).cells).dtype == pl.String:
+        years, quarters = (matches(times, period).to_numpy() for period in _LONG_PERIODS)
+        longer = years | (quarters & (2 * quarters.sum() < (~years).sum()))
+        if 1 < longer.sum() < len(times) / 2 and is_date(times.filter(~longer)[:1]).all():
+            count, first = counted(int(longer.sum()), "row"), times.filter(longer)[0]
+            table.notes.append(f"Skipped {count} of longer periods, such as {first!r}.")
+            table.keep(np.flatnonzero(~longer))
 
 
 def order_by_time(
@@ -196,7 +207,7 @@ def order_by_time(
     """Sorts a table of one series, and gives the names of its time and the times."""
     if not (names := time_columns(table, option, taken)):
         return [], None
-    drop_untimed(table, names[0])
+    drop_untimed(table, names)
     found = read_time(table, column := time_column(table, names))
     instants = found.instants if isinstance(found, Timestamps) else found
     if not (instants[1:] > instants[:-1]).all():

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from analogon._cli.files import delimited, limits, workbook
-from analogon._cli.files.column import Column, trimmed
+from analogon._cli.files.column import Column, matches, trimmed
 from analogon._cli.files.kinds import Kind, column_kind
 from analogon._cli.files.layout import find_table
 from analogon._cli.files.numbers import Convention, code_among, mark_shown_by, read_numbers
@@ -41,9 +41,7 @@ class Table:
 
     def hold(self, names: list[str], cells: Sequence[pl.Series], rows: Integers) -> None:
         """Takes columns, and the number that each row has in the file."""
-        self.names, self.rows = names, rows
-        # polars would take some names for patterns.
-        self._cells = pl.DataFrame([column.alias(str(place)) for place, column in enumerate(cells)])
+        self.names, self._cells, self.rows = names, cells, rows
         self._trimmed = cache(lambda place: trimmed(cells[place].alias("")))
         self._places: dict[str, list[int]] = {}
         for place, name in enumerate(names):
@@ -53,7 +51,8 @@ class Table:
 
     def keep(self, places: Integers) -> None:
         """Keeps those rows, in that order."""
-        self.hold(self.names, self._cells[places].get_columns(), self.rows[places])
+        rows = pl.Series(places)
+        self.hold(self.names, [cells[rows] for cells in self._cells], self.rows[places])
 
     @property
     def cells(self) -> list[pl.Series]:
@@ -116,8 +115,8 @@ class Table:
     @cached_property
     def _bare(self) -> dict[int, pl.Series]:
         """The columns that hold nothing but bare numbers, which one call reads on all threads."""
-        firsts = zip(self._cells, self._cells.row(0), strict=True)
-        texts = [c for c, first in firsts if c.dtype == pl.String and _BARE.fullmatch(first or "")]
+        texts = [c.alias(str(at)) for at, c in enumerate(self._cells) if c.dtype == pl.String]
+        texts = [cells for cells in texts if _BARE.fullmatch(cells[0] or "")]
         pairs = zip(pl.DataFrame(texts).cast(pl.Float64, strict=False), texts, strict=True)
         return {int(v.name): v for v, t in pairs if v.null_count() == t.null_count() < len(t)}
 
@@ -127,7 +126,7 @@ class Table:
             return Convention(self.spelling.decimal, stated=True)
         texts = {at: cells for at, cells in enumerate(self._cells) if cells.dtype == pl.String}
         formatted = (cells for at, cells in texts.items() if at not in self._bare)
-        if self.separator == "," and not any(cells.str.contains(",").any() for cells in formatted):
+        if self.separator == "," and not any(matches(cells, ",").any() for cells in formatted):
             return Convention("point")
         some = [cells.gather_every(len(cells) * len(texts) // 5000 + 1) for cells in texts.values()]
         shown = mark_shown_by(trimmed(pl.concat(some, rechunk=True))) if some else None
@@ -208,7 +207,8 @@ def read_file(path: Path, spelling: Spelling, notes: list[str]) -> Table:
         table.form = f"sheet {sheet!r}"
         _take_grid(table, grid, None)
     else:
-        content, mark = delimited.standard_csv(content, source, spelling)
+        content = delimited.decoded(content, source, spelling.encoding)
+        content, mark = delimited.separated(content, spelling.separator)
         table.separator, table.form = mark, delimited.FORMS.get(mark, f"{mark!r}-separated")
         lengths = partial(delimited.row_lengths, content, mark)
         _take_grid(table, delimited.grid_of(content, mark, source), lengths)

@@ -27,10 +27,10 @@ class Times:
 
     def column(self) -> pl.Series:
         """For a table: integers, dates, datetimes, or ISO 8601 text where there is an offset."""
-        local, local_times = pl.Series(self.name, self.stamps.local_times), self.stamps.local_times
+        local = pl.Series(self.name, self.stamps.local_times)
         if self.stamps.clock.kind == INTEGERS.kind:
             return local
-        if not (local_times % DAY).any():
+        if not (self.stamps.local_times % DAY).any():
             return local.cast(pl.Datetime("us")).dt.date()
         return self.text() if self.stamps.clock.kind == ZONED else local.cast(pl.Datetime("us"))
 

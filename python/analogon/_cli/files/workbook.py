@@ -18,9 +18,7 @@ from analogon._data.errors import InputError
 
 STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _THREE_DECIMALS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
-_UNCOMPUTED = (
-    r'<c r="([A-Z0-9]+)"(?: s="\d+"| t="n")*><f(?:[^<]*</f>|[^<]*/>)(?:<v ?/>|<v></v>)?</c>'
-)
+_UNCOMPUTED = r'<c r="(\w+)"(?: s="\d+"| t="n")*><f(?:[^<]*</f>|[^<]*/>)(?:<v ?/>|<v></v>)?</c>'
 
 
 def _whole_seconds(rows: list[list[Any]]) -> dict[Any, dt.datetime]:
@@ -43,11 +41,8 @@ def _text(comma: bool, rounded: dict[Any, dt.datetime], cell: Any) -> str:
 
 def _check_span(rows: int, columns: int, source: str) -> None:
     if rows * columns > MAX_SHEET_CELLS:
-        raise InputError(
-            source,
-            f"has a sheet that reaches row {rows:,} and column {columns:,}, which is more than "
-            f"{MAX_SHEET_CELLS:,} cells; delete any stray cell, or save the table as CSV",
-        )
+        fault = f"reaches row {rows:,} and column {columns:,}, more than {MAX_SHEET_CELLS:,} cells"
+        raise InputError(source, f"{fault}; delete any stray cell, or save the table as CSV")
 
 
 def _check_unpacked(content: bytes, source: str, notes: list[str]) -> None:
@@ -63,10 +58,8 @@ def _check_unpacked(content: bytes, source: str, notes: list[str]) -> None:
             widths = (sum((ord(c) - 64) * 26**n for n, c in enumerate(w[:-6:-1])) for w in letters)
             _check_span(max(map(int, rows), default=0), max(widths, default=0), source)
             if cell := sheet.str.extract(_UNCOMPUTED)[0]:
-                notes.append(
-                    f"Formulas with no saved value, as in {cell}, are read as empty; open the "
-                    "workbook in a spreadsheet and save it to have them computed."
-                )
+                loss = f"Formulas with no saved value, as in {cell}, are read as empty"
+                notes.append(f"{loss}; open the workbook in a spreadsheet and save it.")
 
 
 def _has_numbers(sheet: Any) -> bool:
@@ -103,9 +96,8 @@ def read_workbook(
         sheet = _chosen(book, source, spelling.sheet)
     except (calamine.CalamineError, zipfile.error, zlib.error, EOFError, RuntimeError) as error:
         advice = "unpack it if it is a zip file, or save it again without a password"
-        raise InputError(
-            source, f"is not a workbook that can be opened ({error}); {advice}"
-        ) from None
+        fault = f"is not a workbook that can be opened ({error}); {advice}"
+        raise InputError(source, fault) from None
     _check_span(sheet.end[0] + 1, sheet.end[1] + 1, source)
     check_size(source, columns=sheet.end[1] + 1)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
