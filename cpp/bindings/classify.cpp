@@ -1,11 +1,10 @@
 // The Classifier.
 #include <pybind11/stl.h>
+
 #include <map>
 
-#include <cstring>
-
 #include "analogon/classify/classifier.hpp"
-#include "bindings/common.hpp"
+#include "bindings/live.hpp"
 #include "bindings/rows.hpp"
 
 namespace analogon::bindings {
@@ -30,41 +29,32 @@ Classifier make_classifier(const std::vector<GridFields>& grids, std::optional<M
   return Classifier(settings);
 }
 
-// One row, for a live loop: None, an array of doubles, a list or tuple of Python numbers, or a dict
-// of those under exactly `names`. Anything else is for the Python layer to read.
-std::optional<Values> plain_row(const py::handle& x, const py::handle& names) {
-  thread_local std::vector<double> row;
-  bool plain = true;
-  if (x.is_none()) return Values{};
-  if (PyDict_CheckExact(x.ptr()) != 0) {
-    row.resize(PyDict_Size(x.ptr()));
-    plain = PyTuple_Check(names.ptr()) != 0 && PyTuple_GET_SIZE(names.ptr()) == std::ssize(row);
-    Py_ssize_t place = 0;
-    for (Index j = 0; plain && j < std::ssize(row); ++j) {
-      // A stream's dicts mostly have the very same keys in the same order, which spares a look-up.
-      PyObject* const name = PyTuple_GET_ITEM(names.ptr(), j);
-      PyObject* key = nullptr;
-      PyObject* cell = nullptr;
-      const bool in_order = PyDict_Next(x.ptr(), &place, &key, &cell) != 0 && key == name;
-      plain = read_cell(in_order ? cell : PyDict_GetItem(x.ptr(), name), row[j]);
-    }
-  } else if (PyList_CheckExact(x.ptr()) != 0 || PyTuple_CheckExact(x.ptr()) != 0) {
-    row.resize(PySequence_Fast_GET_SIZE(x.ptr()));
-    for (Index j = 0; plain && j < std::ssize(row); ++j) {
-      plain = read_cell(PySequence_Fast_GET_ITEM(x.ptr(), j), row[j]);
-    }
-  } else {
-    if (!py::isinstance<py::array_t<double>>(x)) return {};
-    const auto array = py::reinterpret_borrow<py::array>(x);
-    plain = array.ndim() == 1;
-    row.resize(plain ? array.shape(0) : 0);
-    for (Index j = 0; j < std::ssize(row); ++j) {
-      std::memcpy(&row[j], static_cast<const char*>(array.data()) + j * array.strides()[0],
-                  sizeof(double));
-    }
+// `numbers` is a dict of each known label's class, and `labels` the list of those labels.
+class ClassifierShortcut final : public Shortcut {
+ public:
+  ClassifierShortcut(const py::object& core, py::object names, py::dict numbers, py::list labels)
+      : Shortcut(core, std::move(names)),
+        model_(core.cast<Classifier*>()),
+        numbers_(std::move(numbers)),
+        labels_(std::move(labels)) {}
+
+  std::optional<double> outcome(py::handle y) const override {
+    double number = 0;
+    const bool known = read_cell(PyDict_GetItemWithError(numbers_.ptr(), y.ptr()), number);
+    if (!known) PyErr_Clear();
+    return known ? std::optional(number) : std::nullopt;
   }
-  return plain ? std::optional<Values>(row) : std::nullopt;
-}
+  py::object predict(Values row) override {
+    const Index number = model_->predict(row);
+    return number < 0 ? py::none() : py::object(labels_[number]);
+  }
+  void update(double outcome, Values row) override { model_->update(outcome, row, 0); }
+
+ private:
+  Classifier* model_;
+  py::dict numbers_;
+  py::list labels_;
+};
 
 // Row i has the bag numbered places[i], or none. With no `columns`, nothing is recorded.
 py::tuple run_classifier(Classifier& model, const Array& labels, const Array& inputs,
@@ -151,11 +141,17 @@ void bind_classify(py::module_ module) {
              const auto row = plain_row(x, names);
              return row ? std::optional(model.predict(*row)) : std::nullopt;
            })
+      .def("open_shortcut",
+           [](const py::object& core, py::handle lock, py::object names, py::dict numbers,
+              py::list labels) {
+             open_shortcut(lock, std::make_shared<ClassifierShortcut>(
+                                     core, std::move(names), std::move(numbers), std::move(labels)));
+           })
       .def("predict_sparse",
            [](Classifier& model, const std::vector<double>& inputs, const Bags* bags) {
              return model.predict(inputs, first_bag(bags));
            })
-      .def("chances", &probabilities_of)
+      .def("probabilities", &probabilities_of)
       .def("update_sparse",
            [](Classifier& model, double label, const std::vector<double>& inputs, const Bags* bags,
               Index delay,

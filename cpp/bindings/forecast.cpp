@@ -8,6 +8,8 @@
 #include "analogon/forecast/limits.hpp"
 #include "analogon/forecast/paths.hpp"
 #include "analogon/support/errors.hpp"
+#include "bindings/live.hpp"
+#include "bindings/rows.hpp"
 
 namespace analogon::bindings {
 namespace {
@@ -115,31 +117,21 @@ std::unique_ptr<Forecaster> revised(const Forecaster& model, const Array& record
       model.revised(table_of(records), dated, std::move(categories), watcher_for(no_progress)));
 }
 
-// The two calls of a live loop without inputs are plain CPython methods. pybind11's dispatcher
-// would take a sixth of a fast step.
-template <class Work>
-PyObject* as_method(PyObject* self, const Work& work) noexcept {
-  try {
-    return work(py::handle(self).cast<Forecaster&>());
-  } catch (const std::bad_alloc&) {
-    return PyErr_NoMemory();
-  } catch (const std::exception& error) {
-    PyErr_SetString(PyExc_ValueError, error.what());
-    return nullptr;
+class ForecasterShortcut final : public Shortcut {
+ public:
+  ForecasterShortcut(const py::object& core, py::object names)
+      : Shortcut(core, std::move(names)), model_(core.cast<Forecaster*>()) {}
+
+  std::optional<double> outcome(py::handle y) const override {
+    double number = 0;
+    return read_cell(y.ptr(), number) ? std::optional(number) : std::nullopt;
   }
-}
+  py::object predict(Values row) override { return py::float_(model_->predict(row)); }
+  void update(double outcome, Values row) override { model_->update(outcome, row); }
 
-PyObject* predict_plain(PyObject* self, PyObject* /*unused*/) {
-  return as_method(self, [](Forecaster& model) { return PyFloat_FromDouble(model.predict()); });
-}
-
-PyObject* update_plain(PyObject* self, PyObject* outcome) {
-  return as_method(self, [&](Forecaster& model) {
-    require(PyFloat_Check(outcome) != 0, "y is no float");
-    model.update(PyFloat_AS_DOUBLE(outcome));
-    return Py_NewRef(Py_None);
-  });
-}
+ private:
+  Forecaster* model_;
+};
 
 }  // namespace
 
@@ -228,6 +220,10 @@ void bind_forecast(py::module_ module) {
            [](Forecaster& model, const Array& inputs) { return model.predict(values_of(inputs)); })
       .def("update", [](Forecaster& model, double outcome,
                         const Array& inputs) { model.update(outcome, values_of(inputs)); })
+      .def("open_shortcut",
+           [](const py::object& core, py::handle lock, py::object names) {
+             open_shortcut(lock, std::make_shared<ForecasterShortcut>(core, std::move(names)));
+           })
       .def("check", [](const Forecaster& model, double outcome,
                        const Array& inputs) { model.check(outcome, values_of(inputs)); })
       .def("forecast", &forecast)
@@ -253,12 +249,6 @@ void bind_forecast(py::module_ module) {
         return to_tuple(model.explain(table_of(inputs)));
       });
   def_sequential(forecaster);
-  static std::array<PyMethodDef, 2> plain{{{"predict_plain", predict_plain, METH_NOARGS, nullptr},
-                                           {"update_plain", update_plain, METH_O, nullptr}}};
-  for (PyMethodDef& method : plain) {
-    forecaster.attr(method.ml_name) = py::reinterpret_steal<py::object>(
-        PyDescr_NewMethod(reinterpret_cast<PyTypeObject*>(forecaster.ptr()), &method));
-  }
 }
 
 }  // namespace analogon::bindings

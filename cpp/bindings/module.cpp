@@ -8,7 +8,7 @@
 #include "analogon/support/errors.hpp"
 #include "analogon/support/platform.hpp"
 #include "analogon/support/quotas.hpp"
-#include "bindings/common.hpp"
+#include "bindings/live.hpp"
 
 namespace py = pybind11;
 
@@ -76,6 +76,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("memory_quota", &memory_quota);
   module.def("allocation_limit", &platform::allocation_limit);
 
+  bindings::bind_lock(module);
   bindings::bind_gp(module.def_submodule("gp"));
   bindings::bind_mix(module.def_submodule("mix"));
   bindings::bind_classify(module.def_submodule("classify"));

@@ -202,7 +202,7 @@ def explained(
     opinions = zip(names, probabilities.reshape(len(names), -1), strict=True)
     return ClassifierExplanation(
         classes.known[code],
-        by_class(core.chances()),
+        by_class(core.probabilities()),
         dict(zip(names, weights.tolist(), strict=True)),
         {name: by_class(row) for name, row in opinions if not np.isnan(row[0])},
         dict(zip(_distinct(teams), exponents, strict=True)),

@@ -122,22 +122,18 @@ class Classifier(SequentialModel[Core]):
 
         A tie goes to the class that was known first.
         """
+        if time is None and (label := self._lock.predict(x)) is not NotImplemented:
+            return label
         with self._lock:
-            code = None
-            if (
-                time is None
-                and self._core is not None
-                and self._columns is not None
-                and type(x) in _PLAIN
-                and not self._text.places
-            ):
-                try:  # noqa: SIM105 (suppress would take as long as the call)
-                    code = self._core.predict(x, self._columns.names)
-                except ValueError:
-                    pass  # the long way names the fault
-            if code is None:
-                code = self._predicted(x, time)[1]
+            code = self._predicted(x, time)[1]
+            if time is None:
+                self._open_shortcut()
             return None if code < 0 else self._classes.known[code]
+
+    def _open_shortcut(self) -> None:
+        if self._core is not None and not self._text.places:
+            names, classes = self._known.names or (), self._classes
+            self._core.open_shortcut(self._lock, names, classes.numbers, classes.known)
 
     def predict_proba(self, x: Any = None, *, time: Any = None) -> Any:
         """The probability of each of `classes`, given the side information `x`. Changes nothing.
@@ -146,7 +142,7 @@ class Classifier(SequentialModel[Core]):
         `Randomized` rule the probabilities are those of the draw.
         """
         with self._lock:
-            probabilities = self._predicted(x, time)[0].chances()[self._classes.order()]
+            probabilities = self._predicted(x, time)[0].probabilities()[self._classes.order()]
             if x is None or type(x) is np.ndarray:
                 return probabilities
             if isinstance(x, Mapping):
@@ -174,6 +170,12 @@ class Classifier(SequentialModel[Core]):
         `update(y, time=t)` gives its label. Without times, `row=` is the `n_rows` from before it
         was recorded. With `delay=d` the label is held back until d more rows have come.
         """
+        try:
+            if time is None and row is None and delay == 0 and self._lock.update(y, x) is None:
+                return
+        except MemoryError:
+            self._abandon()
+            raise
         with self._lock:
             core, columns = self._core, self._columns
             plain = type(x) in _PLAIN and not self._text.places and delay == 0 and row is None
@@ -181,6 +183,7 @@ class Classifier(SequentialModel[Core]):
                 try:
                     code, names = self._classes.numbers[y], columns.names
                     if time is None and core.update(code, x, names, 0):
+                        self._open_shortcut()
                         return
                     whole = columns.count == 0 if x is None else names or type(x) is not dict
                     if time is not None and whole:

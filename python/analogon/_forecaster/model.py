@@ -43,6 +43,7 @@ from analogon.rules import MLPoly, Randomized, Rule, checked_rule
 MAX_RESULT_CELLS = 500_000_000  # forecasts and quantiles of one run: 4 GB
 _SHOWN_ROWS = 400  # of history, that a forecast keeps for its picture
 _LIBRARIES = (None, "pandas", "polars", "pyarrow")
+_NO_INPUTS = np.empty(0)
 _PLAIN_ROWS = (np.ndarray, list, dict)
 _OPTIONS = ("season", "horizon", "quantiles", "max_history")  # saved under their own names
 
@@ -145,19 +146,27 @@ class Forecaster(Learner):
 
         A `time` later than the next period looks across the gap, on a copy of the model.
         """
+        if time is None and (forecast := self._lock.predict(x)) is not NotImplemented:
+            return forecast  # type: ignore[no-any-return]
         with self._lock:
             core = self._core
-            if core is not None and (time is None or not self._rows_until(time)):
+            plain = x is None or (type(x) in _PLAIN_ROWS and not self._categories)
+            if plain and core is not None and (time is None or not self._rows_until(time)):
                 try:
-                    if x is None:
-                        return core.predict_plain()
-                    columns = self._columns
-                    if type(x) in _PLAIN_ROWS and columns is not None and not self._categories:
-                        return core.predict(row_values(x, "x", columns))
+                    row = _NO_INPUTS if x is None else row_values(x, "x", self._known)
+                    forecast = core.predict(row)
                 except ValueError:
                     pass  # the long way fills in past-only columns, or names the cause
+                else:
+                    if time is None:
+                        self._open_shortcut()
+                    return forecast
             core, inputs, _ = self._facing(x, time)
-            return float(core.predict(inputs[0]))
+            return core.predict(inputs[0])
+
+    def _open_shortcut(self) -> None:
+        if not self._categories:
+            self._live.open_shortcut(self._lock, self._known.names or ())
 
     def surprise(self, value: Any, x: Any = None, *, time: Any = None) -> float:
         """How likely a next value as far out as this was, on either side. Changes nothing.
@@ -266,26 +275,16 @@ class Forecaster(Learner):
         With `revise`, a changed value or a filled gap at a `time` that the model has passed is
         taken, and the model relearns from its kept rows. If that fails, it stays as it was.
         """
+        try:
+            if time is None and self._lock.update(y, x) is None:
+                return
+        except MemoryError:
+            self._abandon()
+            raise
         with self._lock:
-            core = self._core
-            if time is None and core is not None and isinstance(y, float) and not self._in_run:
-                try:
-                    if x is None:
-                        core.update_plain(y)
-                        return
-                    kind = type(x)  # any other row may bring a date, or the first names
-                    plain = kind is np.ndarray or kind is list
-                    columns = self._columns
-                    assert columns is not None
-                    if (plain or (kind is dict and columns.names)) and not self._categories:
-                        core.update(y, row_values(x, "x", columns))
-                        return
-                except ValueError:
-                    pass  # the long way names the cause
-                except MemoryError:
-                    self._abandon()
-                    raise
             self._update(read_number(y, "y"), x, time, revise)
+            if time is None:
+                self._open_shortcut()
 
     def run(
         self,

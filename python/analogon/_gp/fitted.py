@@ -4,7 +4,6 @@ What is saved is the rows and the tuned numbers. Loading factorises again, so it
 fit without tuning, and no file can hold a factor that disagrees with its data.
 """
 
-import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -78,7 +77,7 @@ class Fitted:
     raw: bool
     converged: bool
     own_noise: bool  # whether each row has its own
-    _lock: threading.RLock = field(init=False)
+    _lock: _core.Lock = field(init=False)
     _busy: bool = False
 
     def __post_init__(self) -> None:
@@ -87,7 +86,7 @@ class Fitted:
     def __enter__(self) -> gp.Model:
         self._lock.__enter__()
         if self._busy:
-            self._lock.release()
+            self._lock.__exit__()
             raise RuntimeError("a progress function cannot use the model that it is watching")
         self._busy = True
         lapack.one_thread.__enter__()
@@ -95,7 +94,7 @@ class Fitted:
 
     def __exit__(self, *error: object) -> None:
         self._busy = False
-        self._lock.release()
+        self._lock.__exit__()
         lapack.one_thread.__exit__()
 
     def snapshot(self) -> tuple[dict[str, Any], storage.Arrays]:

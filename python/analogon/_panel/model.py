@@ -1,7 +1,6 @@
 """Forecasts many series that learn from each other."""
 
 import os
-import threading
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -69,7 +68,7 @@ class Panel:
     or is interrupted, leaves the panel as it was.
     """
 
-    _lock: threading.RLock
+    _lock: _core.Lock
 
     def __init__(
         self,

@@ -56,7 +56,6 @@ name in the package.
 
 import inspect
 import os
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -65,7 +64,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVa
 
 import numpy as np
 
-from analogon._core import allocation_limit
+from analogon._core import Lock, allocation_limit
 from analogon._data import labels, storage
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.errors import InputError, Message
@@ -91,7 +90,7 @@ class SequentialModel(Generic[Core]):
 
     _ALGORITHM: ClassVar[int]  # the core's version of its cache
     _REMEDY: ClassVar[str] = "refit it on the corrected data"  # for a period that has changed
-    _lock: "threading.RLock | locks.Repairing"
+    _lock: Lock | locks.StandIn
 
     def __init__(self) -> None:
         locks.protect(self)
@@ -173,7 +172,7 @@ class SequentialModel(Generic[Core]):
 
     def _abandon(self) -> None:
         """Memory ran out in the core, which may have learnt part of a row."""
-        self._lock = locks.Repairing(self, _refuse_abandoned)
+        self._lock = locks.StandIn(self, _refuse_abandoned)
 
     @contextmanager
     def _recoverable(self) -> Iterator[None]:
@@ -194,7 +193,7 @@ class SequentialModel(Generic[Core]):
                 yield
             except MemoryError:
                 if new or before:
-                    self._lock = locks.Repairing(self, go_back)
+                    self._lock = locks.StandIn(self, go_back)
                 raise
 
     def _check_idle(self) -> None:

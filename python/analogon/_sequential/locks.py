@@ -1,7 +1,8 @@
 """A lock for each model, kept sound across a fork.
 
 A fork first waits for calls in other threads, so that the child gets whole models. It waits only so
-long: a model that is still in use is unusable in the child, and says so.
+long: a model that is still in use is unusable in the child, and says so. The lock itself is the
+extension's, since a live step goes through it to the core: see cpp/bindings/live.hpp.
 """
 
 import os
@@ -11,6 +12,8 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary, ref
 
+from analogon._core import Lock
+
 _PATIENCE = 5.0  # seconds
 
 _registry = threading.RLock()
@@ -19,47 +22,44 @@ _held: list[Any] = []
 _busy: list[Any] = []
 
 
-class _Torn:
-    """Stands for the lock of a model that was copied in the middle of a call."""
-
-    def acquire(self, timeout: float) -> bool:
-        return False
-
-    def __enter__(self) -> NoReturn:
-        raise RuntimeError(
-            "another thread was running this model when the process forked; "
-            "fork between calls, or load a saved model in the child"
-        )
-
-    def __exit__(self, *error: object) -> None:
-        pass
-
-
-class Repairing:
+class StandIn:
     """Stands for the lock of a damaged model, whose next call must first pass `repair(model)`."""
 
     def __init__(self, owner: Any, repair: Callable[[Any], object]) -> None:
-        self._lock: Any = getattr(owner._lock, "_lock", owner._lock)
+        self._lock: Lock = getattr(owner._lock, "_lock", owner._lock)
         self._owner, self._repair = ref(owner), repair
-        self.acquire, self.release = self._lock.acquire, self._lock.release
+        self.mutex: Any = self._lock.mutex
 
     def __enter__(self) -> None:
-        if not self._lock._is_owned():  # or else the call that did the damage is still ending
+        if not self.mutex._is_owned():  # or else the call that did the damage is still ending
             with self._lock:
                 if (owner := self._owner()) is not None and owner._lock is self:
                     self._repair(owner)
                     owner._lock = self._lock
-        self._lock.acquire()
+        self._lock.__enter__()
 
     def __exit__(self, *error: object) -> None:
-        self._lock.release()
+        self._lock.__exit__()
+
+    def predict(self, *step: object) -> Any:
+        """No step has a shortcut."""
+        return NotImplemented
+
+    update = predict
 
 
 def protect(owner: Any) -> None:
     """Gives the owner a re-entrant `_lock`."""
-    owner._lock = threading.RLock()
+    owner._lock = Lock()
     with _registry:
         _owners[id(owner)] = owner
+
+
+def _refuse_torn(model: object) -> NoReturn:
+    raise RuntimeError(
+        "another thread was running this model when the process forked; "
+        "fork between calls, or load a saved model in the child"
+    )
 
 
 def _before_fork() -> None:
@@ -67,15 +67,20 @@ def _before_fork() -> None:
     with _registry:
         owners = list(_owners.values())
     deadline = time.monotonic() + _PATIENCE
-    got = {id(o) for o in owners if o._lock.acquire(timeout=max(deadline - time.monotonic(), 0))}
+
+    def taken(owner: Any) -> bool:
+        return bool(owner._lock.mutex.acquire(timeout=max(deadline - time.monotonic(), 0)))
+
+    got = set(map(id, filter(taken, owners)))
     _registry.acquire()
     for owner in list(_owners.values()):
-        (_held if id(owner) in got or owner._lock.acquire(timeout=0) else _busy).append(owner)
+        free = id(owner) in got or owner._lock.mutex.acquire(timeout=0)
+        (_held if free else _busy).append(owner)
 
 
 def _after_fork() -> None:
     for owner in _held:
-        owner._lock.release()
+        owner._lock.mutex.release()
     _held.clear()
     _busy.clear()
     _registry.release()
@@ -83,7 +88,8 @@ def _after_fork() -> None:
 
 def _after_fork_in_child() -> None:
     for owner in _busy:
-        owner._lock = _Torn()
+        owner._lock = Lock()  # the old one is held by a thread that the child lacks
+        owner._lock = StandIn(owner, _refuse_torn)
     _after_fork()
 
 

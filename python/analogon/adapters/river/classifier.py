@@ -66,15 +66,21 @@ class Classifier(_Base):  # type: ignore[misc]
     def learn_one(self, x: Row, y: Any) -> None:
         """Learns the label of a row that was asked about, or else of the next row."""
         model, questions, columns = self._model, self._questions, self._columns
-        if columns.rows_to_review > 0 and type(x) is dict and questions.is_prompt(x):
-            assert model._core is not None
-            try:  # the hot path: a known label, and a number for each column and no more
-                if model._core.update(model._classes.numbers[y], x, columns.names, 0):
-                    columns.rows_to_review -= 1
-                    questions.close_prompt()
-                    return
-            except (KeyError, TypeError, ValueError):
-                pass  # the long way takes a new label, or names the fault
+        try:
+            prompt = columns.rows_to_review > 0 and type(x) is dict and questions.is_prompt(x)
+            if prompt and model._lock.update(y, x) is None:
+                columns.rows_to_review -= 1
+                questions.close_prompt()
+                return
+            with model._lock:
+                self._learn(x, y)
+                model._open_shortcut()
+        except MemoryError:
+            model._abandon()
+            raise
+
+    def _learn(self, x: Row, y: Any) -> None:
+        model, questions, columns = self._model, self._questions, self._columns
         row = columns.plain(x)
         question = questions.find(row)
         try:
@@ -94,13 +100,17 @@ class Classifier(_Base):  # type: ignore[misc]
 
     def predict_one(self, x: Row, **kwargs: Any) -> Any:
         """The label of a row with these features. It is None before any is known."""
+        if (label := self._promptly(x, "label")) is not NotImplemented:
+            return label
         code = self._asked(x, "label")[0]
         return None if code < 0 else self._model._classes.known[code]
 
     def predict_proba_one(self, x: Row, **kwargs: Any) -> dict[Any, float]:
         """The probability of each class known."""
-        probabilities, classes = self._asked(x, "probabilities")[1], self._model._classes
-        probabilities = self._model._live.chances() if probabilities is None else probabilities
+        prompt = self._promptly(x, "probabilities") is not NotImplemented
+        probabilities, classes = None if prompt else self._asked(x, "probabilities")[1], self._model._classes
+        if probabilities is None:
+            probabilities = self._model._live.probabilities()
         return dict(zip(classes.listed(), probabilities[classes.order()].tolist(), strict=True))
 
     def explain_one(self, x: Row) -> ClassifierExplanation:
@@ -113,17 +123,26 @@ class Classifier(_Base):  # type: ignore[misc]
     def _sparse(self) -> bool:
         return bool(self._model._text.places)
 
+    def _promptly(self, x: Row, method: str) -> Any:
+        """The label by the model's shortcut, or NotImplemented."""
+        if self._questions.late or type(x) is not dict:
+            return NotImplemented
+        if (label := self._model._lock.predict(x)) is not NotImplemented:
+            self._questions.ask(x, x, method)
+        return label
+
     def _asked(self, x: Row, method: str) -> tuple[int, Any]:
         """The class number, and the probabilities unless the core still has them."""
-        if not self._questions.late and type(x) is dict:
-            core = self._model._core
-            assert core is not None
+        with self._model._lock:
             try:
-                if (code := core.predict(x, self._columns.names)) is not None:
-                    self._questions.ask(x, x, method)
-                    return code, None
-            except ValueError:
-                pass  # the long way names the fault
+                answer = self._answer(x, method)
+            except MemoryError:
+                self._model._abandon()
+                raise
+            self._model._open_shortcut()
+        return answer
+
+    def _answer(self, x: Row, method: str) -> tuple[int, Any]:
         row = self._columns.plain(x)
         question = self._questions.ask(x, row, method)
         if question.answer is not None:
@@ -137,7 +156,7 @@ class Classifier(_Base):  # type: ignore[misc]
             raise
         if not self._questions.late:
             return code, None
-        question.answer = code, self._model._live.chances()
+        question.answer = code, self._model._live.probabilities()
         question.place = self._append(x, row, nan)
         return question.answer  # type: ignore[no-any-return]
 
