@@ -20,8 +20,8 @@ class Covariance {
   double project(const double* x, Index width);
   const double* direction() const { return direction_[0]; }
 
-  // Learns the row last projected, where the loss has this second derivative along x. `pace`
-  // scales the process noise.
+  // Must follow each projection. Learns that row, where the loss has this second derivative along
+  // x. `pace` scales the process noise.
   void update(double curvature, double pace = 1);
 
   void serialize(const Archive& archive);
@@ -32,11 +32,13 @@ class Covariance {
   static constexpr Index kNoiseEvery = 4;  // rows
 
   void reset();
+  double project_blocks(const double* x, Index width);
 
   double prior_;
   double process_noise_;
   Rows blocks_;     // one below another
-  Rows direction_;  // and two rows of workspace
+  Rows direction_;
+  Rows pending_;  // u, where P is blocks_ - u u'. The next projection subtracts it on its way.
   Index rows_ = 0;
   Index width_ = 0;
   double variance_ = 0;

@@ -71,6 +71,48 @@ void add_outer(double* table, RowShape shape, const double* factors, const doubl
   }
 }
 
+// For the columns from `at` on. Returns their part of x . out, by lane.
+template <Index kVectors>
+Doubles project_columns(double* table, RowShape shape, const double* u, const double* x,
+                        double* out, Index at) {
+  Doubles parts[kVectors];
+  Doubles sums[kVectors];
+  for (Index v = 0; v < kVectors; ++v) {
+    parts[v] = Doubles::load_unaligned(u + at + v * kDoubles);
+    sums[v] = Doubles(0.0);
+  }
+  for (Index i = 0; i < shape.rows; ++i) {
+    const Doubles down(-u[i]);
+    const Doubles factor(x[i]);
+    double* row = table + i * shape.stride + at;
+    for (Index v = 0; v < kVectors; ++v) {
+      const Doubles cells = xsimd::fma(down, parts[v], Doubles::load_unaligned(row + v * kDoubles));
+      cells.store_unaligned(row + v * kDoubles);
+      sums[v] = xsimd::fma(factor, cells, sums[v]);
+    }
+  }
+  Doubles product(0.0);
+  for (Index v = 0; v < kVectors; ++v) {
+    sums[v].store_unaligned(out + at + v * kDoubles);
+    product = xsimd::fma(sums[v], Doubles::load_unaligned(x + at + v * kDoubles), product);
+  }
+  return product;
+}
+
+double downdate_and_project(double* table, RowShape shape, const double* u, const double* x,
+                            double* out) {
+  constexpr Index kMost = 6;  // twice as many registers are in use
+  static constexpr decltype(&project_columns<1>) kBySize[kMost] = {
+      project_columns<1>, project_columns<2>, project_columns<3>,
+      project_columns<4>, project_columns<5>, project_columns<6>};
+  Doubles product(0.0);
+  for (Index at = 0; at < shape.width; at += kMost * kDoubles) {
+    const Index left = (shape.width - at) / kDoubles;
+    product += kBySize[(left < kMost ? left : kMost) - 1](table, shape, u, x, out, at);
+  }
+  return xsimd::reduce_add(product);
+}
+
 void logs(const double* values, Index width, double floor, double* out) {
   for (Index at = 0; at < width; at += kDoubles) {
     xsimd::log(xsimd::max(Doubles::load_unaligned(values + at), Doubles(floor)))
@@ -90,7 +132,7 @@ void count_mismatches(const double* labels, double label, Index n, double* sums)
 
 template <>
 const ClassifyLoops& compiled<ClassifyLoops, kIsa>() {
-  static constexpr ClassifyLoops kLoops{combine, dots, add_outer, logs, count_mismatches};
+  static constexpr ClassifyLoops kLoops{combine, dots, add_outer, downdate_and_project, logs, count_mismatches};
   return kLoops;
 }
 

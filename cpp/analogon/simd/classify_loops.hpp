@@ -22,6 +22,9 @@ struct ClassifyLoops {
   void (*dots)(const double* table, RowShape shape, const double* vector, double* out);
   // table[i] += factors[i] vector
   void (*add_outer)(double* table, RowShape shape, const double* factors, const double* vector);
+  // table -= u u', and then out = table x for a symmetric table, in one pass. Returns x . out.
+  double (*downdate_and_project)(double* table, RowShape shape, const double* u, const double* x,
+                                 double* out);
   // out = ln max(values, floor)
   void (*logs)(const double* values, Index width, double floor, double* out);
   // sums[i] += 1 where labels[i] differs from `label`, and NaN where either is NaN.

@@ -19,9 +19,9 @@ Isa widest() noexcept {
   return Isa::baseline;
 }
 
-std::atomic<Isa> chosen = widest();
-
 }  // namespace
+
+std::atomic<Isa> chosen = widest();
 
 bool supported(Isa isa) {
   if (isa == Isa::avx512) return platform::has_avx512();
@@ -32,8 +32,6 @@ const char* name(Isa isa) {
   if (isa == Isa::avx512) return "avx512";
   return isa == Isa::avx2 ? "avx2" : "baseline";
 }
-
-Isa active() { return chosen.load(std::memory_order_relaxed); }
 
 void select(const char* isa_name) {
   for (const Isa isa : kWidestFirst) {

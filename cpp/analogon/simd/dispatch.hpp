@@ -4,6 +4,7 @@
 // writes them once in simd/NAME_loops.cpp (see target.hpp). Callers use loops<Struct>().
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 namespace analogon::simd {
@@ -13,7 +14,10 @@ enum class Isa : std::uint8_t { baseline, avx2, avx512 };
 
 bool supported(Isa isa);
 const char* name(Isa isa);
-Isa active();  // the widest supported, until select() is called
+
+// The widest supported, until select() is called. A step asks dozens of times, so this is inline.
+extern std::atomic<Isa> chosen;
+inline Isa active() { return chosen.load(std::memory_order_relaxed); }
 
 // Throws if `isa_name` is unknown or this processor lacks it.
 void select(const char* isa_name);

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from analogon._core import gp
+from analogon._core import Lock, gp
 from analogon._data import storage
 from analogon._data.inputs import Columns, Floats
 from analogon._gp import lapack
@@ -77,7 +77,7 @@ class Fitted:
     raw: bool
     converged: bool
     own_noise: bool  # whether each row has its own
-    _lock: _core.Lock = field(init=False)
+    _lock: Lock = field(init=False)
     _busy: bool = False
 
     def __post_init__(self) -> None:
