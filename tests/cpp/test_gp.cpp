@@ -79,6 +79,21 @@ TEST_CASE("the solvers agree at odd sizes, after updates and on several threads"
   }
 }
 
+TEST_CASE("the rough gradient is exact while each row has its own probe, and close after that") {
+  Job job(2);
+  for (const auto& [size, tolerance] : {std::pair{240, 1e-8}, {900, 0.3}}) {
+    const Sample sample = Data(size).sample(size);
+    const auto solver = dense_solver(sample, kernel_of(Shape::matern32), 0.05);
+    REQUIRE(solver->learn(job));
+    const Likelihood likelihood(sample, *solver);
+    const auto exact = solver->gradient(likelihood.mix, job);
+    const auto rough = solver->rough_gradient(likelihood.mix, job);
+    for (int p = 0; p < 3; ++p) {
+      CHECK(std::abs(rough[p] - exact[p]) * (p == 2 ? 0.05 : 1) < tolerance);
+    }
+  }
+}
+
 TEST_CASE("correlated errors give the inverse and the gradient of their dense covariance") {
   const Data data(40);
   std::vector<double> subjects(40), scales(40);

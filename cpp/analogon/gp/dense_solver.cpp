@@ -7,6 +7,7 @@
 
 #include "analogon/gp/algebra.hpp"
 #include "analogon/gp/solver.hpp"
+#include "analogon/support/random.hpp"
 
 namespace analogon::gp {
 namespace {
@@ -114,20 +115,48 @@ class DenseSolver final : public Solver {
 
   // K^-1 = V V' with V = L^-T. Each tile of it is used once and never stored.
   std::vector<double> gradient(Block mix, Job& job) override {
+    const std::vector<Band> all = bands(0, size_, height_);
+    std::vector<Matrix> inverse;  // each band of V, from its diagonal on
+    inverse.reserve(all.size());
+    for (const Band band : all) inverse.emplace_back(band.count, size_ - band.first);
+    parallel_for(std::ssize(all), job.threads_for(std::pow(size_, 3) / 3), [&](Index i, int worker) {
+      inverse[i].fill(0);
+      for (Index row = 0; row < all[i].count; ++row) inverse[i](row, row) = 1;
+      whiten(inverse[i], all[i].first, worker == 0 ? &job : nullptr);
+    });
+    return gradient_given(mix, job, [&](Band a, Band b, double factor, Block tile) {
+      const Block later = inverse[b.first / height_].column_range(a.first - b.first, size_ - a.first);
+      algebra().multiply(Form::abt, factor, inverse[a.first / height_], later, 0, tile);
+    });
+  }
+
+  // K^-1 is the mean of Z' Z for Z = S L^-1, where row c of S holds random signs in every m-th
+  // column from c on. That costs O(m n^2), and with p parameters it loses at most p / 2m of the
+  // likelihood on average (Stein, Chen and Anitescu, 2013).
+  std::vector<double> rough_gradient(Block mix, Job& job) override {
+    constexpr Index kProbes = 240;
+    constexpr Index kParts = 2;  // fixed, so that rounding does not depend on the threads
+    const Matrix probes(kProbes, size_, 0.0);
+    Random random(0);
+    for (Index i = 0; i < size_; ++i) probes(i % kProbes, i) = random.below(2) == 0 ? -1 : 1;
+    job.for_each(kParts, kInfinity, [&](Index part) {
+      unwhiten(probes.row_range(part * kProbes / kParts, kProbes / kParts));
+    });
+    return gradient_given(mix, job, [&](Band a, Band b, double factor, Block tile) {
+      algebra().multiply(Form::atb, factor, probes.column_range(a.first, a.count),
+                         probes.column_range(b.first, b.count), 0, tile);
+    });
+  }
+
+ private:
+  // write_inverse(a, b, factor, tile) sets the tile to that multiple of K^-1 on two bands.
+  std::vector<double> gradient_given(
+      Block mix, Job& job, const std::function<void(Band, Band, double, Block)>& write_inverse) {
     find_weights();
     const Matrix mixed = algebra().product(Form::atb, weights_, mix);
     const std::vector<Band> all = bands(0, size_, height_);
     const Index count = std::ssize(all);
     const double operations = std::pow(size_, 3) / 3;
-
-    std::vector<Matrix> inverse(count);  // band i of V, from its diagonal on
-    for (Index i = 0; i < count; ++i) inverse[i] = Matrix(all[i].count, size_ - all[i].first);
-    parallel_for(count, job.threads_for(operations), [&](Index i, int worker) {
-      inverse[i].fill(0);
-      for (Index row = 0; row < all[i].count; ++row) inverse[i](row, row) = 1;
-      whiten(inverse[i], all[i].first, worker == 0 ? &job : nullptr);
-    });
-
     std::vector<std::pair<Index, Index>> tiles;
     for (Index i = 0; i < count; ++i) {
       for (Index j = 0; j <= i; ++j) tiles.emplace_back(i, j);
@@ -139,8 +168,7 @@ class DenseSolver final : public Solver {
       const Band a = all[i], b = all[j];
       const double half = i == j ? 0.5 : 1;  // a tile below the diagonal also stands for its mirror
       const Matrix weights(a.count, b.count);
-      algebra().multiply(Form::abt, -half, inverse[i],
-                         inverse[j].column_range(a.first - b.first, size_ - a.first), 0, weights);
+      write_inverse(a, b, -half, weights);
       algebra().multiply(Form::abt, half, mixed.row_range(a.first, a.count),
                          mixed.row_range(b.first, b.count), 1, weights);
       for (Index row = 0; i == j && row < a.count; ++row) {
@@ -156,7 +184,6 @@ class DenseSolver final : public Solver {
     return total;
   }
 
- private:
   // The rows from `first` to `end`, cut at each multiple of `height`.
   static std::vector<Band> bands(Index first, Index end, Index height) {
     std::vector<Band> result;
@@ -190,6 +217,18 @@ class DenseSolver final : public Solver {
     for (const Band band : bands(start, start + rows.columns, height_)) {
       if (job != nullptr) job->poll();
       algebra().solve_transposed(diagonal_of(band), eliminate(rows, start, band));
+    }
+  }
+
+  // rows = rows L^-1
+  void unwhiten(Block rows) const {
+    const std::vector<Band> all = bands(0, size_, height_);
+    for (auto band = all.rbegin(); band != all.rend(); ++band) {
+      const Block tile = rows.column_range(band->first, band->count);
+      algebra().solve(diagonal_of(*band), tile);
+      if (band->first == 0) break;
+      algebra().multiply(Form::ab, -1, tile, rows_of(*band).column_range(0, band->first), 1,
+                         rows.column_range(0, band->first));
     }
   }
 
@@ -261,14 +300,7 @@ class DenseSolver final : public Solver {
   void find_weights() {
     if (weights_.columns > 0) return;
     Matrix weights = Matrix::copy_of(whitened());
-    const std::vector<Band> all = bands(0, size_, height_);
-    for (auto band = all.rbegin(); band != all.rend(); ++band) {
-      const Block tile = weights.column_range(band->first, band->count);
-      algebra().solve(diagonal_of(*band), tile);
-      if (band->first == 0) break;
-      algebra().multiply(Form::ab, -1, tile, rows_of(*band).column_range(0, band->first), 1,
-                         weights.column_range(0, band->first));
-    }
+    unwhiten(weights);
     weights_ = std::move(weights);
   }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "analogon/gp/algebra.hpp"
 
@@ -72,7 +73,8 @@ void learn_curvature(Numbers& curvature, const Numbers& step, Numbers fall) {
 
 }  // namespace
 
-void maximise(Objective& objective, Values lower, Values upper, double tolerance, Climb& climb) {
+void maximise(Objective& objective, Values lower, Values upper, double tolerance, Climb& climb,
+ double enough) {
   const Index n = std::ssize(climb.at);
   for (Index i = 0; i < n; ++i) climb.at[i] = std::clamp(climb.at[i], lower[i], upper[i]);
   climb.value = objective.value(climb.at);
@@ -101,9 +103,15 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
     const double length = largest(step);
     for (Index i = 0; i < n; ++i) step[i] = next[i] - climb.at[i];
     const double value = objective.value(next);
+    const bool whole = length < radius / 3;  // a ridge cuts a step to no less than about that
+    if (whole && hope < enough && std::abs(value - climb.value) < enough) {
+      if (value > climb.value) std::tie(climb.at, climb.value) = std::tie(next, value);
+      climb.converged = true;
+      return;
+    }
     if (!(value > climb.value)) {
       // With so little left to gain, rounding in the value decides.
-      climb.converged = hope < tolerance;
+      climb.converged = hope < std::max(tolerance, enough);
       if (climb.converged) return;
       radius = length / 3;
       continue;

@@ -21,7 +21,9 @@ struct Climb {
   bool converged = false;
 };
 
-// Moves `climb` uphill until less than about `tolerance` is left to gain.
-void maximise(Objective& objective, Values lower, Values upper, double tolerance, Climb& climb);
+// Moves `climb` uphill until less than about `tolerance` is left to gain, or until a whole Newton
+// step both promises and gains less than `enough`. That spares the last gradient.
+void maximise(Objective& objective, Values lower, Values upper, double tolerance, Climb& climb,
+              double enough = 0);
 
 }  // namespace analogon::gp

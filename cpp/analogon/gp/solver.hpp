@@ -46,6 +46,8 @@ class Solver {
   // With G = K^-1 Y mix: trace((G G' - K^-1) dK) / 2, for the logarithm of each parameter of the
   // kernel, and last for the shared noise itself.
   virtual std::vector<double> gradient(Block mix, Job& job) = 0;
+  // The same, or an estimate whose zero is within about 0.02 of the likelihood's maximum.
+  virtual std::vector<double> rough_gradient(Block mix, Job& job) { return gradient(mix, job); }
 
  protected:
   Matrix features(Table x) const { return kernel_.features(x, sample_.x().row(0)); }

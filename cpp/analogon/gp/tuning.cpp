@@ -10,6 +10,10 @@ namespace {
 
 constexpr double kRough = 1e-3;  // what a climb may leave ungained: on a miniature,
 constexpr double kFine = 1e-4;   // and on all the data
+// Past this many rows a step takes long, so a climb ends at the first that gains next to nothing.
+constexpr Index kCostlyRows = 2000;
+constexpr double kEnoughRoughly = 1;
+constexpr double kEnoughFinely = 0.1;
 
 struct Part {
   const Sample* sample;
@@ -88,7 +92,9 @@ class RestrictedLikelihood final : public Objective {
     std::vector<double> kernel(values_.kernel.parameter_count()), noises(values_.noises.size());
     double floor_slope = 0;
     for (std::size_t i = 0; i < solvers_.size(); ++i) {
-      const std::vector<double> part = solvers_[i]->gradient(likelihoods_[i].mix, job_);
+      const bool costly = stage_.parts[i].sample->size() > kCostlyRows;
+      const std::vector<double> part = costly ? solvers_[i]->rough_gradient(likelihoods_[i].mix, job_)
+                                              : solvers_[i]->gradient(likelihoods_[i].mix, job_);
       for (std::size_t p = 0; p < kernel.size(); ++p) kernel[p] += part[p];
       noises[stage_.parts[i].owner] += part.back();
       floor_slope += kLeastJitter * part.back();
@@ -174,8 +180,7 @@ class Tuner {
       if (last_rows > 0) climbs = promoted(space, stage, std::move(climbs), last_rows);
       if (!informed) add_starts(space, stage, last_rows == 0 ? 3 : 1, climbs);
       for_each(space, stage, std::ssize(climbs), [&](Index i, RestrictedLikelihood& objective) {
-        maximise(objective, space.lower(), space.upper(), stage.complete() ? kFine : kRough,
-                 climbs[i]);
+        ascend(space, stage, objective, climbs[i]);
       });
       sort_best_first(climbs);
       const auto gains = [&](double least) {
@@ -190,7 +195,7 @@ class Tuner {
         if (!for_test_ || informed || gains(std::log(stage.rows))) return best;
         return refine(smoothed(best.values, survey_), role);
       }
-      informed = gains(10);
+      informed = informed || gains(10);
       last_rows = stage.rows;
     }
   }
@@ -200,7 +205,7 @@ class Tuner {
     const SearchSpace space(start, role, samples_, survey_);
     Climb climb = space.climb_from(space.given_start(), survey_.rows());
     RestrictedLikelihood objective = objective_for(space, whole_, job_);
-    maximise(objective, space.lower(), space.upper(), kFine, climb);
+    ascend(space, whole_, objective, climb);
     return result(space, climb);
   }
 
@@ -213,11 +218,24 @@ class Tuner {
     return {space, stage, point(), job, goal_, for_test_};
   }
 
+  SolverKind solver_for(const SearchSpace& space, const Stage& stage) const {
+    const Hyperparameters any = space.decode(space.given_start());
+    return stage.method.choose(any.kernel, 1, samples_[0]->x().columns);
+  }
+
+  void ascend(const SearchSpace& space, const Stage& stage, Objective& objective,
+              Climb& climb) const {
+    const bool costly =
+ stage.rows > kCostlyRows && solver_for(space, stage) != SolverKind::state_space;
+    const double enough = stage.complete() ? kEnoughFinely : kEnoughRoughly;
+    maximise(objective, space.lower(), space.upper(), stage.complete() ? kFine : kRough, climb,
+             costly ? enough : 0);
+  }
+
   // Small problems take a thread each; a large one has them all, and hears the watcher as it goes.
   void for_each(const SearchSpace& space, const Stage& stage, Index tasks,
                 const std::function<void(Index, RestrictedLikelihood&)>& work) {
-    const Hyperparameters any = space.decode(space.given_start());
-    const SolverKind kind = stage.method.choose(any.kernel, 1, samples_[0]->x().columns);
+    const SolverKind kind = solver_for(space, stage);
     const bool small =
         space.size() <= 32 && kind != SolverKind::inducing &&
         stage.rows <= (kind == SolverKind::dense ? 400 * std::ssize(samples_) : 8000);
