@@ -144,8 +144,9 @@ void bind_classify(py::module_ module) {
       .def("open_shortcut",
            [](const py::object& core, py::handle lock, py::object names, py::dict numbers,
               py::list labels) {
-             open_shortcut(lock, std::make_shared<ClassifierShortcut>(
-                                     core, std::move(names), std::move(numbers), std::move(labels)));
+             open_shortcut(
+                 lock, std::make_shared<ClassifierShortcut>(core, std::move(names),
+                                                            std::move(numbers), std::move(labels)));
            })
       .def("predict_sparse",
            [](Classifier& model, const std::vector<double>& inputs, const Bags* bags) {

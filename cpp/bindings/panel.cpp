@@ -230,7 +230,6 @@ void bind_panel(py::module_ module) {
              return py::make_tuple(to_array(self.periods().instants),
                                    to_array(self.periods().local_times));
            })
-      .def_property_readonly("adapted_share", &Panel::adapted_share)
       .def("subset",
            [](const Panel& self, const Whole& series) { return self.subset(numbers_of(series)); })
       .def("state",

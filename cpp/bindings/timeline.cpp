@@ -31,6 +31,11 @@ void bind_timeline(py::module_ module) {
   module.attr("TOO_OLD") = Timeline::kTooOld;
   module.attr("BETWEEN") = Timeline::kBetween;
   module.attr("TOO_FAR") = Timeline::kTooFar;
+  module.def("with_undated", [](const Integers& rows) {
+    Integers placed = to_array(span_of(rows));
+    place_undated({placed.mutable_data(), static_cast<std::size_t>(placed.size())});
+    return placed;
+  });
 
   py::class_<Timeline>(module, "Timeline")
       .def(py::init<bool>())
@@ -38,7 +43,8 @@ void bind_timeline(py::module_ module) {
       .def("plan",
            [](Timeline& self, const Integers& instants, const Integers& local_times, Index first,
               Index end) {
-             require(instants.size() == local_times.size(), "instants and walls differ in length");
+             require(instants.size() == local_times.size(),
+                     "instants and local times differ in length");
              Integers rows(instants.size());
              self.plan(span_of(instants), span_of(local_times), {first, end},
                        {rows.mutable_data(), static_cast<std::size_t>(rows.size())});
@@ -69,6 +75,8 @@ void bind_timeline(py::module_ module) {
            })
       .def("upcoming",
            [](const Timeline& self, Index end, Index count) {
+             const std::vector<Index> days = self.upcoming_days_of_month(end, count);
+             if (!days.empty()) return py::make_tuple(to_array(days), true);
              return py::make_tuple(to_array(self.upcoming(end, count)),
                                    self.calendar().likely().on_local_clock());
            })

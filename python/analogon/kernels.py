@@ -105,8 +105,8 @@ class _Factor(Kernel):
 
     _NUMBERS: ClassVar[tuple[str, ...]] = ("variance", "length")
 
-    def _shape(self) -> int:
-        """Its place in the core's list of shapes."""
+    def _shape(self) -> str:
+        """Its name in the core."""
         raise NotImplementedError
 
     def _check(self) -> None:
@@ -191,8 +191,8 @@ class SquaredExponential(_Factor):
     variance: float | None = None
     length: _Numbers = None
 
-    def _shape(self) -> int:
-        return 0
+    def _shape(self) -> str:
+        return "squared_exponential"
 
 
 @dataclass(repr=False)
@@ -212,8 +212,8 @@ class Matern(_Factor):
         if not isinstance(self.nu, Real) or self.nu not in (0.5, 1.5, 2.5):
             raise InputError("nu", f"is {self.nu!r}; give 0.5, 1.5 or 2.5")
 
-    def _shape(self) -> int:
-        return int(self.nu + 0.5)
+    def _shape(self) -> str:
+        return f"matern{int(2 * self.nu)}2"
 
 
 @dataclass(repr=False)
@@ -226,8 +226,8 @@ class Periodic(_Factor):
 
     _NUMBERS = ("variance", "length", "period")
 
-    def _shape(self) -> int:
-        return 4
+    def _shape(self) -> str:
+        return "periodic"
 
 
 @dataclass(repr=False)
@@ -244,8 +244,8 @@ class Linear(_Factor):
 
     _NUMBERS = ("variance", "length", "origin")
 
-    def _shape(self) -> int:
-        return 5
+    def _shape(self) -> str:
+        return "linear"
 
     def _describe(self, columns: Columns, raw: bool) -> dict[str, Any]:
         described = super()._describe(columns, raw)

@@ -36,7 +36,7 @@ class Covariance {
 
   double prior_;
   double process_noise_;
-  Rows blocks_;     // one below another
+  Rows blocks_;  // one below another
   Rows direction_;
   Rows pending_;  // u, where P is blocks_ - u u'. The next projection subtracts it on its way.
   Index rows_ = 0;

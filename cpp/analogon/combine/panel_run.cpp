@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analogon/support/errors.hpp"
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon {
 namespace {
@@ -78,11 +79,10 @@ class PanelRun {
       if (!std::isnan(forecast)) *end++ = std::abs(forecast - panel_.outcomes[row]);
     }
     if (end == errors_.begin()) return 0;
-    const auto middle = errors_.begin() + (end - errors_.begin()) / 2;
-    std::nth_element(errors_.begin(), middle, end);
+    const double error = median(std::span(errors_.begin(), end));
     Scale& scale = scales_[panel_.series[row]];
     scale.rows = std::min(scale.rows + 1, kMemory);
-    return scale.mean += (*middle - scale.mean) / scale.rows;
+    return scale.mean += (error - scale.mean) / scale.rows;
   }
 
   // Pooled outcomes come many at a time. Each is mixed again by the latest weights, since steps

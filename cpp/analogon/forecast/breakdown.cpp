@@ -60,7 +60,7 @@ void add_parts(Outlook& outlook, Index step, ForecastExplanation& explanation) {
     return target.effect - layout.lent(target.ahead);
   };
   const auto without = [&](double outcome, double effect) {
-    return multiplies ? outcome * std::exp(-effect) : outcome - effect;
+    return prior::without_effect(outcome, effect, multiplies);
   };
   const auto plain = [&](Index i) {
     return without(made[i].prior.mean - outlook.batch().calendar_effect(i),

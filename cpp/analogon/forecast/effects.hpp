@@ -12,6 +12,7 @@
 
 #include <vector>
 
+#include "analogon/forecast/prior/situation.hpp"
 #include "analogon/forecast/settings.hpp"
 #include "analogon/learn/error_scale.hpp"
 #include "analogon/learn/outliers.hpp"
@@ -96,7 +97,7 @@ struct EffectModel {
   }
 
   double without(double outcome, double effect) const {
-    return multiplies ? outcome * std::exp(-effect) : outcome - effect;
+    return prior::without_effect(outcome, effect, multiplies);
   }
 
   void serialize(const Archive& archive, Index inputs);

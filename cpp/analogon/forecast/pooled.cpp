@@ -6,7 +6,6 @@ namespace analogon {
 
 void Pooled::serialize(const Archive& archive) {
   prior::serialize_halves(archive, weights, prior::network().size());
-  finite_numbers(archive, "share", {&share, 1}, 0, 1);
   finite_numbers(archive, "input_share", {&input_share, 1}, 0, 1);
   mixture.serialize(archive.scope("mixture"));
 }

@@ -9,7 +9,6 @@ namespace analogon {
 // It takes the place of a lone series' own layers and calibration.
 struct Pooled {
   Singles weights;         // of the whole network; empty for the trained ones
-  double share = 0;        // of the adapted weights in them
   double input_share = 0;  // of the inputs' precedents in a forecast
   Mixture mixture;
 

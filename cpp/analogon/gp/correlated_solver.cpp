@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analogon/gp/algebra.hpp"
+#include "analogon/gp/eigen_view.hpp"
 
 namespace analogon::gp {
 
@@ -68,9 +69,7 @@ std::vector<double> CorrelatedSolver::gradient(Block mix, Job& job) {
 
   if (sample_.errors().persistence != 0) {  // R is in proportion to the shared noise
     const Matrix unsolved = excess_from(columns_);
-    for (Index j = 0; j < excess_.columns; ++j) {
-      for (Index i = 0; i < n; ++i) result.back() += excess_(i, j) * unsolved(i, j);
-    }
+    result.back() += (view(excess_) * view(unsolved)).sum();
     result.back() = (result.back() - n) / (2 * noise_);
     return result;
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analogon/gp/algebra.hpp"
+#include "analogon/gp/eigen_view.hpp"
 #include "analogon/gp/solver.hpp"
 #include "analogon/support/random.hpp"
 
@@ -119,13 +120,15 @@ class DenseSolver final : public Solver {
     std::vector<Matrix> inverse;  // each band of V, from its diagonal on
     inverse.reserve(all.size());
     for (const Band band : all) inverse.emplace_back(band.count, size_ - band.first);
-    parallel_for(std::ssize(all), job.threads_for(std::pow(size_, 3) / 3), [&](Index i, int worker) {
-      inverse[i].fill(0);
-      for (Index row = 0; row < all[i].count; ++row) inverse[i](row, row) = 1;
-      whiten(inverse[i], all[i].first, worker == 0 ? &job : nullptr);
-    });
+    parallel_for(std::ssize(all), job.threads_for(std::pow(size_, 3) / 3),
+                 [&](Index i, int worker) {
+                   inverse[i].fill(0);
+                   for (Index row = 0; row < all[i].count; ++row) inverse[i](row, row) = 1;
+                   whiten(inverse[i], all[i].first, worker == 0 ? &job : nullptr);
+                 });
     return gradient_given(mix, job, [&](Band a, Band b, double factor, Block tile) {
-      const Block later = inverse[b.first / height_].column_range(a.first - b.first, size_ - a.first);
+      const Block later =
+          inverse[b.first / height_].column_range(a.first - b.first, size_ - a.first);
       algebra().multiply(Form::abt, factor, inverse[a.first / height_], later, 0, tile);
     });
   }
@@ -178,9 +181,7 @@ class DenseSolver final : public Solver {
                            {parts.column(task), static_cast<std::size_t>(parameters)});
     });
     std::vector<double> total(parameters);
-    for (Index task = 0; task < parts.columns; ++task) {
-      for (Index p = 0; p < parameters; ++p) total[p] += parts(p, task);
-    }
+    view(total) = view(parts).rowwise().sum();
     return total;
   }
 

@@ -6,17 +6,15 @@
 
 #include "analogon/gp/algebra.hpp"
 
+#include "analogon/gp/eigen_view.hpp"
+
 namespace analogon::gp {
 namespace {
 
 using Dense = Eigen::MatrixXd;
 
-Eigen::Map<Dense, 0, Eigen::OuterStride<>> view(Block block) {
-  return {block.data, block.rows, block.columns, Eigen::OuterStride<>(block.stride)};
-}
-
 Dense copy(Block block, bool transposed) {
-  Dense result = view(block);
+  Dense result = view(block).matrix();
   if (transposed) result.transposeInPlace();
   return result;
 }
@@ -24,12 +22,9 @@ Dense copy(Block block, bool transposed) {
 class EigenAlgebra final : public Algebra {
  public:
   void multiply(Form form, double alpha, Block a, Block b, double beta, Block c) const override {
-    Dense result = copy(a, form == Form::atb) * copy(b, form == Form::abt);
-    for (Index j = 0; j < c.columns; ++j) {
-      for (Index i = 0; i < c.rows; ++i) {
-        c(i, j) = alpha * result(i, j) + (beta == 0 ? 0 : beta * c(i, j));
-      }
-    }
+    const Dense result = copy(a, form == Form::atb) * copy(b, form == Form::abt);
+    if (beta == 0) c.fill(0);
+    view(c) = alpha * result.array() + beta * view(c);
   }
 
   void add_square(double alpha, Block a, Block c) const override {

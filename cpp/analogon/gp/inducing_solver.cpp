@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analogon/gp/algebra.hpp"
+#include "analogon/gp/eigen_view.hpp"
 #include "analogon/gp/inducing_points.hpp"
 
 namespace analogon::gp {
@@ -151,21 +152,17 @@ class InducingSolver final : public InducingPoints {
     void add(Index first, Index count, Slopes& slopes) const {
       const Batch batch(solver, first, count);
       std::vector<double> precisions(count), h(count);
-      for (Index i = 0; i < count; ++i) precisions[i] = 1 / batch.diagonal[i];
+      view(precisions) = view(batch.diagonal).inverse();
       const Matrix g = algebra().product(Form::atb, batch.targets, mix);
       algebra().multiply(Form::abt, -1, batch.v, mixed, 1, g);
       scale_rows(g, precisions);
       const Matrix t = algebra().product(Form::ab, batch.v, inverse);
       scale_rows(t, precisions);  // K^-1 V
 
-      for (Index j = 0; j < t.columns; ++j) {
-        for (Index i = 0; i < count; ++i) h[i] += t(i, j) * batch.v(i, j);
-      }
-      for (Index i = 0; i < count; ++i) h[i] = (h[i] - 1) * precisions[i] / 2;
+      for (Index j = 0; j < t.columns; ++j) view(h) += view(t).col(j) * view(batch.v).col(j);
+      view(h) = (view(h) - 1) * view(precisions) / 2;
       add_row_norms(g, 0.5, h.data());
-      for (Index j = 0; j < t.columns; ++j) {
-        for (Index i = 0; i < count; ++i) t(i, j) += 2 * h[i] * batch.v(i, j);
-      }
+      view(t) += 2 * (view(batch.v).colwise() * view(h));
       algebra().multiply(Form::ab, 1, g, mixed, -1, t);  // 2 T
       algebra().multiply(Form::atb, -0.5, batch.v, t, 1, slopes.inner);
       algebra().solve(solver.root_, t);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "analogon/gp/eigen_view.hpp"
 #include "analogon/simd/covariance_loops.hpp"
 #include "analogon/support/errors.hpp"
 
@@ -18,9 +19,20 @@ const simd::CovarianceLoops& loops() { return simd::loops<simd::CovarianceLoops>
 
 // A periodic factor is a squared exponential of each input's cosine and sine.
 Profile profile_of(Shape shape) {
-  constexpr std::array kProfiles = {Profile::gaussian, Profile::matern12, Profile::matern32,
-                                    Profile::matern52, Profile::gaussian, Profile::dot};
-  return kProfiles[static_cast<std::size_t>(shape)];
+  switch (shape) {
+    case Shape::matern12:
+      return Profile::matern12;
+    case Shape::matern32:
+      return Profile::matern32;
+    case Shape::matern52:
+      return Profile::matern52;
+    case Shape::linear:
+      return Profile::dot;
+    case Shape::squared_exponential:
+    case Shape::periodic:
+      break;
+  }
+  return Profile::gaussian;
 }
 
 Index coordinates(const Factor& factor) {
@@ -79,11 +91,7 @@ std::vector<Matrix> evaluate_factors(const Kernel& kernel, Block a, Block b) {
   return tiles;
 }
 
-void multiply_cells(Block tile, Block by) {
-  for (Index j = 0; j < tile.columns; ++j) {
-    for (Index i = 0; i < tile.rows; ++i) tile(i, j) *= by(i, j);
-  }
-}
+void multiply_cells(Block tile, Block by) { view(tile) *= view(by); }
 
 // The sum of the terms; or, given a factor, its derivative in that factor's value.
 void combine(const Kernel& kernel, const std::vector<Matrix>& tiles, Index without, Block sum) {

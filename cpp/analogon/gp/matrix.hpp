@@ -25,18 +25,9 @@ struct Block {
     return {column(first), rows, count, stride};
   }
 
-  void fill(double value) const {
-    for (Index j = 0; j < columns; ++j) std::fill_n(column(j), rows, value);
-  }
-  void assign(const Block& source) const {
-    for (Index j = 0; j < columns; ++j) std::copy_n(source.column(j), rows, column(j));
-  }
-  // this += factor * source
-  void add(double factor, const Block& source) const {
-    for (Index j = 0; j < columns; ++j) {
-      for (Index i = 0; i < rows; ++i) (*this)(i, j) += factor * source(i, j);
-    }
-  }
+  void fill(double value) const;
+  void assign(const Block& source) const;
+  void add(double factor, const Block& source) const;  // this += factor * source
 };
 
 class Matrix : public Block {
@@ -63,32 +54,10 @@ class Matrix : public Block {
 };
 
 // sums[i] += factor * |row i|^2
-inline void add_row_norms(Block rows, double factor, double* sums) {
-  for (Index j = 0; j < rows.columns; ++j) {
-    for (Index i = 0; i < rows.rows; ++i) sums[i] += factor * square(rows(i, j));
-  }
-}
-
-inline void scale_rows(Block rows, Values factors) {
-  for (Index j = 0; j < rows.columns; ++j) {
-    for (Index i = 0; i < rows.rows; ++i) rows(i, j) *= factors[i];
-  }
-}
-
-inline Matrix transpose_of(Block block) {
-  Matrix result(block.columns, block.rows);
-  for (Index j = 0; j < block.columns; ++j) {
-    for (Index i = 0; i < block.rows; ++i) result(j, i) = block(i, j);
-  }
-  return result;
-}
-
-// Of the matrix that has this Cholesky factor.
-inline double log_determinant_of(Block factor) {
-  double sum = 0;
-  for (Index i = 0; i < factor.rows; ++i) sum += 2 * std::log(factor(i, i));
-  return sum;
-}
+void add_row_norms(Block rows, double factor, double* sums);
+void scale_rows(Block rows, Values factors);
+Matrix transpose_of(Block block);
+double log_determinant_of(Block factor);  // of the matrix that has this Cholesky factor
 
 inline double sum_of(Values values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 inline double mean_of(Values values) { return sum_of(values) / std::ssize(values); }

@@ -1,10 +1,10 @@
 #include "analogon/gp/maximise.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "analogon/gp/algebra.hpp"
+#include "analogon/gp/eigen_view.hpp"
 
 namespace analogon::gp {
 namespace {
@@ -14,23 +14,9 @@ using Numbers = std::vector<double>;
 constexpr int kMostSteps = 400;
 constexpr double kWidestStep = 3;
 
-double inner(const Numbers& a, const Numbers& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
+double inner(const Numbers& a, const Numbers& b) { return (view(a) * view(b)).sum(); }
 
-double largest(const Numbers& values) {
-  double most = 0;
-  for (const double value : values) most = std::max(most, std::abs(value));
-  return most;
-}
-
-Numbers product(const Numbers& matrix, const Numbers& x) {
-  Numbers result(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    result[i] = std::inner_product(x.begin(), x.end(), matrix.begin() + i * x.size(), 0.0);
-  }
-  return result;
-}
+double largest(const Numbers& values) { return view(values).matrix().lpNorm<Eigen::Infinity>(); }
 
 // Solves (curvature + ridge I) step = slope in the free variables, with about the least ridge that
 // keeps each component within the radius.
@@ -55,26 +41,21 @@ Numbers newton_step(const Numbers& curvature, const Numbers& slope, const std::v
 }
 
 // BFGS, with Powell's damping to keep the estimate positive definite. `fall` is that of the slope.
-void learn_curvature(Numbers& curvature, const Numbers& step, Numbers fall) {
-  const Numbers expected = product(curvature, step);
-  const double model = inner(step, expected), seen = inner(step, fall);
+void learn_curvature(Numbers& curvature, const Numbers& step, const Numbers& fall) {
+  Eigen::Map<Eigen::MatrixXd> estimate(curvature.data(), std::ssize(step), std::ssize(step));
+  const Eigen::VectorXd expected = estimate.lazyProduct(view(step).matrix());
+  const double model = expected.dot(view(step).matrix()), seen = inner(step, fall);
   if (!(model > 0) || !std::isfinite(seen)) return;
   const double trust = seen >= 0.2 * model ? 1 : 0.8 * model / (model - seen);
-  for (std::size_t i = 0; i < step.size(); ++i)
-    fall[i] = trust * fall[i] + (1 - trust) * expected[i];
-  const double damped = inner(step, fall);
-  for (std::size_t i = 0; i < step.size(); ++i) {
-    for (std::size_t j = 0; j < step.size(); ++j) {
-      curvature[i * step.size() + j] +=
-          fall[i] * fall[j] / damped - expected[i] * expected[j] / model;
-    }
-  }
+  const Eigen::VectorXd damped = trust * view(fall).matrix() + (1 - trust) * expected;
+  estimate += damped.lazyProduct(damped.transpose()) / damped.dot(view(step).matrix()) -
+              expected.lazyProduct(expected.transpose()) / model;
 }
 
 }  // namespace
 
 void maximise(Objective& objective, Values lower, Values upper, double tolerance, Climb& climb,
- double enough) {
+              double enough) {
   const Index n = std::ssize(climb.at);
   for (Index i = 0; i < n; ++i) climb.at[i] = std::clamp(climb.at[i], lower[i], upper[i]);
   climb.value = objective.value(climb.at);
@@ -97,11 +78,9 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
     if (climb.converged) return;
 
     Numbers next(n);
-    for (Index i = 0; i < n; ++i) {
-      next[i] = std::clamp(climb.at[i] + step[i], lower[i], upper[i]);
-    }
+    view(next) = (view(climb.at) + view(step)).max(view(lower)).min(view(upper));
     const double length = largest(step);
-    for (Index i = 0; i < n; ++i) step[i] = next[i] - climb.at[i];
+    view(step) = view(next) - view(climb.at);
     const double value = objective.value(next);
     const bool whole = length < radius / 3;  // a ridge cuts a step to no less than about that
     if (whole && hope < enough && std::abs(value - climb.value) < enough) {
@@ -119,7 +98,7 @@ void maximise(Objective& objective, Values lower, Values upper, double tolerance
     radius = std::min(kWidestStep,
                       value - climb.value > hope / 2 ? std::max(radius, 3 * length) : radius);
     const Numbers next_slope = objective.gradient();
-    for (Index i = 0; i < n; ++i) slope[i] -= next_slope[i];
+    view(slope) -= view(next_slope);
     learn_curvature(climb.curvature, step, slope);
     slope = next_slope;
     climb.at = next;

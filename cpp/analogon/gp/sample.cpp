@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "analogon/gp/eigen_view.hpp"
 #include "analogon/gp/matrix.hpp"
 #include "analogon/support/errors.hpp"
 
@@ -147,9 +148,7 @@ std::vector<double> Sample::find_span() {
     for (Index j = 0; j < given_; ++j) rest(i, j) = function(basis(), i, j);
     rest(i, given_) = y_[i];
   }
-  const auto dot = [&](Index a, Index b) {
-    return std::inner_product(rest.column(a), rest.column(a) + n, rest.column(b), 0.0);
-  };
+  const auto dot = [&](Index a, Index b) { return (view(rest).col(a) * view(rest).col(b)).sum(); };
   std::vector<double> norms(given_);
   for (Index j = 0; j < given_; ++j) norms[j] = dot(j, j);
   const Matrix shares(given_, given_ + 1, 0.0);

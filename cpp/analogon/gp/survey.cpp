@@ -7,6 +7,7 @@
 #include <random>
 
 #include "analogon/gp/matrix.hpp"
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon::gp {
 namespace {
@@ -42,10 +43,9 @@ InputScale scale_of(std::vector<double> values, Index rows) {
   for (Index i = 1; i < n; ++i) {
     if (values[i] - values[i - 1] > 1e-12 * extent) gaps.push_back(values[i] - values[i - 1]);
   }
-  const auto middle = gaps.begin() + std::ssize(gaps) / 2;
-  std::nth_element(gaps.begin(), middle, gaps.end());
+  const double middle = median(gaps);
   const bool thinned = 2 * std::ssize(gaps) > n;  // else the values are levels, and all were seen
-  const double gap = thinned ? *middle * n / rows : *middle;
+  const double gap = thinned ? middle * n / rows : middle;
   const double bulk = std::min({spread, quartiles > 0 ? quartiles : spread, gap * rows});
   return {least + mean * extent, spread, bulk, extent, gap};
 }

@@ -93,8 +93,9 @@ class RestrictedLikelihood final : public Objective {
     double floor_slope = 0;
     for (std::size_t i = 0; i < solvers_.size(); ++i) {
       const bool costly = stage_.parts[i].sample->size() > kCostlyRows;
-      const std::vector<double> part = costly ? solvers_[i]->rough_gradient(likelihoods_[i].mix, job_)
-                                              : solvers_[i]->gradient(likelihoods_[i].mix, job_);
+      const std::vector<double> part = costly
+                                           ? solvers_[i]->rough_gradient(likelihoods_[i].mix, job_)
+                                           : solvers_[i]->gradient(likelihoods_[i].mix, job_);
       for (std::size_t p = 0; p < kernel.size(); ++p) kernel[p] += part[p];
       noises[stage_.parts[i].owner] += part.back();
       floor_slope += kLeastJitter * part.back();
@@ -226,7 +227,7 @@ class Tuner {
   void ascend(const SearchSpace& space, const Stage& stage, Objective& objective,
               Climb& climb) const {
     const bool costly =
- stage.rows > kCostlyRows && solver_for(space, stage) != SolverKind::state_space;
+        stage.rows > kCostlyRows && solver_for(space, stage) != SolverKind::state_space;
     const double enough = stage.complete() ? kEnoughFinely : kEnoughRoughly;
     maximise(objective, space.lower(), space.upper(), stage.complete() ? kFine : kRough, climb,
              costly ? enough : 0);

@@ -1,5 +1,7 @@
 #include "analogon/learn/outliers.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -25,8 +27,7 @@ double typical_value(Values series) {
       break;
     }
   }
-  std::nth_element(sample.begin(), sample.begin() + count / 2, sample.begin() + count);
-  return sample[count / 2];
+  return count == 0 ? 0 : median(std::span(sample).first(count));
 }
 
 // The rows that lie more than `radius` from `centre`, and the others.

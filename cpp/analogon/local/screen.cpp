@@ -1,5 +1,7 @@
 #include "analogon/local/screen.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -25,8 +27,7 @@ Screen::Screen(const Tree& tree, Job& job)
   for (Index j = 0; j < columns; ++j) {
     std::array<double, 31> sample;
     for (Index s = 0; s < 31; ++s) sample[s] = tree.coordinate(sites_[s * count / 31], j);
-    std::ranges::nth_element(sample, sample.begin() + 15);
-    centre_[j] = sample[15];
+    centre_[j] = median(sample);
     const auto [low, high] = tree.extent(j);
     reach = std::max({reach, centre_[j] - low, high - centre_[j]});
   }

@@ -1,5 +1,7 @@
 #include "analogon/local/spread.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -9,14 +11,8 @@ namespace {
 Spread spread_of(std::vector<double>& values) {
   const Index n = std::ssize(values);
   const Index outer = n < 10 ? 0 : static_cast<Index>(std::ceil(std::sqrt(n) / 8));
-  const auto middle = values.begin() + n / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  const double centre = *middle;
-  std::partial_sort(values.begin(), values.begin() + outer + 1, middle + 1);
-  double low = values[outer];
-  std::partial_sort(values.rbegin(), values.rbegin() + outer + 1, values.rend() - n / 2,
-                    std::greater{});
-  double high = values[n - 1 - outer];
+  const double centre = median(values);
+  auto [low, high] = trimmed_range(values, outer);
   if (low == high) {
     low = std::ranges::min(values);
     high = std::ranges::max(values);

@@ -1,5 +1,7 @@
 #include "analogon/match/quantizer.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -26,11 +28,10 @@ std::vector<double> sorted_sample(const History& history, Index column, Index be
 
 // Half the distance between the quantiles one standard deviation either side of a Gaussian's mean,
 // or between the first pair further out that differ.
-double robust_spread(const std::vector<double>& sorted) {
-  const Index last = std::ssize(sorted) - 1;
-  for (auto trim = static_cast<Index>(0.1587 * (last + 1));; trim /= 2) {
-    const double spread = (sorted[last - trim] - sorted[trim]) / 2;
-    if (spread > 0 || trim == 0) return spread;
+double robust_spread(std::vector<double> values) {
+  for (auto trimmed = static_cast<Index>(0.1587 * std::ssize(values));; trimmed /= 2) {
+    const auto [low, high] = trimmed_range(values, trimmed);
+    if (high > low || trimmed == 0) return (high - low) / 2;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analogon/simd/mix_loops.hpp"
+#include "analogon/support/order_statistics.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -32,9 +33,7 @@ double Quarantine::median_level() {
   const auto end = std::ranges::remove_if(scratch_, [](double x) { return std::isnan(x); }).begin();
   const Index present = end - scratch_.begin();
   if (present < 2) return 0;
-  const auto middle = scratch_.begin() + (present - 1) / 2;
-  std::nth_element(scratch_.begin(), middle, end);
-  return *middle;
+  return ranked(std::span(scratch_).first(present), (present - 1) / 2);
 }
 
 bool Quarantine::judge(Values forecasts, double outcome) {
@@ -43,16 +42,16 @@ bool Quarantine::judge(Values forecasts, double outcome) {
       forecasts.data(), outcome, 1.0 / rows_, kAbsurd, means_.data(), scratch_.data(),
       std::ssize(means_));
   if (!outlier && marked_ == 0) return false;
-  const double median = median_level();
-  if (median == 0) return false;
+  const double usual = median_level();
+  if (usual == 0) return false;
   bool fell_asleep = false;
   for (Index j = 0; j < std::ssize(means_); ++j) {
     const double error = std::abs(forecasts[j] - outcome);
     if (std::isnan(error) || (outcome == 0 && error == 0)) continue;  // 0 is right in any units
     double& strikes = strikes_[j];
     if (strikes < 0) {
-      strikes = error > kStillAbsurd * median ? std::max(strikes - 1, -kMostStrikes) : strikes + 1;
-    } else if (error <= kAbsurd * median) {
+      strikes = error > kStillAbsurd * usual ? std::max(strikes - 1, -kMostStrikes) : strikes + 1;
+    } else if (error <= kAbsurd * usual) {
       strikes = std::max(strikes - 1, 0.0);
     } else if (++strikes >= kMostStrikes) {
       strikes = -kMostStrikes;

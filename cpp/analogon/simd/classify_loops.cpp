@@ -132,7 +132,8 @@ void count_mismatches(const double* labels, double label, Index n, double* sums)
 
 template <>
 const ClassifyLoops& compiled<ClassifyLoops, kIsa>() {
-  static constexpr ClassifyLoops kLoops{combine, dots, add_outer, downdate_and_project, logs, count_mismatches};
+  static constexpr ClassifyLoops kLoops{
+      combine, dots, add_outer, downdate_and_project, logs, count_mismatches};
   return kLoops;
 }
 

@@ -1,5 +1,7 @@
 #include "analogon/time/lattice.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <array>
 #include <cstdlib>
 #include <vector>
@@ -29,16 +31,15 @@ Index roundest_phase(std::span<const Index> local_times, Index grain, Index samp
     if (std::abs(past) <= reach) near.push_back(sample + past);
   }
   const auto [least, most] = std::ranges::minmax(near);
-  const auto middle = near.begin() + std::ssize(near) / 2;
-  std::ranges::nth_element(near, middle);
+  const Index middle = median(near);
   const Index margin = (most - least) / 2;
   for (const Index unit : kGrains) {
-    const Index round = *middle - past_nearest(*middle, unit);
+    const Index round = middle - past_nearest(middle, unit);
     if (unit <= grain && least - margin <= round && round <= most + margin) {
       return floor_modulo(round, grain);
     }
   }
-  return floor_modulo(*middle, grain);
+  return floor_modulo(middle, grain);
 }
 
 }  // namespace
@@ -48,9 +49,7 @@ Lattice Lattice::through(std::span<const Index> local_times) {
   std::vector<Index> intervals(local_times.size() - 1);
   for (std::size_t i = 0; i < intervals.size(); ++i)
     intervals[i] = local_times[i] - local_times[i + 1];
-  const auto quartile = intervals.begin() + std::ssize(intervals) / 4;
-  std::ranges::nth_element(intervals, quartile);
-  const Index step = *quartile;
+  const Index step = ranked(intervals, std::ssize(intervals) / 4);
   // An exact step of 61 minutes is not an hour with jitter.
   const bool exact = 4 * std::ranges::count(intervals, step) > 3 * std::ssize(intervals);
   for (const Index grain : kGrains) {

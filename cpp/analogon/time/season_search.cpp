@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analogon/simd/vector_loops.hpp"
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon {
 namespace {
@@ -25,16 +26,14 @@ void make_robust(Series& values) {
   std::ranges::copy_if(values, std::back_inserter(known),
                        [](double v) { return std::isfinite(v); });
   if (known.empty()) known.push_back(0);
-  const auto percentile = [&](std::size_t percent) {
-    const auto place = known.begin() + (known.size() - 1) * percent / 100;
-    std::ranges::nth_element(known, place);
-    return *place;
+  const auto percentile = [&](Index percent) {
+    return ranked(known, (std::ssize(known) - 1) * percent / 100);
   };
-  const double median = percentile(50);
-  for (double& value : known) value = std::abs(value - median);
+  const double centre = percentile(50);
+  for (double& value : known) value = std::abs(value - centre);
   const double limit = percentile(95) > 0 ? 2 * percentile(95) : percentile(100);
   for (double& value : values) {
-    value = std::isfinite(value) && limit > 0 ? std::clamp((value - median) / limit, -1.0, 1.0) : 0;
+    value = std::isfinite(value) && limit > 0 ? std::clamp((value - centre) / limit, -1.0, 1.0) : 0;
   }
   const double mean = std::reduce(values.begin(), values.end()) / std::ssize(values);
   for (double& value : values) value -= mean;

@@ -159,6 +159,33 @@ std::vector<Index> Timeline::upcoming(Index end_row, Index count) const {
   return times;
 }
 
+std::vector<Index> Timeline::upcoming_days_of_month(Index end_row, Index count) const {
+  const Index n = std::min<Index>(end_row, 12);
+  if (!calendar_.dates() || n < 6 || size() < n || row(size() - n) != end_row - n) return {};
+  const auto time = [&](Index i) { return timestamp(size() - n + i).local_time; };
+  const Index spacing = (time(n - 1) - time(n - 5)) / 4;
+  if (spacing <= 5 * kDay || spacing >= 20 * kDay) return {};
+  Index each = 0;  // days in a month
+  for (Index i = 0; i < n; ++i) {
+    if (month_of(day_of(time(i))) == month_of(day_of(time(n - 1))) - 1) ++each;
+  }
+  if (each < 2 || 3 * each > n) return {};
+  // The second try counts a month's last day back from the next month.
+  for (const Index lead : {0, 1}) {
+    const auto later = [&](Index i, Index months) {
+      const Index month = month_of(day_of(time(i)) + lead);
+      return time(i) + (anchored_day(month + months, 1) - anchored_day(month, 1)) * kDay;
+    };
+    Index matched = n - 2 * each;
+    while (matched < n && time(matched) == later(matched - each, 1)) ++matched;
+    if (matched < n) continue;
+    std::vector<Index> times(count);
+    for (Index i = 0; i < count; ++i) times[i] = later(n - each + i % each, i / each + 1);
+    return times;
+  }
+  return {};
+}
+
 std::vector<Index> Timeline::seasons() const {
   return calendar_.dates() ? calendar_.likely().seasons() : std::vector<Index>{};
 }
@@ -201,6 +228,19 @@ void Timeline::serialize(const Archive& archive, KeptRows kept) {
   if (committed_ == 0) return;
   archive.check(instants_[committed_ - 1] == calendar_.last().instant, "instants");
   archive.check(rising(rows_) && rows_[0] >= 0 && rows_[committed_ - 1] < kept.end, "rows");
+}
+
+void place_undated(std::span<Index> rows) {
+  Index known = -1;  // the place of the last known row
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    if (rows[i] < 0) continue;
+    if (known >= 0 && rows[i] - rows[known] == i - known) {
+      for (Index j = known + 1; j < i; ++j) {
+        if (rows[j] == Timeline::kBetween) rows[j] = rows[known] + j - known;
+      }
+    }
+    known = i;
+  }
 }
 
 }  // namespace analogon

@@ -70,6 +70,10 @@ class Timeline {
   // The times of the `count` rows from `end` on, as Frequency::after gives them. None if irregular.
   std::vector<Index> upcoming(Index end, Index count) const;
 
+  // The local times of the `count` rows from `end` on, if each of the last three months had the
+  // same few days, as pay does. Otherwise none.
+  std::vector<Index> upcoming_days_of_month(Index end, Index count) const;
+
   // The seasons that the calendar suggests, shortest first. None for plain integers.
   std::vector<Index> seasons() const;
 
@@ -95,5 +99,9 @@ class Timeline {
   Index forgotten_ = 0;  // committed times of rows no longer kept; never the last
   Index seen_ = 0;       // times ever committed
 };
+
+// Gives a row to each time that a plan has between two known rows, if as many rows lie between
+// those two. They are gaps, or were learnt without a time.
+void place_undated(std::span<Index> rows);
 
 }  // namespace analogon

@@ -14,22 +14,8 @@ from analogon._data.stamps import Clock, Timestamps
 TOO_OLD = _core.timeline.TOO_OLD
 BETWEEN = _core.timeline.BETWEEN
 TOO_FAR = _core.timeline.TOO_FAR
-_DAY = 86_400_000_000  # microseconds
+with_undated = _core.timeline.with_undated  # see place_undated in time/timeline.hpp
 _NO_TIME = np.iinfo(np.int64).min
-
-
-def with_undated(rows: Integers) -> Integers:
-    """Places times that fall BETWEEN two known rows, if as many rows lie between those two.
-
-    Those rows are gaps, or were learnt without a time.
-    """
-    known, between = np.flatnonzero(rows >= 0), np.flatnonzero(rows == BETWEEN)
-    later = np.searchsorted(known, between)
-    inside = (later > 0) & (later < len(known))
-    between, shifts, later = between[inside], rows[known] - known, later[inside]
-    placed = rows.copy()
-    placed[between] = np.where(shifts[later - 1] == shifts[later], between + shifts[later], BETWEEN)
-    return placed
 
 
 def differing(sent: Floats, kept: Floats) -> NDArray[np.bool_]:
@@ -84,36 +70,10 @@ class Timeline:
 
     def upcoming(self, end: int, count: int) -> Integers | None:
         """The instants of `count` rows from row `end` on; None without a regular calendar."""
-        if self.clock.dates and (local_times := self._on_days_of_the_month(end, count)) is not None:
-            return self.clock.instants(local_times)
         times, on_local_clock = self.core.upcoming(end, count)
         if len(times) < count:
             return None
         return self.clock.instants(times) if on_local_clock else times
-
-    def _on_days_of_the_month(self, end: int, count: int) -> Integers | None:
-        """The coming local times, if the last three months had the same few days, as pay does."""
-        instants = self.core.instants_of(np.arange(max(end - 12, 0), end))
-        if len(instants) < 6 or (instants == _NO_TIME).any():
-            return None
-        if not 5 * _DAY < int(instants[-1] - instants[-5]) / 4 < 20 * _DAY:
-            return None
-        times = self.clock.local_times(instants).view("M8[us]")
-        months = times.astype("M8[M]")
-        each = np.count_nonzero(months == months[-1] - 1)
-        if not 2 <= each <= len(times) / 3:
-            return None
-        later, earlier = slice(-2 * each, None), slice(-3 * each, -each)
-        # The second try counts a month's last day back from the next month.
-        for starts in months, (times + np.timedelta64(1, "D")).astype("M8[M]"):
-            offsets = times - starts
-            if (times[later] == starts[earlier] + 1 + offsets[earlier]).all():
-                laps, places = np.divmod(np.arange(count), each)
-                coming: Integers = (starts[places - each] + laps + 1 + offsets[places - each]).view(
-                    np.int64
-                )
-                return coming
-        return None
 
     def layout(self, instants: Integers, library: Any) -> Layout:
         """The rows of a forecast for these instants, in the kind of `library`."""

@@ -29,8 +29,8 @@ from analogon._gp.inputs import (
     warn_of_column,
 )
 from analogon._gp.posterior import Bounds, Posterior
-from analogon._gp.priors import KINDS, Prior
-from analogon._gp.training import SOLVERS, Entry, Plan, Recipe, approximation, warn_of, warp_text
+from analogon._gp.priors import Prior
+from analogon._gp.training import Entry, Plan, Recipe, approximation, warn_of, warp_text
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
 from analogon.kernels import Kernel
@@ -94,9 +94,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         plan = Plan(recipe, [(self.noise if noise is None else noise, len(x))], columns)
         bounds: Any = None if self.bounds is None else (*read_bounds(self.bounds), False, [])
         (own_noise,) = plan.row_noises
-        sample = gp.Sample(
-            x, outputs.values, prior.basis(x), own_noise, codes, KINDS.index(prior.kind)
-        )
+        sample = gp.Sample(x, outputs.values, prior.basis(x), own_noise, codes, prior.kind)
         tuning = 90 if recipe.optimize else 0
         with reporting(progress, 100) as watcher, lapack.one_thread:
             tuned, method, adaptation = gp.learn(sample, plan.options, threads, watcher)
@@ -122,7 +120,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             prior=prior,
             entries=[entry for entry, keep in zip(entries, wanted, strict=True) if keep],
             dropped=[entry for entry, keep in zip(entries, wanted, strict=True) if not keep],
-            solver=SOLVERS[method.kind],
+            solver=method.kind,
             inducing=method.inducing.reshape(-1, columns.count),
             c=plan.c,
             raw=plan.raw,
@@ -268,7 +266,7 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The solver in use for `kernel_`: "dense", "state_space" or "inducing"."""
         best = int(np.argmax(self.log_likelihoods_))
         with self._state as core:
-            return SOLVERS[core.solvers()[best]]
+            return core.solvers()[best]
 
     @property
     def approximation_(self) -> str | None:

@@ -14,8 +14,8 @@ from analogon._core import Lock, gp
 from analogon._data import storage
 from analogon._data.inputs import Columns, Floats
 from analogon._gp import lapack
-from analogon._gp.priors import KINDS, Function, Prior
-from analogon._gp.training import SOLVERS, Entry
+from analogon._gp.priors import Function, Prior
+from analogon._gp.training import Entry
 from analogon._machine import thread_count
 from analogon._sequential import locks
 from analogon.kernels import _KINDS, Kernel
@@ -155,9 +155,9 @@ class Fitted:
         target, *subjects = facts["labels"]
         if not np.array_equal(np.unique(codes), np.arange(len(set(subjects)))):
             raise ValueError("its subjects do not fit their labels")
-        sample = gp.Sample(x, y, basis, noise, codes, KINDS.index(kind))
+        sample = gp.Sample(x, y, basis, noise, codes, kind)
         choices = [(entry.kernel._to_core(columns, raw), entry.noises[0]) for entry in entries]
-        method = gp.Method(SOLVERS.index(solver), inducing)
+        method = gp.Method(solver, inducing)
         with lapack.one_thread:
             core = gp.Model(
                 sample, choices, method, c, raw, adaptation, False, thread_count(n_jobs), None

@@ -12,8 +12,6 @@ from analogon._gp.inputs import read_basis
 
 Function = Callable[[Floats], Any]
 
-KINDS = ("zero", "level", "constant", "functions", "trend")  # in the core's order
-
 
 @dataclass(frozen=True)
 class Prior:

@@ -26,11 +26,7 @@ from analogon._gp.training import Plan, Recipe, approximation, warn_of, warp_tex
 from analogon._machine import thread_count
 from analogon._progress import Progress, reporting
 
-# All in the core's order.
-_DECISIONS = ("no difference found", "different", "undecided", "equivalent")
-_OUTCOMES = ("auto", "continuous", "counts", "proportions")
 _SUBJECTS = Remedy("subjects", "subjects=")
-_DEPENDENCES = (None, "subjects", "repeats", "persistence")
 _MOST_GRID = 2048
 
 
@@ -58,7 +54,7 @@ class Question:
     def options(self, plan: Plan, columns: Columns) -> gp.StudyOptions:
         alpha = check_number(self.alpha, "alpha", 1e-15, 1, "a share between 0 and 1, such as 0.05")
         eps = check_number(self.eps, "eps", 1e-10, 1, "a share between 1e-10 and 1, such as 0.01")
-        outcome = _OUTCOMES.index(check_choice(self.outcome, "outcome", _OUTCOMES))
+        outcome = check_choice(self.outcome, "outcome", gp.OUTCOMES)
         margin = nan
         if self.margin is not None:
             advice = "a positive difference in the units of y"
@@ -89,40 +85,40 @@ def _doubt(
     (low, high), absent, blind = found["p_value"], found["absent"], names[int(np.argmax(unseen))]
     units = "subjects" if found["subjects"][0] else "rows"
     growth = max(found["growth"], 1.1) if found["growth"] < 1e6 else 1e6
-    return (
-        (None, None),
-        (
+    return {
+        "none": (None, None),
+        "priors": (
             f"p ranges from {low:.2g} to {high:.2g} depending on the prior",
             f"More {units} would settle it, as would a smaller c if you accept fewer priors",
         ),
-        (
+        "kernels": (
             "the kernels of the set disagree",
             f"More {units} would settle it, with likelihood_margin=3 to drop unlikely kernels",
         ),
-        (
+        "absent": (
             f"{'neither group has' if all(absent) else f'{names[absent[1]]} has no'} data there",
             "Rows of both groups there would settle it, or a region where both have some",
         ),
-        (
+        "unseen": (
             f"{blind} has no data near {unseen.max():.0%} of that region",
             f"Rows of {blind} there would settle it, or a region that leaves that part out",
         ),
-        (
+        "strays": (
             "the gap is clear only if the noise is as modelled, and a few stray rows could "
             "explain it",
             "More rows of both groups where they part would settle it",
         ),
-        (
+        "subjects": (
             f"{names[found['subjects'][0] > 1]} has one subject, which may differ for reasons of "
             "its own",
             "Three or more subjects in each group would settle it",
         ),
-        (
+        "margin": (
             f"no difference was found, but one of more than {margin or 0:g} is not ruled out",
             f"About {float(f'{growth:.2g}'):,g} times as many {units} would settle it, if the "
             "estimate holds",
         ),
-        (
+        "drift": (
             "these rows cannot tell a gap from errors that persist along them",
             Message(
                 "Several independent runs of each group, given as ",
@@ -130,13 +126,13 @@ def _doubt(
                 ", would settle it. If the rows are independent, give each a subject of its own",
             ),
         ),
-    )[found["doubt"]]
+    }[found["doubt"]]
 
 
 def _notes(found: dict[str, Any], columns: Columns, refined: bool, asked: bool) -> tuple[str, ...]:
     """`asked` is whether the user asked for inducing points."""
     tests, (first, second, both) = found["tests"], found["subjects"]
-    outcome = _OUTCOMES[found["outcome"]]
+    outcome = found["outcome"]
     notes = [
         {
             "subjects": f"Subjects: {first:,} and {second:,}"
@@ -154,7 +150,7 @@ def _notes(found: dict[str, Any], columns: Columns, refined: bool, asked: bool) 
                 _SUBJECTS,
                 " instead.",
             ),
-        }.get(_DEPENDENCES[found["dependence"]] or ""),
+        }.get(found["dependence"]),
         outcome != "continuous" and f"The variance follows the mean, as that of {outcome} does.",
         warp_text(found["warp"], columns),
         found["uneven_noise"] and "The noise changes along the curve, and is learnt.",
@@ -167,7 +163,7 @@ def _notes(found: dict[str, Any], columns: Columns, refined: bool, asked: bool) 
         and "The grid reached its limit with under four points for each degree of freedom, so a "
         "narrow difference may be missed; test a smaller region.",
         found["interpolates"]
-        and _DECISIONS[found["decision"]] == "different"
+        and found["decision"] == "different"
         and "The rows have almost no noise, so a jump in a curve can pass for a difference.",
     ]
     return tuple(note for note in notes if note)
@@ -216,8 +212,8 @@ def compare(
         reason, remedy = _doubt(found, unseen, (one.name, two.name), question.margin)
         first, second, difference = (_curve(*curve) for curve in found["curves"])
         return Comparison(
-            decision=_DECISIONS[found["decision"]],
-            precise_decision=_DECISIONS[found["precise_decision"]],
+            decision=found["decision"],
+            precise_decision=found["precise_decision"],
             reason=reason,
             remedy=remedy,
             statistic=Bounds(
@@ -235,8 +231,8 @@ def compare(
             unseen=(float(unseen[0]), float(unseen[1])),
             kernel=plan.kernel_with(found["kept"][found["likeliest"]], found["kernel"]),
             noise=tuple(found["noise"]),
-            outcome=_OUTCOMES[found["outcome"]],
-            dependence=_DEPENDENCES[found["dependence"]],
+            outcome=found["outcome"],
+            dependence=found["dependence"] or None,
             input_scale={column: (origin, unit) for column, origin, unit in found["warp"]},
             notes=_notes(found, columns, question.grid is None, recipe.solver == "inducing"),
             names=(one.name, two.name),
@@ -250,4 +246,4 @@ def compare(
             band=Bounds(*found["band"]),
         )
 
-    return GroupComparison(_DECISIONS[decision], Bounds(*p_value), tuple(map(pair, findings)))
+    return GroupComparison(decision, Bounds(*p_value), tuple(map(pair, findings)))

@@ -22,7 +22,6 @@ from analogon._gp.inputs import (
 )
 from analogon.kernels import Kernel, Matern
 
-SOLVERS = ("auto", "dense", "state_space", "inducing")  # in the core's order
 _MOST_KERNELS = 64
 _MOST_INDUCING = 2000
 
@@ -119,7 +118,7 @@ class Plan:
         self.raw = check_choice(recipe.units, "units", ("data", "raw")) == "raw"
         #: Whether anything beside the kernel and one noise may be taken from the data.
         self.adapts = bool(optimize) and not self.raw
-        solver = SOLVERS.index(check_choice(recipe.solver, "solver", SOLVERS))
+        solver = check_choice(recipe.solver, "solver", gp.SOLVERS)
         warps = check_choice(recipe.input_scale, "input_scale", ("auto", "linear")) == "auto"
         uneven = check_choice(recipe.noise_shape, "noise_shape", ("auto", "even")) == "auto"
         self.c, self.margin, factors = nan, inf, _length_factors(recipe.length_factors)

@@ -273,13 +273,12 @@ Pooled adapt(const Panel& panel, Job& job, Index progress) {
   if (adapter.steps() < kLeastSteps) return pooled;
   adapter.learn(Span::earlier, adapter.steps() * 2 / 5, progress);
   const auto [share, gain] = adapter.judge();
-  pooled.share = share;
   pooled.input_share = adapter.input_share();
-  pooled.weights = adapter.mixed(pooled.share);
+  pooled.weights = adapter.mixed(share);
   pooled.mixture = adapter.calibration(pooled);
   if (gain < kWorthwhile) return pooled;
   adapter.learn(Span::all, adapter.steps(), progress);
-  pooled.weights = adapter.mixed(pooled.share);
+  pooled.weights = adapter.mixed(share);
   return pooled;
 }
 

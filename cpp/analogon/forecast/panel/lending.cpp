@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "analogon/support/order_statistics.hpp"
 #include "analogon/support/random.hpp"
 
 namespace analogon::panel {
@@ -155,8 +156,7 @@ Lenders::Lenders(const Panel& panel, const Cohort& cohort, std::span<const Index
       noises[i] = (shapes_[i].col(0) - shapes_[i].col(1)).square().mean();
     }
   });
-  std::ranges::nth_element(noises, noises.begin() + std::ssize(noises) / 2);
-  noise_ = noises[noises.size() / 2];
+  noise_ = median(noises);
   for (Index trait = 0; trait < traits.columns; ++trait) odds_.push_back(odds_of(trait));
 }
 
@@ -260,7 +260,7 @@ Loan Lenders::loan_to(Index borrower) const {
     const double effect = loan.effect(row - member.rows() + 1, loan.multiplies);
     const double outcome = *member.given.from(0, row);
     if (!std::isnan(outcome))
-      loan.level += (loan.multiplies ? outcome * std::exp(-effect) : outcome - effect) / rows;
+      loan.level += prior::without_effect(outcome, effect, loan.multiplies) / rows;
   }
   std::ranges::sort(ranked);
   for (const auto& [weight, series] :

@@ -55,7 +55,6 @@ class Panel {
   const Loan& loan(Index series) const { return series_.at(series).loan; }
   TableView<const Index> traits() const { return {traits_.data(), size(), trait_count_}; }
   const Times& periods() const { return periods_; }
-  double adapted_share() const { return pooled_->share; }
 
   // The dates that its coming times follow. A few rows may not show a calendar, such as that
   // weekends are closed. So a young series takes the longest one's, if it has kept to its times.

@@ -1,5 +1,7 @@
 #include "analogon/forecast/prior/law.hpp"
 
+#include "analogon/support/order_statistics.hpp"
+
 #include <Eigen/Cholesky>
 #include <complex>
 #include <numbers>
@@ -176,11 +178,8 @@ void Law::fit(const Series& series, const Situation& situation) {
       3 * (1 + kLeastFreedom / freedom_) * std::exp(std::min(4 * doubt(seasons), 20.0));
   if (!(errors < kNoLaw)) return;
   errors_ = errors;
-  const auto ranked = [&](Index rank) {
-    std::nth_element(residuals_.begin(), residuals_.begin() + rank, residuals_.end());
-    return residuals_[rank];
-  };
-  middle_ = {ranked(rows_ / 3), ranked(2 * rows_ / 3)};
+  const std::span residuals(residuals_.data(), residuals_.size());
+  middle_ = {ranked(residuals, rows_ / 3), ranked(residuals, 2 * rows_ / 3)};
 }
 
 void Law::Leeway::clip_median(Distribution& forecast) const {

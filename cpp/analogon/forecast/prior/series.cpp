@@ -30,8 +30,7 @@ void Series::assign(const Situation& situation) {
   const Values outcomes = situation.outcomes;
   values_.assign(outcomes.begin(), outcomes.end());
   for (Index row = 0; row < std::ssize(situation.effects); ++row) {
-    const double effect = situation.effects[row];
-    values_[row] = situation.multiplies ? values_[row] * std::exp(-effect) : values_[row] - effect;
+    values_[row] = without_effect(values_[row], situation.effects[row], situation.multiplies);
   }
   // Where the inputs leave next to nothing, as on a day of closure, the rest cannot be recovered.
   const auto open = [&](Index row) {

@@ -2,11 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "analogon/support/numbers.hpp"
 
 namespace analogon::prior {
+
+// The outcome, had the inputs no effect. One that multiplies is given as its logarithm.
+inline double without_effect(double outcome, double effect, bool multiplies) {
+  return multiplies ? outcome * std::exp(-effect) : outcome - effect;
+}
 
 inline constexpr Index kLongestContext = 40'000;  // rows
 

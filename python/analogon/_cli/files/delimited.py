@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from analogon._cli.files.limits import check_size
-from analogon._cli.files.spelling import Spelling
 from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
 from analogon._extras import require
