@@ -101,4 +101,9 @@ if(ANALOGON_TESTS)
   target_compile_definitions(core_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
   target_link_libraries(core_tests PRIVATE analogon::core)
   add_test(NAME core_tests COMMAND core_tests)
+
+  # For benchmarks/loops.py.
+  add_executable(time_loops EXCLUDE_FROM_ALL benchmarks/loops.cpp)
+  set_target_properties(time_loops PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(time_loops PRIVATE analogon::core)
 endif()

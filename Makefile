@@ -6,7 +6,7 @@ SOURCE ?= .
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python .venv
 BUILD := $(BIN)/uv build --python .venv --no-build-isolation
-CPP_FILES = $(shell find cpp/analogon cpp/bindings tests examples -name '*.[ch]pp')
+CPP_FILES = $(shell find cpp/analogon cpp/bindings tests examples benchmarks -name '*.[ch]pp')
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # uv leaves modules uncompiled. Without a cache, each process would compile SciPy's again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -77,7 +77,7 @@ tidy: .venv/lint-tools
 	  -Dpybind11_DIR="$$($(BIN)/python -m pybind11 --cmakedir)" \
 	  -DPython_EXECUTABLE="$(CURDIR)/$(BIN)/python"
 	find build/$@ -name 'unity_*.cxx' -not -path '*_avx2.dir/*' > build/$@/units
-	ls tests/cpp/main.cpp examples/cpp/*.cpp >> build/$@/units
+	ls tests/cpp/main.cpp benchmarks/*.cpp examples/cpp/*.cpp >> build/$@/units
 	xargs -n 1 -P "$$(getconf _NPROCESSORS_ONLN)" $(BIN)/clang-tidy --quiet -p build/$@ \
 	  --extra-arg=-Wno-unknown-warning-option < build/$@/units
 

@@ -75,11 +75,15 @@ def million(data: Path) -> Iterator[Row]:
         model, job = an.Forecaster(experts, season=24), f'`"{experts}"`'
         model.run(y[:10_000])
         early, before = mean_step(model, y[10_000:15_000]), resident_bytes()
-        for piece in np.array_split(y[15_000:1_000_000], 100):
+        for piece in np.array_split(y[15_000:200_000], 20):
+            model.run(piece)
+        middle = mean_step(model, y[200_000:205_000])
+        for piece in np.array_split(y[205_000:1_000_000], 80):
             model.run(piece)
         memory = (resident_bytes() - before) / 985_000
         late = mean_step(model, y[1_000_000:1_005_000])
         times = step_times(model, y[1_005_000:])
+        yield Row(f"{job}, mean step after 200,000 rows", middle, "After 10,000 rows", early)
         yield Row(f"{job}, mean step", late, "After 10,000 rows", early)
         yield Row(f"{job}, 99th percentile", np.quantile(times, 0.99))
         yield Row(f"{job}, worst step", times.max())

@@ -145,16 +145,11 @@ def growth(data: Path) -> Iterator[Row]:
 
     for n in 4000, 12_000:
         yield fit("Dense fit, fixed kernel", ours(), n, 3)
-    for n, d in (300, 3), (3000, 3), (500, 50), (10_000, 1), (1_000_000, 1):
+    for n, d in (300, 3), (4000, 3), (500, 50), (10_000, 1), (1_000_000, 1):
         yield fit("Default fit with tuning", an.ImpreciseGP(), n, d)
     for n in 20_000, 200_000:
         yield fit("500 inducing points, fixed kernel", ours(solver="inducing"), n, 3)
-    yield fit(
-        "200 inducing points with tuning",
-        an.ImpreciseGP(solver="inducing", inducing=200),
-        20_000,
-        3,
-    )
+    yield fit("500 inducing points with tuning", an.ImpreciseGP(solver="inducing"), 30_000, 3)
 
     x, y = surface(100_000, 1)
     for name, rows in ("20 distinct x", (np.floor(x / 0.3), y)), ("constant y", (x, 0 * y)):

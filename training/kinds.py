@@ -8,6 +8,16 @@ from scipy.signal import lfilter
 from scipy.special import expit
 
 from calendars import YEAR, Calendar
+from components import (
+    bounded_exp,
+    calendar_effects,
+    draw_breaks,
+    draw_latent,
+    draw_noise,
+    draw_seasons,
+    draw_week,
+    maybe,
+)
 from signals import (
     Floats,
     decayed,
@@ -24,124 +34,20 @@ from signals import (
     spells,
     standardised,
     trend,
-)  # fmt: skip
+)
 
 Kind = Callable[[Generator, Calendar], Floats]
 
 
-def _maybe(random: Generator, chance: float, low: float, high: float) -> float:
-    """A size in that range, or 0."""
-    return log_uniform(random, low, high) if random.random() < chance else 0.0
-
-
-def _bounded_exp(values: Floats) -> Floats:
-    return np.exp(np.clip(values - np.median(values), -25, 25))
-
-
-def _noise(random: Generator, calendar: Calendar) -> Floats:
-    """Errors with memories of several lengths, as nearly every measured series has."""
-    rows, cycle = calendar.rows, calendar.cycle
-    values = shocks(random, rows) * log_uniform(random, 0.05, 1)
-    for low, high in (0.5, cycle + 2), (cycle / 2 + 1, 6 * cycle + 5), (3 * cycle, 80 * cycle):
-        if size := _maybe(random, 0.55, 0.15, 1.5):
-            memory = log_uniform(random, low, high)
-            smoothly = memory > 3 and random.random() < 0.3
-            part = (
-                smooth(random, rows, memory)
-                if smoothly
-                else reverting(random, rows, memory, shocks(random, rows))
-            )
-            values += size * part
-    return standardised(values)
-
-
-def _calendar_effects(random: Generator, calendar: Calendar) -> tuple[Floats, Floats]:
-    """By day: the effects of holidays and of days of the month, and which days are holidays."""
-    effects, closed = np.zeros((2, len(calendar.days)))
-    if random.random() < 0.6:
-        usual = random.choice([-1, -1, 1]) * log_uniform(random, 0.5, 3)
-        for places in calendar.holidays(random):
-            size = usual * random.normal(1, 0.6) * random.normal(1, 0.15, len(places))
-            closed[places] = 1
-            effects[places] += size
-            for away in range(-int(_maybe(random, 0.4, 1, 12)), 1 + int(_maybe(random, 0.4, 1, 8))):
-                share = random.normal(0.3, 0.3) * (away != 0)
-                effects[(places + away).clip(0, len(effects) - 1)] += size * share
-    if random.random() < 0.25:
-        for _ in range(random.integers(1, 3)):
-            day = random.choice([0, 0, -1, -1, 14, random.integers(-3, 25)])
-            pulses = np.zeros(len(effects))
-            pulses[(calendar.month_places + day).clip(0, len(effects) - 1)] = 1
-            size = random.choice([1, 1, 1, -1]) * log_uniform(random, 0.5, 8)
-            effects += size * decayed(pulses, _maybe(random, 0.4, 0.5, 5) + 0.01)
-    return effects, closed
-
-
-def _seasons(random: Generator, calendar: Calendar, chance: float) -> Floats:
-    """Each of the calendar's seasons, with that chance, and the effects of its dates."""
-    values = np.zeros(calendar.rows)
-    for place, period in enumerate(calendar.seasons):
-        if period < 2 * calendar.rows and (size := _maybe(random, chance * 0.8**place, 0.15, 1.5)):
-            if calendar.per_day > 1 and place == 1 and random.random() < 0.7:
-                days = np.repeat(_week(random, calendar.week_days), calendar.per_day)
-                steps = repeated(standardised(days), calendar.rows, period)
-                lag = _maybe(random, 0.5, 0.1, 1.5) * calendar.per_day + 0.01
-                values += size * random.uniform(0.3, 1.3) * standardised(decayed(steps, lag))
-            else:
-                values += size * season(random, calendar.rows, period)
-    if calendar.per_day and random.random() < 0.4:
-        values += 0.5 * _calendar_effects(random, calendar)[0][calendar.day_of_row]
-    return values
-
-
-def _week(random: Generator, days: int) -> Floats:
-    """The log of each weekday's level, from Monday."""
-    levels = random.normal(0, log_uniform(random, 0.02, 0.4), 7)
-    levels[5:] += (
-        random.choice([-1, -1, 1]) * log_uniform(random, 0.1, 1.5) * random.uniform(0.4, 1.2, 2)
-    )
-    return levels[:days]
-
-
-def _breaks(random: Generator, calendar: Calendar) -> Floats:
-    rows = calendar.rows
-    values = np.zeros(rows)
-    if size := _maybe(random, 0.3, 0.5, 4):
-        values += size * level_shifts(random, rows, rows / log_uniform(random, 1, 15))
-    if size := _maybe(random, 0.3, 1, 7):
-        spikes = events(random, rows, log_uniform(random, 0.002, 0.06)) * random.exponential(
-            1, rows
-        )
-        signs = np.where(events(random, rows, random.choice([1, 1, 0.5, 0])), 1, -1)
-        values += size * decayed(
-            spikes * signs, _maybe(random, 0.5, 0.5, calendar.cycle + 3) + 0.01
-        )
-    return values
-
-
-def _latent(random: Generator, calendar: Calendar) -> Floats:
-    """A sum of noise, walks, trends, cycles, seasons and breaks, in any proportion."""
-    rows, cycle = calendar.rows, calendar.cycle
-    slow = 1 if calendar.coarse else 0.25
-    values = _noise(random, calendar) + _breaks(random, calendar)
-    if size := _maybe(random, 0.4, 0.15, 2.5):
-        values += slow * size * shocks(random, rows).cumsum() / np.sqrt(cycle)
-    if size := _maybe(random, 0.6 * np.sqrt(slow), 0.1, 3):
-        values += slow**2 * size * trend(random, rows, cycle / slow, 0.6 * slow)
-    if size := _maybe(random, 0.12, 0.4, 4):
-        values += size * oscillation(random, rows, log_uniform(random, 3, 12 * cycle + 30))
-    return values + log_uniform(random, 0.7, 10) * _seasons(random, calendar, 0.8)
-
-
 def structural(random: Generator, calendar: Calendar) -> Floats:
     """Any such sum, seen directly, through a logarithm, above a floor or between two bounds."""
-    values, link = standardised(_latent(random, calendar)), random.random()
+    values, link = standardised(draw_latent(random, calendar)), random.random()
     if link < 0.2:
         return values + random.normal()
     if link < 0.45:
         return values + log_uniform(random, 2, 100)
     if link < 0.82:
-        return _bounded_exp(values * log_uniform(random, 0.08, 1.3))
+        return bounded_exp(values * log_uniform(random, 0.08, 1.3))
     if link < 0.92:
         return np.maximum(values + random.uniform(-0.8, 1.8), 0) ** random.choice([1, 1, 2])
     share = expit(values * log_uniform(random, 0.7, 4) + random.normal())
@@ -154,19 +60,19 @@ def economic(random: Generator, calendar: Calendar) -> Floats:
     year = calendar.cycle if calendar.coarse else 250
     growth = log_uniform(random, 0.01, 0.13)
     logs = growth * trend(random, rows, year, upward=0.9)
-    if size := _maybe(random, 0.8, 0.15, 2.5):
-        steps = reverting(random, rows, _maybe(random, 0.5, 0.3, 2) + 0.01, shocks(random, rows))
+    if size := maybe(random, 0.8, 0.15, 2.5):
+        steps = reverting(random, rows, maybe(random, 0.5, 0.3, 2) + 0.01, shocks(random, rows))
         logs += growth * size * decayed(steps, year * log_uniform(random, 1, 100)) / np.sqrt(year)
-    if size := _maybe(random, 0.3, 0.3, 2):
+    if size := maybe(random, 0.3, 0.3, 2):
         logs += growth * size * oscillation(random, rows, year * log_uniform(random, 3, 11))
-    noise = _maybe(random, 0.85, 0.004, 0.3) / (2 if year == 1 else 1)
-    logs += noise * (shocks(random, rows) + 0.5 * _breaks(random, calendar))
+    noise = maybe(random, 0.85, 0.004, 0.3) / (2 if year == 1 else 1)
+    logs += noise * (shocks(random, rows) + 0.5 * draw_breaks(random, calendar))
     logs += (
         (noise + 0.01)
         * log_uniform(random, 0.7, 8) ** 0.9
-        * _seasons(random, calendar, 0.65).clip(-3, 3)
+        * draw_seasons(random, calendar, 0.65).clip(-3, 3)
     )
-    if size := _maybe(random, 0.25, 0.5, 4):
+    if size := maybe(random, 0.25, 0.5, 4):
         logs += growth * size * level_shifts(random, rows, year * log_uniform(random, 3, 20))
     if random.random() < 0.2:  # a boom that ends in a slump
         booming = spells(
@@ -186,40 +92,40 @@ def economic(random: Generator, calendar: Calendar) -> Floats:
 def activity(random: Generator, calendar: Calendar) -> Floats:
     """Traffic, load, calls or visits: each kind of day has a shape and a level of its own."""
     if not calendar.per_day:
-        return _bounded_exp(standardised(_latent(random, calendar)) * log_uniform(random, 0.1, 0.8))
+        return bounded_exp(
+            standardised(draw_latent(random, calendar)) * log_uniform(random, 0.1, 0.8)
+        )
     rows, per_day, day = calendar.rows, calendar.per_day, calendar.day_of_row
     days = len(calendar.days)
-    effects, closed = _calendar_effects(random, calendar)
+    effects, closed = calendar_effects(random, calendar)
     weekday = (calendar.days + 3) % 7
     if random.random() < 0.5:  # a holiday is like a Sunday
         weekday, effects = np.where(closed > 0, 6, weekday), 0.3 * effects
     noise = log_uniform(random, 0.012, 0.35)
-    by_day = _week(random, 7)[weekday] * log_uniform(random, 0.15, 1) * (random.random() < 0.88)
+    by_day = draw_week(random, 7)[weekday] * log_uniform(random, 0.15, 1) * (random.random() < 0.88)
     by_day += log_uniform(random, 0.04, 0.4) * effects
     by_day += (
         noise
-        * _maybe(random, 0.8, 0.15, 1)
+        * maybe(random, 0.8, 0.15, 1)
         * reverting(random, days, log_uniform(random, 0.3, 4), shocks(random, days))
     )
-    by_day += _maybe(random, 0.6, 0.01, 0.25) * reverting(
-        random, days, log_uniform(random, 10, 600)
-    )
-    by_day += _maybe(random, 0.8, 0.025, 0.35) * season(random, days, YEAR / 7 * calendar.week_days)
-    by_day += _maybe(random, 0.3, 0.05, 0.5) * level_shifts(
+    by_day += maybe(random, 0.6, 0.01, 0.25) * reverting(random, days, log_uniform(random, 10, 600))
+    by_day += maybe(random, 0.8, 0.025, 0.35) * season(random, days, YEAR / 7 * calendar.week_days)
+    by_day += maybe(random, 0.3, 0.05, 0.5) * level_shifts(
         random, days, log_uniform(random, 30, 700)
     )
-    by_day += _maybe(random, 0.5, 0.01, 0.15) * trend(random, days, YEAR)
-    by_day += _maybe(random, 0.4, 0.02, 0.2) * random.standard_normal(days).cumsum() / np.sqrt(YEAR)
-    by_day -= _maybe(random, 0.1, 1, 12) * closed
+    by_day += maybe(random, 0.5, 0.01, 0.15) * trend(random, days, YEAR)
+    by_day += maybe(random, 0.4, 0.02, 0.2) * random.standard_normal(days).cumsum() / np.sqrt(YEAR)
+    by_day -= maybe(random, 0.1, 1, 12) * closed
     if per_day == 1:
-        return _bounded_exp(
-            by_day[day] + noise * (0.6 * shocks(random, rows) + 0.3 * _breaks(random, calendar))
+        return bounded_exp(
+            by_day[day] + noise * (0.6 * shocks(random, rows) + 0.3 * draw_breaks(random, calendar))
         )
 
     shapes = np.tile(profile(random, per_day), (7, 1))
-    shapes[5:] += _maybe(random, 0.7, 0.15, 0.9) * (profile(random, per_day) - shapes[0])
+    shapes[5:] += maybe(random, 0.7, 0.15, 0.9) * (profile(random, per_day) - shapes[0])
     for odd in 0, 4, 5, 6:
-        shapes[odd] += _maybe(random, 0.5, 0.04, 0.35) * profile(random, per_day)
+        shapes[odd] += maybe(random, 0.5, 0.04, 0.35) * profile(random, per_day)
     hour = np.arange(rows) % per_day
     shape = shapes[weekday[day], hour]
     for _ in range(random.integers(3)):
@@ -227,15 +133,15 @@ def activity(random: Generator, calendar: Calendar) -> Floats:
         shape += log_uniform(random, 0.03, 0.4) * share * profile(random, per_day)[hour]
     night = np.quantile(shapes, random.uniform(0, 0.3))
     busy = np.logaddexp(0, 8 * (shape - night)) / 8
-    level = _bounded_exp(
+    level = bounded_exp(
         by_day[day]
         if random.random() < 0.5
         else np.interp(np.arange(rows) / per_day + day[0] - 0.5, np.arange(days), by_day)
     )
     base = log_uniform(random, 0.02, 8)
     usual = busy * level + base * level ** random.uniform(0.1, 1)
-    errors = _noise(random, calendar) + 0.5 * _breaks(random, calendar)
-    return usual * _bounded_exp(
+    errors = draw_noise(random, calendar) + 0.5 * draw_breaks(random, calendar)
+    return usual * bounded_exp(
         noise
         * errors
         * (usual.mean() / usual).clip(0.2, 9) ** random.uniform(0, 0.4)
@@ -250,12 +156,12 @@ def demand(random: Generator, calendar: Calendar) -> Floats:
     if source < 0.35:
         rate = activity(random, calendar)
     else:
-        logs = _maybe(random, 0.75, 0.05, 0.9) * reverting(
+        logs = maybe(random, 0.75, 0.05, 0.9) * reverting(
             random, rows, calendar.cycle * log_uniform(random, 1, 40)
         )
-        logs += _maybe(random, 0.5, 0.05, 0.7) * _seasons(random, calendar, 0.9).clip(-4, 4)
-        logs += _maybe(random, 0.3, 0.1, 0.6) * _breaks(random, calendar).clip(-4, 4)
-        rate = _bounded_exp(logs)
+        logs += maybe(random, 0.5, 0.05, 0.7) * draw_seasons(random, calendar, 0.9).clip(-4, 4)
+        logs += maybe(random, 0.3, 0.1, 0.6) * draw_breaks(random, calendar).clip(-4, 4)
+        rate = bounded_exp(logs)
     rate = (
         rate
         / rate.mean()
@@ -282,7 +188,7 @@ def demand(random: Generator, calendar: Calendar) -> Floats:
     counts = random.poisson(rate.clip(0, 1e12)).astype(float)
     if rate.mean() < 1 and random.random() < 0.45:
         sizes = log_uniform(random, 1, 100) * np.exp(
-            _maybe(random, 0.85, 0.1, 1) * random.standard_normal(rows)
+            maybe(random, 0.85, 0.1, 1) * random.standard_normal(rows)
         )
         counts = np.minimum(counts, random.choice([1, 99])) * (
             np.ceil(sizes) if random.random() < 0.7 else sizes
@@ -306,10 +212,10 @@ def physical(random: Generator, calendar: Calendar) -> Floats:
         reverting(random, rows, log_uniform(random, 0.1, 1 + cycle / 10), shocks(random, rows)),
     )
     values = standardised(weather) + log_uniform(random, 0.01, 0.6) * shocks(random, rows)
-    values += _maybe(random, 0.7, 0.3, 3) * reverting(
+    values += maybe(random, 0.7, 0.3, 3) * reverting(
         random, rows, cycle * log_uniform(random, 5, 100)
     )
-    values += _maybe(random, 0.3, 0.2, 1) * _breaks(random, calendar)
+    values += maybe(random, 0.3, 0.2, 1) * draw_breaks(random, calendar)
     if period < 2:
         return values + random.normal(0, 5)
     swing = np.sin(2 * np.pi * (np.arange(rows) / period + random.random()))
@@ -331,14 +237,14 @@ def bursts(random: Generator, calendar: Calendar) -> Floats:
     rows = calendar.rows
     period = calendar.seasons[-1] if calendar.per_day == 1 else calendar.cycle
     wet = (
-        np.exp(_maybe(random, 0.75, 0.3, 1.3) * season(random, rows, period).clip(-3, 3))
+        np.exp(maybe(random, 0.75, 0.3, 1.3) * season(random, rows, period).clip(-3, 3))
         if period >= 2
         else np.ones(rows)
     )
     rain = events(random, rows, log_uniform(random, 0.01, 0.4) * np.sqrt(wet)) * np.sqrt(wet)
     rain *= np.exp(random.uniform(0.5, 1.3) * random.standard_normal(rows))
     rain *= np.exp(
-        _maybe(random, 0.6, 0.2, 0.8) * reverting(random, rows, log_uniform(random, 5, 100))
+        maybe(random, 0.6, 0.2, 0.8) * reverting(random, rows, log_uniform(random, 5, 100))
     )
     if random.random() < 0.15:
         return rain
@@ -365,9 +271,9 @@ def spreading(random: Generator, calendar: Calendar) -> Floats:
     logs = logs + np.log(
         expit((np.arange(rows) - start) / (pace * log_uniform(random, 0.05, 1))) + 1e-12
     )
-    logs += _maybe(random, 0.7, 0.05, 0.5) * shocks(random, rows).clip(-5, 5)
+    logs += maybe(random, 0.7, 0.05, 0.5) * shocks(random, rows).clip(-5, 5)
     if calendar.seasons:
-        logs += _maybe(random, 0.5, 0.05, 0.5) * season(random, rows, calendar.seasons[0]).clip(
+        logs += maybe(random, 0.5, 0.05, 0.5) * season(random, rows, calendar.seasons[0]).clip(
             -3, 3
         )
     rate = np.exp(logs - np.quantile(logs, 0.9).clip(logs.max() - 8)) * log_uniform(
@@ -380,13 +286,13 @@ def spreading(random: Generator, calendar: Calendar) -> Floats:
 def market(random: Generator, calendar: Calendar) -> Floats:
     """Prices and rates: a walk, which may be pulled back, rounded, or quoted only now and then."""
     rows = calendar.rows
-    steps = shocks(random, rows) + _maybe(random, 0.5, 0.02, 0.3) * random.normal(0.5, 1)
+    steps = shocks(random, rows) + maybe(random, 0.5, 0.02, 0.3) * random.normal(0.5, 1)
     steps = lfilter([1, random.choice([0, 0, random.uniform(-0.6, 0.6)])], [1], steps)
     walk = decayed(steps, log_uniform(random, 20, 1e5))
     if random.random() < 0.15:
         changed = events(random, rows, log_uniform(random, 0.01, 0.4))
         walk = walk[np.maximum.accumulate(changed * np.arange(rows))]
-    return walk if random.random() < 0.3 else _bounded_exp(walk * log_uniform(random, 0.003, 0.06))
+    return walk if random.random() < 0.3 else bounded_exp(walk * log_uniform(random, 0.003, 0.06))
 
 
 def machine(random: Generator, calendar: Calendar) -> Floats:
@@ -399,25 +305,25 @@ def machine(random: Generator, calendar: Calendar) -> Floats:
         cycle * log_uniform(random, 0.1, 8) + 1,
     )
     if calendar.seasons and random.random() < 0.6:
-        urge = _seasons(random, calendar, 1) + log_uniform(random, 0.03, 0.7) * _noise(
+        urge = draw_seasons(random, calendar, 1) + log_uniform(random, 0.03, 0.7) * draw_noise(
             random, calendar
         )
         timetable = urge > np.quantile(urge, random.uniform(0.2, 0.85))
         busy = timetable * (1.0 if random.random() < 0.6 else busy)
-    load = busy * np.exp(log_uniform(random, 0.02, 0.7) * _noise(random, calendar).clip(-5, 5))
+    load = busy * np.exp(log_uniform(random, 0.02, 0.7) * draw_noise(random, calendar).clip(-5, 5))
     if calendar.per_day > 1 and random.random() < 0.35:  # a backlog that the working week builds up
         working = (calendar.days[calendar.day_of_row] + 3) % 7 < random.integers(4, 7)
         arrivals = working * np.exp(
-            log_uniform(random, 0.1, 0.8) * _noise(random, calendar).clip(-4, 4)
+            log_uniform(random, 0.1, 0.8) * draw_noise(random, calendar).clip(-4, 4)
         )
         backlog = standardised(decayed(arrivals, cycle * log_uniform(random, 0.1, 2)))
         load = np.maximum(backlog + random.uniform(0.3, 2), 0)
     elif random.random() < 0.2:
         total = load.cumsum()
         load = total - np.maximum.accumulate(total * (busy == 0))
-    load = decayed(load, _maybe(random, 0.5, 0.3, 1 + cycle / 8) + 0.01)
-    load += _maybe(random, 0.5, 0.01, 0.3) * np.abs(shocks(random, rows)) * load.std()
-    return load + _maybe(random, 0.4, 0.05, 5) * load.std()
+    load = decayed(load, maybe(random, 0.5, 0.3, 1 + cycle / 8) + 0.01)
+    load += maybe(random, 0.5, 0.01, 0.3) * np.abs(shocks(random, rows)) * load.std()
+    return load + maybe(random, 0.4, 0.05, 5) * load.std()
 
 
 def nonlinear(random: Generator, calendar: Calendar) -> Floats:
@@ -449,7 +355,7 @@ def nonlinear(random: Generator, calendar: Calendar) -> Floats:
         values = np.array(path)
     return (
         standardised(values)
-        + log_uniform(random, 0.005, 0.5) * _noise(random, calendar)
+        + log_uniform(random, 0.005, 0.5) * draw_noise(random, calendar)
         + random.choice([0, 5])
     )
 
@@ -486,9 +392,9 @@ def clean(random: Generator, calendar: Calendar) -> Floats:
         if random.random() < 0.5
         else 0.03 * values
     )
-    errors = _noise(random, calendar) if random.random() < 0.6 else random.standard_normal(rows)
-    errors += _maybe(random, 0.4, 0.1, 1) * random.standard_normal(rows).cumsum()
-    return values + _maybe(random, 0.7, 0.01, 1) * step * errors
+    errors = draw_noise(random, calendar) if random.random() < 0.6 else random.standard_normal(rows)
+    errors += maybe(random, 0.4, 0.1, 1) * random.standard_normal(rows).cumsum()
+    return values + maybe(random, 0.7, 0.01, 1) * step * errors
 
 
 def launch(random: Generator, calendar: Calendar) -> Floats:
@@ -496,9 +402,9 @@ def launch(random: Generator, calendar: Calendar) -> Floats:
     time = np.arange(1, calendar.rows + 1) / log_uniform(random, 2, 60)
     path = -np.expm1(-(time ** random.uniform(0.8, 2.5)))
     if random.random() < 0.35:
-        path = np.exp(-(time ** random.uniform(0.7, 1.6))) + _maybe(random, 0.7, 0.02, 0.5)
+        path = np.exp(-(time ** random.uniform(0.7, 1.6))) + maybe(random, 0.7, 0.02, 0.5)
     noise = log_uniform(random, 0.005, 0.25) * standardised(
-        _latent(random, calendar) + shocks(random, calendar.rows)
+        draw_latent(random, calendar) + shocks(random, calendar.rows)
     )
     values = path * np.exp(
         noise + log_uniform(random, 0.005, 0.15) * shocks(random, calendar.rows).clip(-5, 5)

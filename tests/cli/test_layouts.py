@@ -86,6 +86,11 @@ FORMS = {
     "every other row empty": CLEAN.replace("\n", "\r\r\n"),
     "dates across": FRAME.set_index("date").T.assign(shop="a").set_index("shop").to_csv(),
     "formula filled down": CLEAN + ",#N/A\n,#N/A\n",
+    "flags after numbers": "".join([*LINES[:-2], LINES[-2][:-1] + " p\n", LINES[-1][:-1] + "(e)"]),
+    "inch marks beside quoted cells": "".join(
+        line[:-1] + (",remark\n", ',5" pipe\n', ',"a, b"\n')[at and 1 + at % 2]
+        for at, line in enumerate(LINES)
+    ),
     "Parquet": FRAME.to_parquet(),
     "Parquet with an index": FRAME.set_index("date").to_parquet(),
     "Parquet of text": FRAME.astype(str).astype("category").to_parquet(),
@@ -106,6 +111,38 @@ def test_each_form_gives_the_clean_result(cli, form):
         30,
         "value" if "across" in form else "año",
     )
+
+
+MONTHS = pd.period_range("2020-01", periods=36, freq="M")
+MONTHLY = {
+    "years and quarters above": "Period,v\n2020,9\n2021,9\n2021 Q1,9\n2021 Q2,9\n"
+    + "".join(f"{m.strftime('%Y %b').upper()},{m.month}.5\n" for m in MONTHS),
+    "each year's mean as month 13": "year,period,v\n"
+    + "".join(f"{y},M{m:02},{m}.5\n" for y in (2020, 2021, 2022) for m in range(1, 14)),
+    "each year written once": "Year,Month,v\n"
+    + "".join(f"{m.year if m.month == 1 else ''},{m.month},{m.month}.5\n" for m in MONTHS),
+}
+
+
+@pytest.mark.parametrize("form", MONTHLY)
+def test_months_are_found_among_longer_periods(cli, form):
+    clean = "date,v\n" + "".join(f"{m},{m.month}.5\n" for m in MONTHS)
+    wanted, found = (cli.json(f"forecast {write(text)}") for text in (clean, MONTHLY[form]))
+    assert (found["mean"], found["time"]) == (wanted["mean"], wanted["time"])
+    assert ("longer periods" in str(found["notes"])) == ("once" not in form)
+
+
+def test_a_tab_is_the_separator_though_the_first_cells_hold_commas(cli):
+    rows = ["unit,geo\t" + "\t".join(f"{month} " for month in MONTHS)]
+    rows += [f"PC,{place}\t: \t: " + "\t5.5 " * 34 for place in ("AT", "BE", "DE")]
+    found = cli.json("forecast " + write("\n".join(rows)))["series"]
+    assert [(one["time"], one["mean"]) for one in found] == [(["2023-01-01"], [5.5])] * 3
+
+
+def test_an_accent_after_a_long_stretch_of_ascii_decides_the_encoding(tmp_path):
+    for encoding in "cp1252", "utf-8":
+        content = ("k,v\n" + "a,1\n" * 100_000 + "año,2\n").encode(encoding)
+        assert cells(tmp_path, content)["k"][-1] == "año"
 
 
 @pytest.mark.parametrize("form", ["cp1252", "Parquet", "workbook"])

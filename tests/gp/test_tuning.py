@@ -73,6 +73,16 @@ def test_idle_inputs_get_long_lengths():
     assert np.delete(lengths, 2).min() > 10 * lengths[2]
 
 
+def test_the_early_stop_on_many_rows_loses_next_to_nothing():
+    """Each number of the kernel, and the noise, is moved either way."""
+    x, y = sample(0, 2100, 2)
+    model = an.GaussianProcess(noise_shape="even", input_scale="linear").fit(x, y)
+    numbers = np.array([model.kernel_.variance, *model.kernel_.length, model.noise_])
+    for variance, *lengths, noise in numbers * np.exp(0.1 * np.r_[np.eye(4), -np.eye(4)]):
+        near = an.GaussianProcess(Matern(variance, lengths), noise=noise, optimize=False).fit(x, y)
+        assert near.log_likelihood_ < model.log_likelihood_ + 0.1
+
+
 def test_a_period_is_found_under_a_trend():
     random = np.random.default_rng(6)
     x = random.uniform(0, 100, 200)

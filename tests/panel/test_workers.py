@@ -1,6 +1,8 @@
 """Threads, processes and a Dask cluster give the same, and Ctrl-C stops the threads."""
 
 import _thread
+import os
+import signal
 import threading
 
 import joblib
@@ -38,6 +40,36 @@ def test_threads_change_no_total():
         for n in (1, 3)
     )
     assert_frame_equal(one, three, check_exact=True)
+
+
+def test_two_threads_update_one_panel_and_lose_no_row():
+    frame = shops(6, 60)
+    last = frame["ds"] == frame["ds"].max()
+    model = an.Panel().fit(frame[~last])
+    parts = [frame[last].iloc[start::2] for start in (0, 1)]
+    threads = [threading.Thread(target=model.update, args=(part,)) for part in parts]
+    for thread in threads:
+        thread.start()
+    model.forecast()
+    for thread in threads:
+        thread.join()
+    assert model.last_times == an.Panel().fit(frame).last_times
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_can_use_a_panel_that_had_threads():
+    frame = shops(6, 60)
+    model = an.Panel(n_jobs=2).fit(frame)
+    wanted = model.forecast()["mean"].tolist()
+    if (child := os.fork()) == 0:
+        same = False
+        try:
+            signal.alarm(60)
+            same = model.fit(frame).forecast()["mean"].tolist() == wanted
+        finally:
+            os._exit(0 if same else 1)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_an_interrupted_update_leaves_the_panel_as_it_was():

@@ -350,7 +350,7 @@ class Concurrency:
         """The signal is raised from `progress`, which a run calls about every 50 ms."""
 
         def interrupt(done, total):
-            if done < total:
+            if done < total - 20:  # the rows that the test goes on with
                 signal.raise_signal(signal.SIGINT)
 
         arrays = subject.data(subject.rows, 0)

@@ -136,7 +136,8 @@ void Quotes::check_still_gone(const QuoteBatch& batch, Index row, Index stock) c
   if (relative == 0 || (relative == 1 && !unknown)) return;
   reject_cell(batch, row, stock,
               ", but that asset is dead: it fell to 0 earlier, or was delisted. If a 0 stood for a "
-              "missing price, leave that cell empty (NaN) and refit; if not, leave this one empty");
+              "missing price, leave that cell empty (NaN) and ",
+              kRefit, "; if not, leave this one empty");
 }
 
 double Quotes::cash_relative(const QuoteBatch& batch, Index row) const {

@@ -32,6 +32,8 @@ struct Remedy {
   std::string_view text;
 };
 
+inline constexpr Remedy kRefit{"refit", "refit"};
+
 // analogon.InputError in Python.
 struct InputError : std::invalid_argument {
   using Part = std::variant<std::string, Setting, Remedy>;

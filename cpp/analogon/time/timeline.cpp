@@ -61,7 +61,7 @@ Timeline Timeline::revised(std::span<const DatedRow> times, Index end_row) const
   for (const auto& [time, its_row] : times) {
     require(calendar_.admits(time) && its_row >= changed.end() &&
                 (changed.empty() || time.instant > changed.calendar_.last().instant),
-            About{"time"}, "has two values for one period; give each period once, or refit");
+            About{"time"}, "has two values for one period; give each period once, or ", kRefit);
     changed.calendar_.observe(time);
     changed.instants_.push_back(time.instant);
     changed.local_times_.push_back(time.local_time);

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from analogon._cli.files.spelling import Spelling
 from analogon._cli.files.table import Table, read_file, source_of
-from analogon._cli.wording import REMEDIES, CommandWording
+from analogon._cli.wording import REMEDIES, WITH_STATE, CommandWording
 from analogon._cli.words import option_for
 from analogon._data.errors import Wording
 from analogon._data.inputs import Integers
@@ -108,7 +108,8 @@ class Job:
 
     def wording(self, rows: Integers | None = None, future: Integers | None = None) -> Wording:
         """For the messages of a model that got these rows of the file."""
-        return CommandWording(source_of(self.file), self.options, self.remedies, rows, future)
+        remedies = self.remedies if self.state is None else self.remedies | WITH_STATE
+        return CommandWording(source_of(self.file), self.options, remedies, rows, future)
 
     @contextmanager
     def asking(
@@ -121,10 +122,7 @@ class Job:
                 warnings.simplefilter("always", UserWarning)
                 yield caught
         except ValueError as error:
-            text = wording.spell(error)
-            if self.state is not None and "refit" in text:
-                text += f" (to refit, give the whole history and another --state than {self.state})"
-            raise ValueError(text) from None
+            raise ValueError(wording.spell(error)) from None
         told = (wording.spell(warning.message).rstrip(".") for warning in caught)
         self.notes += [f"{text[:1].upper()}{text[1:]}.".replace("\n", " ") for text in told]
 

@@ -14,6 +14,10 @@ REMEDIES = {
     "inducing": "--inducing 500",
     "fewer_inducing": "--inducing with fewer points",
 }
+WITH_STATE = {
+    "refit": "refit on the whole history with another --state",
+    "refit_later": "give the later rows with another --state",
+}
 _FRAMES = ("frame", "future")  # the arguments that stand for the whole file
 
 

@@ -24,6 +24,10 @@ class Remedy(NamedTuple):
     text: str
 
 
+REFIT = Remedy("refit", "refit")
+REFIT_LATER = Remedy("refit_later", "refit on the later rows")
+
+
 class Row(NamedTuple):
     """A row of an argument, counted from 0."""
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analogon import _core
-from analogon._data.errors import InputError
+from analogon._data.errors import REFIT, REFIT_LATER, InputError, Message
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
 from analogon._data.stamps import Clock, Timestamps
@@ -33,19 +33,13 @@ class Timeline:
     def check(self, clock: Clock) -> None:
         """Refuses another kind of time."""
         if clock.kind != self.clock.kind:
-            raise InputError(
-                "time",
-                f"holds {clock.kind}, but this model has had {self.clock.kind}; "
-                "give the same kind, or refit",
-            )
+            fault = f"holds {clock.kind}, but this model has had {self.clock.kind}"
+            raise InputError("time", Message(fault, "; give the same kind, or ", REFIT))
 
     def too_far(self, instant: int) -> InputError:
         """The error for an absurd gap."""
-        return InputError(
-            "time",
-            f"{self.clock.text(instant)} comes after a gap far beyond the span of the times "
-            "before it; correct it, or refit on the later rows",
-        )
+        gap = "comes after a gap far beyond the span of the times before it; correct it, or "
+        return InputError("time", Message(f"{self.clock.text(instant)} {gap}", REFIT_LATER))
 
     def plan(self, stamps: Timestamps, first: int, end: int) -> Integers:
         """The row of each time, or TOO_OLD or BETWEEN. It changes nothing until a commit."""

@@ -13,7 +13,7 @@ from analogon import _core
 from analogon._core.forecast import Forecaster as Core
 from analogon._data.batch import Batch, Plan, gather
 from analogon._data.clock_changes import clock_changes, years_around
-from analogon._data.errors import InputError, Message, Setting
+from analogon._data.errors import REFIT, InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_series, read_table
 from analogon._data.labels import Labels
 from analogon._data.stamps import Clock, Timestamps, read_stamp, read_stamps
@@ -40,7 +40,8 @@ class Learner(SequentialModel[Core]):
     _REMEDY = Message(
         "give ",
         Setting("revise", True),
-        " to relearn from the kept rows, or refit it on the corrected data",
+        " to relearn from the kept rows, or ",
+        REFIT,
     )
     rule: Rule | None
     past_only: tuple[Hashable, ...] | None

@@ -6,7 +6,7 @@ import numpy as np
 
 from analogon import _core
 from analogon._core.forecast import Forecaster as Core
-from analogon._data.errors import InputError
+from analogon._data.errors import REFIT, InputError, Message
 from analogon._data.inputs import Floats, Integers
 from analogon._data.stamps import Timestamps
 from analogon._data.timeline import BETWEEN, TOO_OLD, Timeline, differing, with_undated
@@ -57,9 +57,12 @@ def corrected(core: Core, timeline: Timeline, stamps: Timestamps, sent: Floats) 
     if (unplaced := np.flatnonzero(changed & ~placed)).size:
         raise InputError(
             "time",
-            f"{stamps.clock.text(stamps.instants[unplaced[0]])} lies between two rows that "
-            "have no gap between them, and the model no longer has the time of every row; "
-            "correct it, or refit on the corrected data",
+            Message(
+                f"{stamps.clock.text(stamps.instants[unplaced[0]])} lies between two rows that "
+                "have no gap between them, and the model no longer has the time of every row; "
+                "correct it, or ",
+                REFIT,
+            ),
         )
     times = np.concatenate([times, added[undated & placed]])
     return Record(values, times[np.argsort(times[:, 0])])
@@ -79,7 +82,7 @@ def _laid_out(values: Floats, times: Integers, dates: bool) -> Record:
     timeline.expect(dates)
     times[:, 2] = rows = timeline.plan(times[:, 0], times[:, 1], 0, 0)
     if rows[-1] < 0:
-        raise ValueError("the corrected times leave a gap far beyond their span; correct them")
+        raise InputError("time", "leaves a gap far beyond the span of the others; correct it")
     spread = np.full((rows[-1] + 1, values.shape[1]), np.nan)
     spread[rows] = values
     return Record(spread, times)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from copy import copy, deepcopy
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import NotFittedError
 
@@ -17,6 +16,7 @@ from analogon._data import labels, storage
 from analogon._data.errors import InputError
 from analogon._data.inputs import Columns, Data, Floats, read_row
 from analogon._data.outputs import Layout
+from analogon._data.savable import Savable
 from analogon._gp import lapack
 from analogon._gp.fitted import Fitted, from_json, to_json
 from analogon._gp.inputs import (
@@ -39,15 +39,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+class Process(Savable, RegressorMixin, BaseEstimator):  # type: ignore[misc]
     #: For `check_estimator(model, expected_failed_checks=model.expected_failed_checks)`.
     expected_failed_checks: ClassVar[dict[str, str]] = {
         "check_fit1d": "a one-dimensional X is taken as one input"
     }
     _SAVED_AS: ClassVar[str]
 
-    noise: Any
-    bounds: Any
+    noise: ArrayLike | None
+    bounds: tuple[float | None, float | None] | None
     n_jobs: int | None
     _fitted: Fitted | None = None
 
@@ -337,18 +337,14 @@ class Process(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     # Saving.
 
-    def _file_content(self) -> tuple[dict[str, Any], storage.Arrays]:
+    def _snapshot(self) -> tuple[dict[str, Any], storage.Arrays]:
         header, arrays = self._state.snapshot()
         to_json(self._state.prior.functions)  # refuses code
         header["model"] = self._SAVED_AS
         header["settings"] = {
             name: to_json(value) for name, value in self.get_params(False).items()
         }
-        return storage.with_labels(header, labels.to_json), arrays
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model to exactly this path, atomically. `analogon.load` reads it back."""
-        storage.write(path, *self._file_content())
+        return header, arrays
 
     @classmethod
     def _restored(cls, header: Mapping[str, Any], arrays: storage.Arrays) -> Self:

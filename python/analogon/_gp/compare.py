@@ -13,7 +13,7 @@ from analogon._data.labels import Labels
 from analogon._gp.comparison import Comparison, GroupComparison
 from analogon._gp.inputs import read_inputs, read_outputs, read_subjects, read_values
 from analogon._gp.study import Group, Question, compare
-from analogon._gp.training import Recipe
+from analogon._gp.training import InputScale, NoiseShape, Recipe
 from analogon._progress import Progress
 from analogon.kernels import Kernel
 
@@ -46,8 +46,8 @@ def compare_curves(
     c: float | None = None,
     optimize: bool | Literal["kernel"] = True,
     units: Literal["data", "raw"] = "data",
-    input_scale: Literal["auto", "linear"] = "auto",
-    noise_shape: Literal["auto", "even"] = "auto",
+    input_scale: InputScale = "auto",
+    noise_shape: NoiseShape = "auto",
     alpha: float = 0.05,
     grid: Any = None,
     eps: float = 0.01,

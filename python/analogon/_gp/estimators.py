@@ -1,6 +1,7 @@
 """The two Gaussian processes, as scikit-learn regressors."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import nan
 from typing import Any, Literal
 
@@ -12,14 +13,9 @@ from analogon._data.inputs import Floats
 from analogon._gp.base import Process
 from analogon._gp.posterior import Bounds
 from analogon._gp.priors import Function, Prior
-from analogon._gp.training import Recipe
+from analogon._gp.training import InputScale, Kernels, NoiseShape, Optimize, Recipe, Solver, Units
 from analogon._machine import thread_count
 from analogon.kernels import Kernel
-
-Optimize = bool | Literal["kernel"]
-Units = Literal["data", "raw"]
-Solver = Literal["auto", "dense", "state_space", "inducing"]
-Kernels = Kernel | Sequence[Kernel | tuple[Kernel, float]] | None
 
 
 class ImpreciseGP(Process):
@@ -65,8 +61,8 @@ class ImpreciseGP(Process):
         c: float = 10.0,
         optimize: Optimize = True,
         units: Units = "data",
-        input_scale: Literal["auto", "linear"] = "auto",
-        noise_shape: Literal["auto", "even"] = "auto",
+        input_scale: InputScale = "auto",
+        noise_shape: NoiseShape = "auto",
         bounds: tuple[float | None, float | None] | None = None,
         h: Function | Sequence[Function] | None = None,
         trend: Literal["linear"] | Function | None = None,
@@ -93,18 +89,7 @@ class ImpreciseGP(Process):
         self.n_jobs = n_jobs
 
     def _recipe(self) -> Recipe:
-        return Recipe(
-            self.kernel,
-            self.optimize,
-            self.units,
-            self.solver,
-            self.inducing,
-            self.input_scale,
-            self.noise_shape,
-            nan if self.c is None else self.c,
-            self.length_factors,
-            self.likelihood_margin,
-        )
+        return replace(Recipe.of(self), c=nan if self.c is None else self.c)
 
     def _prior(self, x: Floats) -> Prior:
         return Prior.imprecise(self.h, self.trend, x)
@@ -149,8 +134,8 @@ class GaussianProcess(Process):
         noise: ArrayLike | None = None,
         optimize: Optimize = True,
         units: Units = "data",
-        input_scale: Literal["auto", "linear"] = "auto",
-        noise_shape: Literal["auto", "even"] = "auto",
+        input_scale: InputScale = "auto",
+        noise_shape: NoiseShape = "auto",
         bounds: tuple[float | None, float | None] | None = None,
         solver: Solver = "auto",
         inducing: int | ArrayLike | None = None,
@@ -172,16 +157,7 @@ class GaussianProcess(Process):
             raise InputError(
                 "kernel", f"is {self.kernel!r}; give one kernel, or use ImpreciseGP for a set"
             )
-        return Recipe(
-            self.kernel,
-            self.optimize,
-            self.units,
-            self.solver,
-            self.inducing,
-            self.input_scale,
-            self.noise_shape,
-            10.0,
-        )
+        return replace(Recipe.of(self), c=10.0)
 
     def _prior(self, x: Floats) -> Prior:
         return Prior("zero" if self.units == "raw" else "level")
@@ -189,7 +165,7 @@ class GaussianProcess(Process):
     def predict(self, X: Any, return_std: bool = False, return_cov: bool = False) -> Any:
         """The posterior mean of the curve; with it, its standard deviation or its covariance."""
         if return_std and return_cov:
-            raise ValueError("return_std and return_cov are both True; ask for one of them")
+            raise InputError("return_std", "and return_cov are both True; ask for one of them")
         posterior = self._posterior(X, bool(return_std))
         if return_std:
             deviations = np.sqrt(posterior._core.variance(False, np.empty(0))[0])

@@ -25,7 +25,7 @@ class Prior:
     def imprecise(h: Any, trend: Any, x: Floats) -> "Prior":
         """From the arguments of `ImpreciseGP`."""
         if h is not None and trend is not None:
-            raise ValueError("h and trend are both given; give one of them")
+            raise InputError("h", "and trend are both given; give one of them")
         if h is not None:
             functions = tuple(h) if isinstance(h, Sequence) else (h,)
             if not functions or not all(map(callable, functions)):

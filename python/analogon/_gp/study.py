@@ -68,7 +68,7 @@ class Question:
                 f"is {size!r} points; give 2 to {_MOST_GRID}, or None to have it refine itself",
             )
         if listed and self.region is not None:
-            raise ValueError("region and the points of grid are both given; give one of them")
+            raise InputError("region", "and the points of grid are both given; give one of them")
         sides = NONE if self.region is None else read_region(self.region, columns)
         if listed:
             sides = np.column_stack([points.min(axis=0), points.max(axis=0)])

@@ -2,11 +2,12 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from math import inf, nan
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from analogon._core import gp
 from analogon._data.errors import InputError
@@ -22,6 +23,13 @@ from analogon._gp.inputs import (
 )
 from analogon.kernels import Kernel, Matern
 
+Optimize = bool | Literal["kernel"]
+Units = Literal["data", "raw"]
+Solver = Literal["auto", "dense", "state_space", "inducing"]
+InputScale = Literal["auto", "linear"]
+NoiseShape = Literal["auto", "even"]
+Kernels = Kernel | Sequence[Kernel | tuple[Kernel, float]] | None
+
 _MOST_KERNELS = 64
 _MOST_INDUCING = 2000
 
@@ -30,16 +38,23 @@ _MOST_INDUCING = 2000
 class Recipe:
     """The arguments that the models and the test have in common, as the user gave them."""
 
-    kernel: Any = None
-    optimize: Any = True
-    units: Any = "data"
-    solver: Any = "auto"
-    inducing: Any = None
-    input_scale: Any = "auto"
-    noise_shape: Any = "auto"
-    c: Any = None  # the core's default
-    length_factors: Any = None
-    likelihood_margin: Any = None
+    kernel: Kernels = None
+    optimize: Optimize = True
+    units: Units = "data"
+    solver: Solver = "auto"
+    inducing: int | ArrayLike | None = None
+    input_scale: InputScale = "auto"
+    noise_shape: NoiseShape = "auto"
+    c: float | None = None  # the core's default
+    length_factors: Sequence[float] | None = None
+    likelihood_margin: float | None = None
+
+    @classmethod
+    def of(cls, model: object) -> Self:
+        """From those of a model's arguments that it has."""
+        return cls(
+            **{f.name: getattr(model, f.name) for f in fields(cls) if hasattr(model, f.name)}
+        )
 
 
 @dataclass(frozen=True)
@@ -91,7 +106,7 @@ def _length_factors(given: Any) -> list[float]:
 
 def _inducing(recipe: Recipe, columns: Columns) -> tuple[Floats, int]:
     """The points that were given, or how many the core should choose."""
-    given = recipe.inducing
+    given: Any = recipe.inducing
     if recipe.solver != "inducing":
         if given is not None:
             raise InputError(
@@ -137,7 +152,7 @@ class Plan:
         self._given = entries = _given_entries(recipe.kernel, tuple(noises), any_per_row)
         self._each, held = max(len(factors), 1), optimize == "kernel"
         if not 1 <= (count := len(entries) * self._each) <= _MOST_KERNELS:
-            raise ValueError(f"the set has {count} kernels; give 1 to {_MOST_KERNELS}")
+            raise InputError("kernel", f"is a set of {count} kernels; give 1 to {_MOST_KERNELS}")
         unknown = np.isnan([entry.noises for entry in entries]).any()
         if held and unknown:
             raise InputError(

@@ -8,7 +8,7 @@ import numpy as np
 
 from analogon import _core
 from analogon._data.clock_changes import clock_changes, years_around
-from analogon._data.errors import InputError, Message, Row, Setting
+from analogon._data.errors import REFIT_LATER, InputError, Message, Row, Setting
 from analogon._data.inputs import Floats, Integers
 from analogon._data.labels import Labels
 from analogon._data.stamps import Clock, Timestamps
@@ -246,9 +246,9 @@ def _cause(
         rows = Row("frame", fault.row), " and ", Row("frame", fault.other)
         return InputError("frame", Message(f"has {time} twice, in ", *rows, f"; {advice}"))
     if fault.kind == "too far":
-        advice = "add rows of 0 for the pause" if zero else "refit on the later rows"
+        remedy = "add rows of 0 for the pause" if zero else REFIT_LATER
         gap = f"has {time}, after a gap far beyond the span of the times before it"
-        return InputError("frame", f"{gap}; correct it, or {advice}", fault.row)
+        return InputError("frame", Message(gap, "; correct it, or ", remedy), fault.row)
 
     def shown(value: float) -> str:
         category = labels.get(fault.other - 1) if fault.other else None

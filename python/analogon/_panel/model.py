@@ -1,6 +1,5 @@
 """Forecasts many series that learn from each other."""
 
-import os
 import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -11,9 +10,10 @@ from numpy.typing import NDArray
 
 from analogon import _core
 from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
-from analogon._data import labels, storage
+from analogon._data import storage
 from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Floats, Integers, read_count
+from analogon._data.savable import Savable
 from analogon._forecaster.explanation import ForecastExplanation
 from analogon._forecaster.grids import USE_PRIOR
 from analogon._forecaster.model import MAX_RESULT_CELLS, Forecaster
@@ -44,7 +44,7 @@ class History(NamedTuple):
     values: Floats
 
 
-class Panel:
+class Panel(Savable):
     """Forecasts the series of a long frame, with a row for each series and time in any order.
 
     Args:
@@ -373,14 +373,6 @@ class Panel:
         panel = cls.__new__(cls)
         panel._start(settings, learnt, n_jobs)
         return panel
-
-    def _file_content(self) -> tuple[dict[str, Any], storage.Arrays]:
-        header, arrays = self._snapshot()
-        return storage.with_labels(header, labels.to_json), arrays
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the panel to exactly this path, atomically. `analogon.load` reads it back."""
-        storage.write(path, *self._file_content())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self)._restored, (*self._snapshot(), self.n_jobs)

@@ -86,5 +86,5 @@ def roll(
             watcher(done)
     trials = Trials.joined(parts)
     if not len(trials.series):
-        raise ValueError("no outcome follows the origins; give earlier ones")
+        raise InputError("origins", "are so late that no outcome follows; give earlier ones")
     return trials

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from analogon._data.errors import InputError, Message, Setting
+from analogon._data.errors import REFIT, InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, read_row, read_series, read_table
 from analogon._data.stamps import read_stamp
 
@@ -39,7 +39,9 @@ class Extras:
             if not first and taken != (given is not None):
                 was = "came with" if taken else "was not given with"
                 advice = "give it with every row" if taken else "leave it out"
-                raise InputError(name, f"{was} the model's first rows; {advice}, or refit")
+                raise InputError(
+                    name, Message(f"{was} the model's first rows; {advice}, or ", REFIT)
+                )
         found, sides = [], None
         if cash_returns is not None and one_row:
             found.append(read_row(cash_returns, "cash_returns", Columns(1)))

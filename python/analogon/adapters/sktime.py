@@ -4,11 +4,14 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
+from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
 from analogon._data.stamps import INTEGERS, read_stamps
 from analogon._data.timeline import Timeline
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster
+from analogon.rules import Rule
 
 __all__ = ["AnalogonForecaster"]
 
@@ -19,7 +22,7 @@ _EPOCH = pd.Timestamp("1970")
 
 def _covering(X: Any, index: Any) -> Any:
     if len(lacking := index[~index.isin(X.index)]):
-        raise ValueError(f"X has no row for {lacking[0]}; give one, with NaN where unknown")
+        raise InputError("X", f"has no row for {lacking[0]}; give one, with NaN where unknown")
     return X
 
 
@@ -62,14 +65,14 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
 
     def __init__(
         self,
-        experts: Any = "auto",
-        rule: Any = None,
-        season: Any = None,
-        quantiles: Any = (0.05, 0.95),
-        past_only: Any = None,
+        experts: Experts = "auto",
+        rule: Rule | None = None,
+        season: Numbers = None,
+        quantiles: Numbers = (0.05, 0.95),
+        past_only: Names = None,
         max_history: int | None = None,
-        holidays: Any = None,
-        bounds: Any = None,
+        holidays: HolidaySource = None,
+        bounds: Limits = None,
     ) -> None:
         self.experts = experts
         self.rule = rule
@@ -81,7 +84,7 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         self.bounds = bounds
         super().__init__()
 
-    def _new_model(self, horizon: int, quantiles: Any) -> Forecaster:
+    def _new_model(self, horizon: int, quantiles: Numbers) -> Forecaster:
         names = ("season", "past_only", "max_history", "holidays", "bounds")
         options = {name: getattr(self, name) for name in names}
         return Forecaster(self.experts, self.rule, horizon=horizon, quantiles=quantiles, **options)
@@ -106,7 +109,7 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
             return fh
         step = pd.Series(y.index).diff().min() if len(y) > 1 else self.cutoff.freq
         if step is None:
-            raise ValueError("y has one row, and its index has no freq; give one, or more rows")
+            raise InputError("y", "has one row, and its index has no freq; give one, or more rows")
         offsets = fh.to_pandas()
         if not isinstance(offsets, pd.TimedeltaIndex):
             offsets = offsets * pd.Timedelta(step)
@@ -137,7 +140,7 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
 
     def _fit(self, y: Any, X: Any, fh: Any) -> Self:
         if self._in_durations and self.holidays:
-            raise ValueError("holidays needs dates, and the index of y holds durations")
+            raise InputError("holidays", "needs dates, and the index of y holds durations")
         y, X = _dated(y), _dated(X)
         horizon = 1 if fh is None else len(self._steps(self._dated_horizon(fh, y), y)[1])
         self.model_ = self._new_model(horizon, self.quantiles).fit(**self._rows(y, X))

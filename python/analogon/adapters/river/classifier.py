@@ -108,10 +108,8 @@ class Classifier(_Base):  # type: ignore[misc]
     def predict_proba_one(self, x: Row, **kwargs: Any) -> dict[Any, float]:
         """The probability of each class known."""
         prompt = self._promptly(x, "probabilities") is not NotImplemented
-        probabilities, classes = (
-            None if prompt else self._asked(x, "probabilities")[1],
-            self._model._classes,
-        )
+        probabilities = None if prompt else self._asked(x, "probabilities")[1]
+        classes = self._model._classes
         if probabilities is None:
             probabilities = self._model._live.probabilities()
         return dict(zip(classes.listed(), probabilities[classes.order()].tolist(), strict=True))
