@@ -21,7 +21,7 @@ std::span<const Index> numbers_of(const Whole& array) {
 }
 
 panel::Times times_of(const Whole& instants, const Whole& local_times) {
-  require(instants.size() == local_times.size(), "instants and walls differ in length");
+  require(instants.size() == local_times.size(), "instants and local_times differ in length");
   return {{instants.data(), instants.data() + instants.size()},
           {local_times.data(), local_times.data() + local_times.size()}};
 }

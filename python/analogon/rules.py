@@ -7,8 +7,8 @@ Three arguments recur:
   100 rows. The default of 1 forgets nothing.
 - `gradient`: learn from the tangent of the loss at the mixture's prediction. The rule then competes
   with the best fixed blend of the experts, and not only with the best one.
-- `guard`: let one wild outcome or forecast count as one bad row, and let an expert sleep while its
-  errors are over 30 times most others'. Ordinary rows are not touched.
+- `guard`: let one outlying outcome or forecast count as one bad row, and let an expert sleep while
+  its errors are over 30 times most others'. Ordinary rows are not touched.
 """
 
 from collections.abc import Mapping

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
@@ -48,7 +49,7 @@ void ClassMeans::learn(Index label) {
     distance += square(gap);
     if (std::abs(gap) > 1e-100) means_[label][j] += share * gap;  // or it would turn subnormal
   }
-  variance_ += (distance * precisions_[label] / inputs_ - variance_) / (updates_ + 1);
+  add_to_mean(variance_, distance * precisions_[label] / inputs_, updates_ + 1);
   variance_ = std::max(variance_, kLeastVariance);
   refresh(label);
 }

@@ -2,19 +2,20 @@
 
 #include "analogon/classify/stream.hpp"
 #include "analogon/match/quantizer.hpp"
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon::classify {
 namespace {
 
-constexpr std::array kAverageRates{1.0, 1.0 / 4, 1.0 / 16, 1.0 / 64};
-constexpr double kWidestLevel = 16;   // spreads from the centre
-constexpr Index kLongOutside = 32;    // rows
-constexpr double kLeastSize = 1e-6;   // spreads
-constexpr double kUsual = 4;          // spreads, or mean distances
-constexpr Index kSizeMemory = 1024;   // rows
-constexpr double kSliver = 1.0 / 16;  // of the mean step
-constexpr Index kLongInSliver = 128;  // moves
+constexpr std::array kAverageMemories{1.0, 4.0, 16.0, 64.0};  // rows
+constexpr double kWidestLevel = 16;                           // spreads from the centre
+constexpr Index kLongOutside = 32;                            // rows
+constexpr double kLeastSize = 1e-6;                           // spreads
+constexpr double kUsual = 4;                                  // spreads, or mean distances
+constexpr Index kSizeMemory = 1024;                           // rows
+constexpr double kSliver = 1.0 / 16;                          // of the mean step
+constexpr Index kLongInSliver = 128;                          // moves
 constexpr Index kMostShrinks = 16;
 
 double usual_part(double value) { return std::min(std::max(value, -kUsual), kUsual); }
@@ -66,14 +67,13 @@ void Features::Input::rescale(const History& history, Index column) {
 }
 
 void Features::Input::add(double value, Index age) {
-  const double per_row = 1.0 / std::min<Index>(age, kSizeMemory);
   const double per_spread = spread > 0 ? 1 / spread : 0;
   for (Index r = 0; r < kRates; ++r) {
-    const double gap = value - averages[r];
-    sizes[r] = std::max(sizes[r] + per_row * (std::abs(gap) * per_spread - sizes[r]), kLeastSize);
-    const bool arrived =
-        std::abs(gap) * per_spread < 1e-12;  // or it would turn subnormal, and slow
-    averages[r] = arrived ? value : averages[r] + std::max(kAverageRates[r], per_row) * gap;
+    const double gap = std::abs(value - averages[r]) * per_spread;
+    add_to_mean(sizes[r], gap, age, kSizeMemory);
+    sizes[r] = std::max(sizes[r], kLeastSize);
+    add_to_mean(averages[r], value, age, kAverageMemories[r]);
+    if (gap < 1e-12) averages[r] = value;  // or the gap would turn subnormal, and slow
   }
 }
 
@@ -117,10 +117,9 @@ void Features::add_label(const Stream& stream, Index label) {
 }
 
 void Features::add_share(Index tracked, double share, Index rows) {
-  const double per_row = 1.0 / rows;
   for (Index r = 0; r < kRates; ++r) {
     double& average = labels_[(tracked - 1) * kRates + r];
-    average += std::max(kAverageRates[r], per_row) * (share - average);
+    add_to_mean(average, share, rows, kAverageMemories[r]);
     if (average < 1e-100) average = 0;  // before it is subnormal, and slow
   }
 }

@@ -40,12 +40,13 @@ std::optional<ForecastFault> Aggregator::fault(double outcome, Values forecasts)
   constexpr double kRounding = 0.05;  // of a sum of probabilities
   require(std::ssize(forecasts) == columns(), About{"forecasts"}, "has ", forecasts.size(),
           " columns; give ", columns());
-  const bool chances = settings().loss.kind == LossKind::log;
-  const double least = chances ? 0 : -kLargestValue;
-  const double most = chances ? 1 : kLargestValue;
+  const bool probabilities = settings().loss.kind == LossKind::log;
+  const double least = probabilities ? 0 : -kLargestValue;
+  const double most = probabilities ? 1 : kLargestValue;
   const auto outside = [&](double value) { return value < least || value > most; };
-  const char* advice = chances ? "log loss takes outcomes and probabilities from 0 to 1"
-                               : "give a number of at most 1e60 in size, or NaN if it is missing";
+  const char* advice = probabilities
+                           ? "log loss takes outcomes and probabilities from 0 to 1"
+                           : "give a number of at most 1e60 in size, or NaN if it is missing";
   if (classes_ > 0) {
     if (outcome < 0 || outcome >= classes_) return ForecastFault{-1, "give one of the classes"};
   } else if (outside(outcome)) {

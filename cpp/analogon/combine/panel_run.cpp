@@ -6,6 +6,7 @@
 
 #include "analogon/support/errors.hpp"
 #include "analogon/support/order_statistics.hpp"
+#include "analogon/support/running_mean.hpp"
 
 namespace analogon {
 namespace {
@@ -81,8 +82,8 @@ class PanelRun {
     if (end == errors_.begin()) return 0;
     const double error = median(std::span(errors_.begin(), end));
     Scale& scale = scales_[panel_.series[row]];
-    scale.rows = std::min(scale.rows + 1, kMemory);
-    return scale.mean += (error - scale.mean) / scale.rows;
+    add_to_mean(scale.mean, error, ++scale.rows, kMemory);
+    return scale.mean;
   }
 
   // Pooled outcomes come many at a time. Each is mixed again by the latest weights, since steps

@@ -4,6 +4,7 @@
 // and toward 0 for intermittent demand. Adding this back makes the forecasts add up to the total.
 #pragma once
 
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -24,8 +25,8 @@ class Bias {
     constexpr double kMemory = 1000;  // rows
     if (std::isnan(error)) return;
     count_ = std::min(count_ + 1, kMemory);
-    mean_ += (error - mean_) / count_;
-    square_ += (square(error) - square_) / count_;
+    add_to_mean(mean_, error, count_);
+    add_to_mean(square_, square(error), count_);
     if (square_ < 1e-280) mean_ = square_ = 0;
   }
 

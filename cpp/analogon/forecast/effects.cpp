@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "analogon/support/running_mean.hpp"
+
 namespace analogon {
 namespace {
 
@@ -134,7 +136,7 @@ void Effects::filter(Index row) {
   const double cycle_gain = season_ > 1 ? std::max(kGain, 1 / (std::floor(seen / season) + 2)) : 0;
   double* cycle = &cycles_[row % season_ * std::ssize(values_)];
   for (std::size_t i = 1; i < values_.size(); ++i) {
-    means_[i] += (values_[i] - means_[i]) * std::max(0.001, 1 / seen);
+    add_to_mean(means_[i], values_[i], seen, 1000);
     values_[i] -= levels_[i] + cycle[i];
     levels_[i] += level_gain * values_[i];
     cycle[i] += cycle_gain * (1 - level_gain) * values_[i];
@@ -162,7 +164,7 @@ void Effects::learn(double outcome, Values inputs, Index rows) {
     values_[i] = std::isnan(value) ? means_[i] : value;
   }
   // A floor under the logarithm lets a count be 0.
-  mean_ += (outcome - mean_) * std::max(0.01, 1 / static_cast<double>(seen_ + 1));
+  add_to_mean(mean_, outcome, seen_ + 1, 100);
   const double lifted = std::max({outcome, 0.1 * mean_, 1e-100});
   negative_ += outcome < 0 ? 1 : 0;
   values_[count] = outcome;
@@ -183,9 +185,9 @@ void Effects::learn(double outcome, Values inputs, Index rows) {
     // Errors are compared in the outcome's units, so those of the logarithm are scaled back.
     const double size =
         std::abs(error) * (form == 0 ? 1 : lifted * std::exp(-std::clamp(error, -2.0, 2.0) / 2));
-    loss += (size - loss) * std::max(0.002, 2.0 / static_cast<double>(seen_));
-    usual_size +=
-        (std::abs(target - error) - usual_size) * std::max(0.002, 1.0 / static_cast<double>(seen_));
+    constexpr double kErrorMemory = 500;  // rows
+    add_to_mean(loss, size, static_cast<double>(seen_) / 2, kErrorMemory);
+    add_to_mean(usual_size, std::abs(target - error), seen_, kErrorMemory);
     if (confirm(fits_[form], error)) solved_ = rows;
     const bool surprising = std::abs(error) > kSurprising * errors.typical();
     const ObservationWeight observation = errors.learn(error, form == 0 ? outcome : 1);

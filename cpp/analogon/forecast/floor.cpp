@@ -1,11 +1,13 @@
 #include "analogon/forecast/floor.hpp"
 
+#include "analogon/support/running_mean.hpp"
+
 namespace analogon {
 
-void Floor::Means::add(double value, double count, double rate) {
+void Floor::Means::add(double value, double count, double memory) {
   constexpr double kTiny = 1e-200;  // keeps a long run of zeros clear of subnormal numbers
-  recent += (value + kTiny - recent) * std::max(rate, 3 / (count + 2));
-  earlier += (value + kTiny - earlier) * std::max(rate / 6, 1 / count);
+  add_to_mean(recent, value + kTiny, (count + 2) / 3, memory);
+  add_to_mean(earlier, value + kTiny, count, 6 * memory);
 }
 
 void Floor::learn(double outcome, Index rows, Index season) {
@@ -20,9 +22,9 @@ void Floor::learn(double outcome, Index rows, Index season) {
   fractions_ += std::abs(size - std::rint(size)) > kRounding ? 1 : 0;
   negatives_ += outcome < -tiny ? 1 : 0;
   zeros_ += size <= tiny ? 1 : 0;
-  const double rate = 1 / static_cast<double>(3 + season);
-  if (seen_ > 0) steps_.add(std::abs(outcome - last_), seen_, rate);
-  levels_.add(last_ = outcome, ++seen_, rate);
+  const auto memory = static_cast<double>(3 + season);
+  if (seen_ > 0) steps_.add(std::abs(outcome - last_), seen_, memory);
+  levels_.add(last_ = outcome, ++seen_, memory);
 
   // Steps that shrink in proportion to the level never reach zero.
   const auto heading_through = [&] {

@@ -32,7 +32,7 @@ class Floor {
   struct Means {
     double recent = 0, earlier = 0;
 
-    void add(double value, double count, double rate);
+    void add(double value, double count, double memory);
   };
 
   Versions<Verdict> verdicts_;

@@ -5,6 +5,7 @@
 
 #include "analogon/forecast/paths.hpp"
 #include "analogon/simd/scan_loops.hpp"
+#include "analogon/support/running_mean.hpp"
 
 namespace analogon {
 namespace {
@@ -69,7 +70,7 @@ InputPrecedents::InputPrecedents(const Layout& layout) : layout_(layout) {
     const double error =
         sources.given.at(0, row) - std::midpoint(found[kNearest / 2 - 1], found[kNearest / 2]);
     last_error_ = count == 0 ? error : last_error_;
-    usual_error_ += (error - usual_error_) / ++count;
+    add_to_mean(usual_error_, error, ++count);
   }
 }
 

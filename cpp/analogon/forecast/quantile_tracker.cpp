@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {
 
 constexpr Index kKept = 500;
-constexpr double kQuickRate = 0.1;  // of the running means of the errors' size
-constexpr double kSlowRate = 0.01;
+constexpr double kQuickMemory = 10;  // rows, of the running means of the errors' size
+constexpr double kSlowMemory = 100;
 constexpr double kPriorRows = 8;  // the weight of a logistic distribution, in rows
 constexpr double kStep = 0.01;    // of a level's log odds
 constexpr double kLogisticScale =
@@ -51,8 +52,7 @@ QuantileTracker::Scale QuantileTracker::issue(Index target, double scatter, Scal
                                               double widening, double widest) {
   double shape = 1;
   if (scatter > 0) {
-    usual_scatter_ += (scatter - usual_scatter_) *
-                      (usual_scatter_ == 0 ? 1 : std::max(kSlowRate, 1.0 / (seen_ + 1)));
+    add_to_mean(usual_scatter_, scatter, usual_scatter_ == 0 ? 1 : seen_ + 1, kSlowMemory);
     // The scatter of a few neighbours is noisy, so it is floored and damped.
     shape = std::pow(0.1 + scatter / usual_scatter_, 0.7);
   }
@@ -88,9 +88,8 @@ void QuantileTracker::learn(Index target, double error) {
   const double size =
       (scale > 0 ? std::min(std::abs(error), kMostScales * scale) : std::abs(error)) /
       issued[count + 1];
-  const double equal_share = 1.0 / static_cast<double>(++seen_);
-  quick_size_ += std::max(kQuickRate, equal_share) * (size - quick_size_);
-  slow_size_ += std::max(kSlowRate / std::sqrt(ahead_), equal_share) * (size - slow_size_);
+  add_to_mean(quick_size_, size, ++seen_, kQuickMemory);
+  add_to_mean(slow_size_, size, seen_, kSlowMemory * std::sqrt(ahead_));
   if (slow_size_ < 1e-140) quick_size_ = slow_size_ = 0;
   if (!(scale > 0) || !std::isfinite(error / scale)) return;
 

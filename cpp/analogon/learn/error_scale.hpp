@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -35,9 +36,8 @@ class ErrorScale {
     const double negligible = std::max(square(1e-14 * size), 1e-280);
     double typical = variance();
 
-    const double equal_share = 1.0 / static_cast<double>(++seen_);
-    recent_ += std::max(kRecentRate, equal_share) * (square(error) - recent_);
-    slow_ += std::max(kSlowRate, equal_share) * (square(error) - slow_);
+    add_to_mean(recent_, square(error), ++seen_, kRecentMemory);
+    add_to_mean(slow_, square(error), seen_, kSlowMemory);
     // A shock long past must not hide today's errors.
     slow_ = std::min(slow_, 100 * recent_);
     if (recent_ < negligible) recent_ = 0;
@@ -66,8 +66,8 @@ class ErrorScale {
 
  private:
   static constexpr Index kOpening = 10;
-  static constexpr double kRecentRate = 0.1;
-  static constexpr double kSlowRate = 0.01;
+  static constexpr double kRecentMemory = 10;  // rows
+  static constexpr double kSlowMemory = 100;
 
   double variance() const { return 0.65 * recent_ + 0.35 * slow_; }
 

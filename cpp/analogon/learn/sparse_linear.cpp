@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analogon/support/random.hpp"
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -91,7 +92,7 @@ void SparseLinear::admit() {
     // An outlier is winsorised, so that it does not hide the later ones.
     double& mean = squares_[feature.slot];
     const double size = mean > 0 ? std::min(square(feature.raw), 100 * mean) : square(feature.raw);
-    mean += (size - mean) / std::min(++counts_[feature.slot], kSizeMemory);
+    add_to_mean(mean, size, ++counts_[feature.slot], kSizeMemory);
     latest_[feature.slot] = static_cast<double>(rows_);
   }
 }

@@ -6,6 +6,7 @@
 #include "analogon/simd/mix_loops.hpp"
 #include "analogon/simd/vector_loops.hpp"
 #include "analogon/support/errors.hpp"
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -72,7 +73,7 @@ void OnlineRidge::learn_row(double factor) {
   const double spread = simd::loops<simd::VectorLoops>().dot(row_.data(), row_.data(), n) / n;
   if (!(spread > 0 && spread < kInfinity)) return;
   count_ = discount_ * count_ + 1;
-  spread_ += (spread - spread_) / count_;
+  add_to_mean(spread_, spread, count_);
   const double ridge = penalty_ * spread_;
 
   if (rounds_ == 0) {

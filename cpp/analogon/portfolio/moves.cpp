@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analogon/support/running_mean.hpp"
+
 namespace analogon {
 namespace {
 
@@ -41,8 +43,7 @@ void MarketMoves::learn(Values relatives, Standings before, Standings after) {
   for (Index j = 0; j < std::ssize(moves_); ++j) {
     moves_[j] = present_[j] > 0 ? std::min(relatives[j], highest) / mean - 1 : 0;
     counts_[j] = std::min(counts_[j] + present_[j], kMemory);
-    const double rate = present_[j] / std::max(counts_[j], 1.0);
-    variances_[j] += rate * (unbiased * square(moves_[j]) - variances_[j]);
+    if (present_[j] > 0) add_to_mean(variances_[j], unbiased * square(moves_[j]), counts_[j]);
   }
   assess();
 }

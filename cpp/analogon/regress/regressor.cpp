@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "analogon/support/errors.hpp"
+#include "analogon/support/running_mean.hpp"
 #include "analogon/support/saved.hpp"
 
 namespace analogon {
@@ -87,7 +88,7 @@ void RowRegressor::update(double outcome, Values inputs, Bag bag) {
   if (rows() > 0) {
     const double error = clipped(outcome - fitted(inputs, bag));
     terms_.learn(error);
-    usual_error_ += (std::abs(error) - usual_error_) / std::min(rows(), kErrorMemory);
+    add_to_mean(usual_error_, std::abs(error), rows(), kErrorMemory);
     if (!bag.empty() || sparse_.slots() > 0) {
       sparse_.admit();
       for (const Index plane : {kPlainWeights, kCrossedWeights}) {

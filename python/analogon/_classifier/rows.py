@@ -21,8 +21,8 @@ from analogon._data.inputs import (
     read_row,
     read_table,
 )
-from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline, with_undated
+from analogon._data.timestamps import Timestamps
 from analogon._sequential.base import SequentialModel
 from analogon.rules import Rule
 
@@ -133,12 +133,12 @@ class LabelledRows(SequentialModel[Core]):
     def _recall(self, rows: Integers) -> Floats:
         return self._text.widened(self._live.recall(rows))
 
-    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, timestamps: Timestamps, sent: Floats) -> None:
         """A label for a period that lacked one is no change. It is noted, to be learnt."""
         kept = self._recall(with_undated(rows))
         late = (rows >= 0) & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])
         kept[late, 0] = sent[late, 0]
-        self._refuse_changes(rows, stamps, sent, kept)
+        self._refuse_changes(rows, timestamps, sent, kept)
         self._late = list(zip(rows[late].tolist(), sent[late, 0].tolist(), strict=True))
 
     def _column_name(self, place: int) -> str:

@@ -10,7 +10,7 @@ from analogon._cli.files.times import Times
 from analogon._cli.series import Series
 from analogon._cli.words import key, listed
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import INTEGERS
+from analogon._data.timestamps import INTEGERS
 
 RANGES = {
     "year": (1000, 2999),
@@ -63,10 +63,10 @@ def _named_as_one(name: str, values: Floats) -> bool:
 
 def _parts(times: Times) -> Iterator[Integers]:
     """The usual ways to number each row's time or a part of it."""
-    if times.stamps.clock.kind == INTEGERS.kind:
-        yield times.stamps.local_times
+    if times.timestamps.clock.kind == INTEGERS.kind:
+        yield times.timestamps.local_times
         return
-    clock = pl.Series(times.stamps.local_times).cast(pl.Datetime("us")).dt
+    clock = pl.Series(times.timestamps.local_times).cast(pl.Datetime("us")).dt
     fields = clock.year, clock.month, clock.day, clock.weekday
     year, month, day, weekday = (field().to_numpy().astype(np.int64) for field in fields)
     yield from (year, month, day, 100 * year + month, 10000 * year + 100 * month + day)

@@ -23,7 +23,7 @@ from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import counted, key, listed
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
-from analogon._data.stamps import DATES
+from analogon._data.timestamps import DATES
 from analogon._extras import require
 
 _YEAR = 365.2425 * DAY

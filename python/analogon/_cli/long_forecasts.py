@@ -14,7 +14,7 @@ from analogon._cli.report import Report, paragraphs, tabulated
 from analogon._cli.series import TARGET_NAMES
 from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
-from analogon._data.stamps import Timestamps
+from analogon._data.timestamps import Timestamps
 
 
 def _times(job: Job, names: list[str]) -> pl.Series:

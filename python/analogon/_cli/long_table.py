@@ -15,13 +15,13 @@ from analogon._cli.roles import Roles, count_distinct, numbered
 from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
-from analogon._data.stamps import INTEGERS, read_stamps
+from analogon._data.timestamps import INTEGERS, read_timestamps
 from analogon._panel.settings import Settings
 
 
 def _for_panel(times: Times) -> pl.Series:
     """The times as a column. polars has no zone that is only an offset, so those go as text."""
-    clock, instants = times.stamps.clock, times.stamps.instants
+    clock, instants = times.timestamps.clock, times.timestamps.instants
     if clock.zone is None:
         return pl.Series(clock.array(instants))
     if isinstance(clock.zone, int):
@@ -103,7 +103,7 @@ class LongTable:
         return traits
 
     def _split(self, frame: pl.DataFrame, rows: Integers, summed: bool) -> None:
-        job, instants = self.job, self.series.times.stamps.instants[rows]
+        job, instants = self.job, self.series.times.timestamps.instants[rows]
         numbers = numbered(*map(frame.get_column, self.ids))
         firsts = np.flatnonzero(np.r_[True, (np.diff(numbers) != 0) | (np.diff(instants) != 0)])
         if summed and len(firsts) < len(rows):
@@ -144,9 +144,9 @@ class LongTable:
         """A result with times as the file has them, and null for NaN."""
         for name in timed:
             if (known := result[name].drop_nulls()).len():
-                stamps = read_stamps(known)
-                clock = self.series.times.stamps.clock if stamps.clock.dates else INTEGERS
-                spelled = times_from(name, stamps.instants, clock).column()
+                timestamps = read_timestamps(known)
+                clock = self.series.times.timestamps.clock if timestamps.clock.dates else INTEGERS
+                spelled = times_from(name, timestamps.instants, clock).column()
                 places = (result[name].is_not_null().cum_sum() - 1).set(
                     result[name].is_null(), None
                 )

@@ -20,7 +20,7 @@ from analogon._cli.roles import Roles, numbered, time_of_many
 from analogon._cli.series import Series
 from analogon._cli.words import key, listed
 from analogon._data.errors import InputError
-from analogon._data.stamps import Timestamps
+from analogon._data.timestamps import Timestamps
 
 
 def labels_in(job: Job, ids: Sequence[str]) -> list[pl.Series]:

@@ -14,7 +14,7 @@ from analogon._cli.roles import Roles, count_distinct
 from analogon._cli.state import changed, model_for
 from analogon._cli.words import counted, printable
 from analogon._data.errors import InputError
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 from analogon._panel.failures import SeriesWarning
 from analogon._plots.panel import Drawn, side_by_side
 
@@ -118,7 +118,7 @@ def _picture(panel: an.Panel, result: pl.DataFrame, values: list[str]) -> Any:
         if coming.has_nulls():  # with no calendar, rows are counted
             past, ahead = rows + 1, rows[-1] + 2 + np.arange(steps)
         else:
-            ahead = (stamps := read_stamps(coming)).clock.array(stamps.instants)
+            ahead = (timestamps := read_timestamps(coming)).clock.array(timestamps.instants)
         title = ", ".join(name) if isinstance(name, tuple) else str(name)
         drawn.append(Drawn(printable(title), (past, observed), [(ahead, made[place])]))
     count = f"The {len(drawn)} largest of {len(sizes):,} series" if len(drawn) < len(sizes) else ""

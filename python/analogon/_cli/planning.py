@@ -20,7 +20,7 @@ from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 
 MOST_STEPS = _core.forecast.MAX_HORIZON
 _LISTED = 20  # outliers, and alerts, in the summary
@@ -45,7 +45,9 @@ def holidays_in(job: Job, given: str | None) -> Any:
     if times is None or len(names) != 1:
         raise InputError("--holidays", f"is {given}; give it one column of dates and one of names")
     labels = read_labels(table.column(names[0]), job.notes)
-    return dict(zip(times.stamps.clock.array(times.stamps.local_times), labels, strict=True))
+    return dict(
+        zip(times.timestamps.clock.array(times.timestamps.local_times), labels, strict=True)
+    )
 
 
 def note_horizon(job: Job, waiting: int) -> None:
@@ -77,8 +79,8 @@ def outlier_table(series: Series, outliers: Any) -> pl.DataFrame:
     """Their times, or else their rows counted from 1, and their values."""
     times = pl.Series("row", outliers.rows + 1)
     if outliers.times and None not in outliers.times:
-        instants = read_stamps(outliers.times).instants
-        times = times_from(series.times.name, instants, series.times.stamps.clock).column()
+        instants = read_timestamps(outliers.times).instants
+        times = times_from(series.times.name, instants, series.times.timestamps.clock).column()
     return dated_frame(times, {"value": outliers.values})
 
 

@@ -58,7 +58,7 @@ class Series:
         job.read["rows"] = len(self.table.rows)
         job.read["time"] = " ".join(names) or None
         if times is not None and names:
-            ends = [times.stamps.instants.argmin(), times.stamps.instants.argmax()]
+            ends = [times.timestamps.instants.argmin(), times.timestamps.instants.argmax()]
             job.read["first"], job.read["last"] = times[ends].column().to_list()
         elif saved is not None and len(self.table.rows) < saved.n_rows:
             raise InputError(
@@ -79,7 +79,7 @@ class Series:
 
     def time_of(self, rows: slice) -> Any:
         """The `time=` of these rows."""
-        return None if self._numbered else self.times[rows].stamps
+        return None if self._numbered else self.times[rows].timestamps
 
     def target(self, option: str | None, *kinds: Kind) -> str:
         """The column given, or one with a name such as "actual", or the only one of its kind."""

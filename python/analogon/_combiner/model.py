@@ -32,8 +32,8 @@ from analogon._data.inputs import (
     row_values,
 )
 from analogon._data.labels import Labels
-from analogon._data.stamps import Timestamps, read_stamp
 from analogon._data.timeline import TOO_OLD, with_undated
+from analogon._data.timestamps import Timestamps, read_timestamp
 from analogon._progress import Progress
 from analogon._sequential.base import SequentialModel
 from analogon.rules import MLPoly, Randomized, Rule, checked_rule
@@ -132,7 +132,7 @@ class Combiner(SequentialModel[Core]):
         """
         with self._lock:
             if time is not None:
-                self._check_clock(read_stamp(time)[2])
+                self._check_clock(read_timestamp(time)[2])
             core, columns = self._core, self._columns
             if core is not None and columns is not None and self._plain:
                 try:
@@ -258,7 +258,7 @@ class Combiner(SequentialModel[Core]):
             table = self._read(forecasts)
             refuse_panel(outcomes, table, time)
             batch = gather(outcomes, table, time=time)
-            dated = batch.stamps is not None
+            dated = batch.timestamps is not None
             with self._taking(table), self._delaying(delay):
                 check_values(self._live, outcomes, table)
                 columns = self._known
@@ -383,20 +383,22 @@ class Combiner(SequentialModel[Core]):
             "record them first with update(None, forecasts, time=...)",
         )
 
-    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, timestamps: Timestamps, sent: Floats) -> None:
         """An outcome for a period that awaited one is no change: it is learnt."""
-        kept, logged = self._live.recall(rows, stamps.instants)
+        kept, logged = self._live.recall(rows, timestamps.instants)
         if not logged.all():
             placed = with_undated(rows)
-            found = self._live.recall(placed, stamps.instants)[0]
+            found = self._live.recall(placed, timestamps.instants)[0]
             undated = ~logged & ~np.isnan(found).all(axis=1)
             kept[undated], rows = found[undated], np.where(undated, placed, rows)
             logged |= undated
         late = logged & np.isnan(kept[:, 0]) & ~np.isnan(sent[:, 0])
         kept[late, 0] = sent[late, 0]
-        self._refuse_changes(np.where(logged, 0, rows), stamps, sent, kept)
+        self._refuse_changes(np.where(logged, 0, rows), timestamps, sent, kept)
         for at in np.flatnonzero(late):
-            self._live.settle(rows[at], stamps.instants[at], sent[at, 0], sent[at, 1:], self._delay)
+            self._live.settle(
+                rows[at], timestamps.instants[at], sent[at, 0], sent[at, 1:], self._delay
+            )
 
     def _shown(self, value: float, column: int) -> str:
         if self.classes is not None and column == 0 and 0 <= value < len(self.classes):

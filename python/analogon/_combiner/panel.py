@@ -16,7 +16,7 @@ from analogon._combiner.results import CombinerResult
 from analogon._data.errors import InputError, Message, Row, about_column
 from analogon._data.inputs import Columns, Data, Integers, read_count, read_series
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Timestamps, column_stamps
+from analogon._data.timestamps import Timestamps, column_timestamps
 from analogon.rules import Rule
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class PanelCombinerResult(CombinerResult):
 
     _series: Integers
     _keys: list[Any]
-    _stamps: Timestamps
+    _timestamps: Timestamps
 
     @cached_property
     def series_losses(self) -> dict[Any, float]:
@@ -49,12 +49,12 @@ class PanelCombinerResult(CombinerResult):
         from analogon._plots.mix import weights_over_time
 
         _, firsts, periods = np.unique(
-            self._stamps.instants, return_index=True, return_inverse=True
+            self._timestamps.instants, return_index=True, return_inverse=True
         )
         sums = np.column_stack([np.bincount(periods, column) for column in self._weights.T])
         rows = np.bincount(periods, self._weights.any(axis=1))
         means = sums / np.maximum(rows, 1)[:, np.newaxis]
-        return weights_over_time(means, self.names, self._stamps[firsts], ax)
+        return weights_over_time(means, self.names, self._timestamps[firsts], ax)
 
 
 def combine_panel(
@@ -102,11 +102,11 @@ def combine_panel(
     names = _forecast_names(table, forecasts, roles, model._labels is not None)
 
     series, keys = _numbered(table, ids)
-    stamps = column_stamps(table.get_column(timed).to_native(), "frame", timed)
-    issued = None if cutoff is None else _cutoffs(table, cutoff, stamps)
-    order = np.lexsort((*([] if issued is None else [issued]), stamps.instants, series))
-    _refuse_repeats(order, series, stamps, issued, keys)
-    times = stamps.instants[order]
+    timestamps = column_timestamps(table.get_column(timed).to_native(), "frame", timed)
+    issued = None if cutoff is None else _cutoffs(table, cutoff, timestamps)
+    order = np.lexsort((*([] if issued is None else [issued]), timestamps.instants, series))
+    _refuse_repeats(order, series, timestamps, issued, keys)
+    times = timestamps.instants[order]
     if issued is None:
         schedule = times - 1, _known_after(series[order], times, delay)
     else:
@@ -132,7 +132,7 @@ def combine_panel(
         (y.values.copy(), given.values.copy(), predictions),
         lambda: weights[back],
     )
-    result._series, result._keys, result._stamps = series, keys, stamps
+    result._series, result._keys, result._timestamps = series, keys, timestamps
     return result
 
 
@@ -201,7 +201,7 @@ def _numbered(table: nw.DataFrame[Any], ids: list[Any]) -> tuple[Integers, list[
 
 
 def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Timestamps) -> Integers:
-    own = column_stamps(table.get_column(name).to_native(), "frame", name)
+    own = column_timestamps(table.get_column(name).to_native(), "frame", name)
     if own.clock.kind != times.clock.kind:
         fault = f"holds {own.clock.kind}; give {times.clock.kind}, as the time"
         raise InputError("frame", fault, column=name)
@@ -213,12 +213,18 @@ def _cutoffs(table: nw.DataFrame[Any], name: Any, times: Timestamps) -> Integers
 
 
 def _refuse_repeats(
-    order: Integers, series: Integers, stamps: Timestamps, issued: Integers | None, keys: list[Any]
+    order: Integers,
+    series: Integers,
+    timestamps: Timestamps,
+    issued: Integers | None,
+    keys: list[Any],
 ) -> None:
-    columns = [column[order] for column in (series, stamps.instants, issued) if column is not None]
+    columns = [
+        column[order] for column in (series, timestamps.instants, issued) if column is not None
+    ]
     if (same := np.logical_and.reduce([c[1:] == c[:-1] for c in columns])).any():
         first, second = order[same.argmax() :][:2]
-        time = stamps.clock.text(stamps.instants[first])
+        time = timestamps.clock.text(timestamps.instants[first])
         fault = f"has {time} of the series {keys[series[first]]!r} twice, in "
         rows = Row("frame", first), " and ", Row("frame", second)
         advice = "; give each time once, or once for each cutoff"

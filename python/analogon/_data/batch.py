@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analogon._data.errors import InputError, Message, Row
 from analogon._data.inputs import Data, Integers, check_same_order
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Timestamps, read_stamps
+from analogon._data.timestamps import Timestamps, read_timestamps
 from analogon._progress import Watcher
 
 _ABOUT_AN_INDEX = (
@@ -25,7 +25,7 @@ class Batch:
     """Inputs of equal length, in time order."""
 
     arrays: tuple[Any, ...]  # one per input; None where the input was None
-    stamps: Timestamps | None
+    timestamps: Timestamps | None
     layout: Layout
     order: Integers | None  # the place that each row had in the input; None if it has not moved
 
@@ -37,8 +37,10 @@ class Batch:
         if error.row is None:
             return error
         row, fault = error.row + skipped, error.fault
-        if self.stamps is not None:
-            fault = Message(f"at {self.stamps.clock.text(self.stamps.instants[row])}, ", fault)
+        if self.timestamps is not None:
+            fault = Message(
+                f"at {self.timestamps.clock.text(self.timestamps.instants[row])}, ", fault
+            )
         row = row if self.order is None else self.order[row]
         return InputError(error.argument, fault, row, error.column)
 
@@ -68,17 +70,17 @@ def _in_time_order(times: Any, argument: str, rows: int) -> tuple[Timestamps, In
         raise InputError(argument, f"is {times!r}; give one time per row")
     if len(times) != rows:
         raise InputError(argument, f"has {len(times)} values for {rows} rows; give one per row")
-    stamps, order = read_stamps(times, argument), None
-    if not (stamps.instants[1:] > stamps.instants[:-1]).all():
-        order = np.argsort(stamps.instants, kind="stable")
-        stamps = stamps[order]
-        if (repeats := np.flatnonzero(stamps.instants[1:] == stamps.instants[:-1])).size:
+    timestamps, order = read_timestamps(times, argument), None
+    if not (timestamps.instants[1:] > timestamps.instants[:-1]).all():
+        order = np.argsort(timestamps.instants, kind="stable")
+        timestamps = timestamps[order]
+        if (repeats := np.flatnonzero(timestamps.instants[1:] == timestamps.instants[:-1])).size:
             at = repeats[0]
-            time = stamps.clock.text(stamps.instants[at])
+            time = timestamps.clock.text(timestamps.instants[at])
             both = Row(argument, order[at]), " and ", Row(argument, order[at + 1])
             fault = Message(f"has {time} twice, in ", *both, "; give each time once")
             raise InputError(argument, fault)
-    return stamps, order
+    return timestamps, order
 
 
 def gather(*inputs: Data | None, time: Any = None) -> Batch:
@@ -99,11 +101,11 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
     check_same_order({**indexes, "time": getattr(time, "axes", [None])[0]})
     dated = [data for data in given if data.times is not None and time is None]
     times = dated[0].times if dated else time
-    stamps, order = None, None
+    timestamps, order = None, None
     if times is not None and rows:
         where = f"the time of {dated[0].argument}" if dated else "time"
         try:
-            stamps, order = _in_time_order(times, where, rows)
+            timestamps, order = _in_time_order(times, where, rows)
         except InputError as error:
             if not dated or dated[0].index is None or dated[0].time_column is not None:
                 raise
@@ -113,9 +115,9 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
                 error.row,
             ) from None
     orders = {id(data): order for data in given}
-    for data in dated[1:] if stamps else ():
+    for data in dated[1:] if timestamps else ():
         if data.times is not times:
-            orders[id(data)] = _order_like(data, dated[0], stamps)
+            orders[id(data)] = _order_like(data, dated[0], timestamps)
 
     def ordered(data: Data) -> NDArray[Any]:
         return data.values if orders[id(data)] is None else data.values[orders[id(data)]]
@@ -128,23 +130,23 @@ def gather(*inputs: Data | None, time: Any = None) -> Batch:
         index = lead.library.Index(times)
     layout = Layout(lead.library, index, times, lead.time_column if time is None else None)
     arrays = tuple(None if data is None else ordered(data) for data in inputs)
-    return Batch(arrays, stamps, layout, order)
+    return Batch(arrays, timestamps, layout, order)
 
 
-def _order_like(data: Data, lead: Data, stamps: Any) -> Integers | None:
+def _order_like(data: Data, lead: Data, timestamps: Any) -> Integers | None:
     own, order = _in_time_order(data.times, f"the time of {data.argument}", len(data.values))
-    if own.clock.kind != stamps.clock.kind:
+    if own.clock.kind != timestamps.clock.kind:
         raise InputError(
             data.argument,
-            f"has {own.clock.kind} and {lead.argument} has {stamps.clock.kind}; "
+            f"has {own.clock.kind} and {lead.argument} has {timestamps.clock.kind}; "
             "give both the same kind",
         )
-    if (differ := np.flatnonzero(own.instants != stamps.instants)).size:
+    if (differ := np.flatnonzero(own.instants != timestamps.instants)).size:
         raise InputError(
             data.argument,
             f"has a row for {own.clock.text(own.instants[differ[0]])} where "
-            f"{lead.argument} has {stamps.clock.text(stamps.instants[differ[0]])}; give both the "
-            "same times",
+            f"{lead.argument} has {timestamps.clock.text(timestamps.instants[differ[0]])}; "
+            "give both the same times",
         )
     return order
 

@@ -9,7 +9,7 @@ from analogon import _core
 from analogon._data.errors import REFIT, REFIT_LATER, InputError, Message
 from analogon._data.inputs import Floats, Integers
 from analogon._data.outputs import Layout
-from analogon._data.stamps import Clock, Timestamps
+from analogon._data.timestamps import Clock, Timestamps
 
 TOO_OLD = _core.timeline.TOO_OLD
 BETWEEN = _core.timeline.BETWEEN
@@ -41,13 +41,13 @@ class Timeline:
         gap = "comes after a gap far beyond the span of the times before it; correct it, or "
         return InputError("time", Message(f"{self.clock.text(instant)} {gap}", REFIT_LATER))
 
-    def plan(self, stamps: Timestamps, first: int, end: int) -> Integers:
+    def plan(self, timestamps: Timestamps, first: int, end: int) -> Integers:
         """The row of each time, or TOO_OLD or BETWEEN. It changes nothing until a commit."""
-        self.check(stamps.clock)
-        rows = self.core.plan(stamps.instants, stamps.local_times, first, end)
+        self.check(timestamps.clock)
+        rows = self.core.plan(timestamps.instants, timestamps.local_times, first, end)
         if rows[-1] == TOO_FAR:
             self.core.close(first, end)
-            raise self.too_far(stamps.instants[np.argmax(rows == TOO_FAR)])
+            raise self.too_far(timestamps.instants[np.argmax(rows == TOO_FAR)])
         return rows
 
     def times_of(self, rows: Any) -> list[Any]:
@@ -79,9 +79,9 @@ class Timeline:
         return tuple(self.core.seasons().tolist())
 
     @staticmethod
-    def following(stamps: Timestamps, count: int) -> Integers | None:
+    def following(timestamps: Timestamps, count: int) -> Integers | None:
         """The `count` instants after these rising ones; None without a regular calendar."""
-        timeline = Timeline(stamps.clock, _core.timeline.Timeline(False))  # one without gaps
-        timeline.plan(stamps, 0, 0)
-        timeline.core.close(0, len(stamps))
-        return timeline.upcoming(len(stamps), count)
+        timeline = Timeline(timestamps.clock, _core.timeline.Timeline(False))  # one without gaps
+        timeline.plan(timestamps, 0, 0)
+        timeline.core.close(0, len(timestamps))
+        return timeline.upcoming(len(timestamps), count)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from analogon._data.batch import gather
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_table
-from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import Timestamps
 
 _RECENT = 400  # rows, in which a holiday must have fallen
 
@@ -74,9 +74,9 @@ def rows_for(
     """
     batch = gather(table, time=time)
     values: Floats = batch.arrays[0]
-    if batch.stamps is not None and timeline is not None:
-        timeline.check(batch.stamps.clock)
-        places = _places(table.argument, batch.stamps, count, timeline, kept)
+    if batch.timestamps is not None and timeline is not None:
+        timeline.check(batch.timestamps.clock)
+        places = _places(table.argument, batch.timestamps, count, timeline, kept)
         values = np.where(places[:, np.newaxis] < 0, np.nan, values[places])
     if not count <= len(values) <= max(count, most):
         raise InputError(
@@ -91,17 +91,17 @@ def rows_for(
 
 
 def _places(
-    argument: str, stamps: Timestamps, count: int, timeline: Timeline, kept: range
+    argument: str, timestamps: Timestamps, count: int, timeline: Timeline, kept: range
 ) -> Integers:
     """The row of each coming period; -1 for an absent one, if the series has had gaps too."""
     wanted = timeline.upcoming(kept.stop, count)
     if wanted is None:  # with no calendar, the next rows are those after the last
         last = timeline.core.instants_of(np.array([timeline.core.end() - 1]))[0]
-        return np.flatnonzero(stamps.instants > last)[:count]
-    places = np.searchsorted(stamps.instants, wanted).clip(max=len(stamps.instants) - 1)
-    absent = stamps.instants[places] != wanted
+        return np.flatnonzero(timestamps.instants > last)[:count]
+    places = np.searchsorted(timestamps.instants, wanted).clip(max=len(timestamps.instants) - 1)
+    absent = timestamps.instants[places] != wanted
     if absent.any() and np.isnan(timeline.array_of(np.array(kept[-_RECENT:], int))).any():
-        holidays = absent & (stamps.instants[0] < wanted) & (wanted < stamps.instants[-1])
+        holidays = absent & (timestamps.instants[0] < wanted) & (wanted < timestamps.instants[-1])
         if 2 * holidays.sum() <= count:
             places[holidays], absent = -1, absent & ~holidays
     if (lacking := np.flatnonzero(absent)).size:
@@ -109,8 +109,8 @@ def _places(
         raise InputError(
             argument,
             f"has no row for {text(wanted[lacking[0]])}: the forecast is for {text(wanted[0])} to "
-            f"{text(wanted[-1])}, and its times run from {text(stamps.instants[0])} to "
-            f"{text(stamps.instants[-1])}; give inputs for the forecast's periods, with NaN "
+            f"{text(wanted[-1])}, and its times run from {text(timestamps.instants[0])} to "
+            f"{text(timestamps.instants[-1])}; give inputs for the forecast's periods, with NaN "
             "where they are unknown",
         )
     return places

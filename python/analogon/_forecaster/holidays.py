@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from analogon._data.data import library_of
 from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
-from analogon._data.stamps import read_stamp
+from analogon._data.timestamps import read_timestamp
 
 Holidays = str | dict[dt.date, str]
 
@@ -44,7 +44,7 @@ def read_holidays(given: Any) -> Holidays | None:
         return code
     dated: dict[dt.date, str] = {}
     for time, name in _pairs(given):
-        _, local_time, clock = read_stamp(time, "a date in holidays")
+        _, local_time, clock = read_timestamp(time, "a date in holidays")
         if not (clock.dates and local_time // _DAY in _DAYS and isinstance(name, str) and name):
             raise InputError("holidays", f"has {time!r} named {name!r}; {_ADVICE}")
         day = _EPOCH + dt.timedelta(local_time // _DAY)

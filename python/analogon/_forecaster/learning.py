@@ -16,8 +16,8 @@ from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.errors import REFIT, InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, Integers, read_row, read_series, read_table
 from analogon._data.labels import Labels
-from analogon._data.stamps import Clock, Timestamps, read_stamp, read_stamps
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import Clock, Timestamps, read_timestamp, read_timestamps
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories, Category
 from analogon._forecaster.grids import USE_PRIOR
@@ -90,7 +90,7 @@ class Learner(SequentialModel[Core]):
             row = self._numbered(given)
             if revise and time is not None:
                 sent = np.hstack([y, row.values if row else _NO_INPUTS])
-                if self._revise(read_stamps([time]), sent[np.newaxis]):
+                if self._revise(read_timestamps([time]), sent[np.newaxis]):
                     row = self._numbered(given)
             with self._taking(row):
                 self._learn(y, row.values if row else _NO_INPUTS, time)
@@ -121,16 +121,16 @@ class Learner(SequentialModel[Core]):
             settled = categories.counts_of(self._categories)
             table = self._numbered(given)
             batch = gather(outcomes, table, time=time)
-            if revise and batch.stamps is not None:
+            if revise and batch.timestamps is not None:
                 sent = np.column_stack([array for array in batch.arrays if array is not None])
-                if self._revise(batch.stamps, sent):
+                if self._revise(batch.timestamps, sent):
                     settled = categories.counts_of(self._categories)
                     batch = gather(outcomes, self._numbered(given), time=time)
             with self._taking(table), self._running(batch, progress) as plan:
                 rows = len(plan.arrays[0])
                 inputs = np.empty((rows, 0)) if table is None else plan.arrays[1]
                 if self.holidays:
-                    names = self._holidays_of(batch.stamps, plan)
+                    names = self._holidays_of(batch.timestamps, plan)
                     inputs = self._with_holidays(inputs, names, learning=True)
                 # Labels were numbered as given, and the rows have since been put in time order.
                 categories.renumber(inputs, self._categories, settled)
@@ -228,7 +228,7 @@ class Learner(SequentialModel[Core]):
         """Those of `count` rows from `row`, whose time may be given; None without a calendar."""
         timeline, names = self._timeline, np.full((count, len(OFFSETS)), None)
         if time is not None and count == 1:
-            _, local_time, clock = read_stamp(time)
+            _, local_time, clock = read_timestamp(time)
             check_dates(clock, needed)
             return self._holidays_at(np.array([local_time])) if clock.dates else names
         check_dates(timeline.clock if timeline else None, needed and count > 0)
@@ -236,15 +236,15 @@ class Learner(SequentialModel[Core]):
             return names
         return self._holidays_at(timeline.clock.local_times(instants))
 
-    def _holidays_of(self, stamps: Timestamps | None, plan: Plan) -> NDArray[Any]:
+    def _holidays_of(self, timestamps: Timestamps | None, plan: Plan) -> NDArray[Any]:
         """Those of the rows of a run; None for an absent period."""
         count = len(plan.arrays[0])
-        if stamps is None:
+        if timestamps is None:
             return self._holidays_ahead(self._live.rows, count, needed=True)
-        check_dates(stamps.clock, True)
+        check_dates(timestamps.clock, True)
         names = np.full((count, len(OFFSETS)), None)
         places = slice(None) if plan.places is None else plan.places
-        names[places] = self._holidays_at(stamps.local_times[plan.repeated :])
+        names[places] = self._holidays_at(timestamps.local_times[plan.repeated :])
         return names
 
     def _with_holidays(self, inputs: Floats, names: NDArray[Any], *, learning: bool) -> Floats:
@@ -264,11 +264,11 @@ class Learner(SequentialModel[Core]):
 
     # Corrections.
 
-    def _revise(self, stamps: Timestamps, sent: Floats) -> bool:
+    def _revise(self, timestamps: Timestamps, sent: Floats) -> bool:
         """Takes any changes to periods that it has learnt. Call it inside `_teaching`."""
         if self._timeline is None:
             return False
-        record = corrected(self._live, self._timeline, stamps, sent)
+        record = corrected(self._live, self._timeline, timestamps, sent)
         if record is None:
             return False
         # A fresh fit would number the labels in the order of the corrected rows.

@@ -14,7 +14,7 @@ from analogon import _core
 from analogon._data.errors import InputError, Message
 from analogon._data.inputs import Floats, read_count
 from analogon._data.outputs import Layout
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 from analogon._forecaster.arguments import read_levels
 from analogon._forecaster.grids import USE_PRIOR
 from analogon._forecaster.outliers import LazyOutliers, Outliers
@@ -129,8 +129,8 @@ class Forecast:
         count = min(len(self._mean), _LISTED)
         names = [str(step + 1) for step in range(count)]
         if self.times is not None:
-            stamps = read_stamps(self.times)
-            names = [stamps.clock.text(instant) for instant in stamps.instants[:count]]
+            timestamps = read_timestamps(self.times)
+            names = [timestamps.clock.text(instant) for instant in timestamps.instants[:count]]
         width = max(5, *map(len, names))
         heads = ["mean", *(f"{100 * level:g}%" for level in self.levels)]
         table = np.column_stack([self._mean, self._quantiles])
@@ -156,8 +156,8 @@ class Forecast:
         before, after = rows[:shown], rows[shown:]
         if self.times is not None and self._history_times is not None:
             before = self._history_times[len(self._history) - shown :]
-            stamps = read_stamps(self.times)
-            after = stamps.clock.array(stamps.instants)
+            timestamps = read_timestamps(self.times)
+            after = timestamps.clock.array(timestamps.instants)
         return fan((before, history), (after, self._mean), self._quantiles, self.levels, ax)
 
 

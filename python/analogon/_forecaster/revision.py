@@ -8,8 +8,8 @@ from analogon import _core
 from analogon._core.forecast import Forecaster as Core
 from analogon._data.errors import REFIT, InputError, Message
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import Timestamps
 from analogon._data.timeline import BETWEEN, TOO_OLD, Timeline, differing, with_undated
+from analogon._data.timestamps import Timestamps
 
 
 class Record(NamedTuple):
@@ -25,24 +25,26 @@ def record_of(core: Core) -> Record:
     return Record(values, np.column_stack(core.timeline.latest(core.rows)))
 
 
-def corrected(core: Core, timeline: Timeline, stamps: Timestamps, sent: Floats) -> Record | None:
+def corrected(
+    core: Core, timeline: Timeline, timestamps: Timestamps, sent: Floats
+) -> Record | None:
     """The record with the periods that are `sent` again; None if they change nothing.
 
     `sent` has the outcome and the user's inputs, which are the record's first columns.
     """
-    rows = timeline.plan(stamps, core.first_row, core.rows)
+    rows = timeline.plan(timestamps, core.first_row, core.rows)
     timeline.core.close(core.first_row, core.rows)
     again = np.flatnonzero((rows < core.rows) & (rows != TOO_OLD))
-    stamps, sent, rows, width = stamps[again], sent[again], rows[again], sent.shape[1]
+    timestamps, sent, rows, width = timestamps[again], sent[again], rows[again], sent.shape[1]
     undated, rows = rows == BETWEEN, with_undated(rows)
     for at in np.flatnonzero(rows == BETWEEN):
-        rows[at] = timeline.core.row_between(stamps.instants[at], stamps.local_times[at])
+        rows[at] = timeline.core.row_between(timestamps.instants[at], timestamps.local_times[at])
     changed = differing(sent, core.recall(rows)[:, :width]).any(axis=1)
     if not changed.any():
         return None
 
     values, times = record_of(core)
-    added = np.column_stack([stamps.instants, stamps.local_times, rows])
+    added = np.column_stack([timestamps.instants, timestamps.local_times, rows])
     placed = rows >= 0
     all_dated = _is_all_dated(core, values[:, :width], times[:, 2])
     values[rows[placed] - core.first_held, :width] = sent[placed]
@@ -52,15 +54,15 @@ def corrected(core: Core, timeline: Timeline, stamps: Timestamps, sent: Floats) 
         return _laid_out(
             np.concatenate([values[times[:, 2]], fresh[undated]]),
             np.concatenate([times, added[undated]]),
-            stamps.clock.dates,
+            timestamps.clock.dates,
         )
     if (unplaced := np.flatnonzero(changed & ~placed)).size:
         raise InputError(
             "time",
             Message(
-                f"{stamps.clock.text(stamps.instants[unplaced[0]])} lies between two rows that "
-                "have no gap between them, and the model no longer has the time of every row; "
-                "correct it, or ",
+                f"{timestamps.clock.text(timestamps.instants[unplaced[0]])} lies between two "
+                "rows that have no gap between them, and the model no longer has the time of "
+                "every row; correct it, or ",
                 REFIT,
             ),
         )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from analogon._data.inputs import Floats, Integers, read_count
 from analogon._data.outputs import printable
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 from analogon._panel.failures import name_of
 from analogon._panel.learnt import Learnt
 from analogon._panel.settings import Settings, listed
@@ -30,7 +30,7 @@ _MOST_ORIGINS = 1000
 def cutoffs(whole: Learnt, origins: Any, horizon: int, step: int) -> Integers:
     """The last instant that each origin knows."""
     if isinstance(origins, str) or np.ndim(origins) > 0:
-        given = read_stamps([origins] if isinstance(origins, str) else origins, "origins")
+        given = read_timestamps([origins] if isinstance(origins, str) else origins, "origins")
         whole.timeline(int(whole.survey[:, 0].max())).check(given.clock)
         return np.unique(given.instants)
     count = read_count(origins, "origins", 1, _MOST_ORIGINS)

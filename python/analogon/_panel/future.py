@@ -7,8 +7,8 @@ import numpy as np
 
 from analogon._data.errors import InputError, Message, Setting
 from analogon._data.inputs import Data, Floats, Integers
-from analogon._data.stamps import Timestamps
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import Timestamps
 from analogon._forecaster.future import rows_for
 from analogon._panel.failures import Failures
 from analogon._panel.learnt import Learnt
@@ -62,9 +62,9 @@ def coming(settings: Settings, learnt: Learnt, series: Integers, steps: int) -> 
 class Rows:
     """Finds the row of a frame for a key and a time."""
 
-    def __init__(self, table: LongFrame, stamps: Timestamps) -> None:
-        self.table, self.stamps = table, stamps
-        self._times, ranks = np.unique(stamps.instants, return_inverse=True)
+    def __init__(self, table: LongFrame, timestamps: Timestamps) -> None:
+        self.table, self.timestamps = table, timestamps
+        self._times, ranks = np.unique(timestamps.instants, return_inverse=True)
         codes = table.places * len(self._times) + ranks
         self._order = np.argsort(codes, kind="stable")
         self._codes = codes[self._order]
@@ -130,7 +130,7 @@ def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) 
 
     # A series with an irregular calendar, a holiday or a fault is matched as a Forecaster does it.
     odd = (found < 0).any(axis=1) | np.isin(groups, list(table.faults))
-    odd |= rows.stamps.clock.kind != learnt.clock.kind
+    odd |= rows.timestamps.clock.kind != learnt.clock.kind
     for place in np.flatnonzero(odd).tolist():
         group, series = int(groups[place]), int(future.series[place])
         if place in failures:
@@ -143,7 +143,7 @@ def with_inputs(settings: Settings, learnt: Learnt, future: Future, given: Any) 
         try:
             inputs[place] = rows_for(
                 Data("future", values[own]),
-                rows.stamps[own],
+                rows.timestamps[own],
                 found.shape[1],
                 timeline,
                 range(timeline.core.end()),

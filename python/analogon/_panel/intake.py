@@ -11,8 +11,8 @@ from analogon._data.clock_changes import clock_changes, years_around
 from analogon._data.errors import REFIT_LATER, InputError, Message, Row, Setting
 from analogon._data.inputs import Floats, Integers
 from analogon._data.labels import Labels
-from analogon._data.stamps import Clock, Timestamps
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import Clock, Timestamps
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories, Category
 from analogon._forecaster.holidays import NO_HOLIDAY, OFFSETS, names_around
@@ -44,18 +44,18 @@ def taken(
     places = {key: place for place, key in enumerate(keys)}
     numbers = np.array([places[key] for key in table.keys])
 
-    stamps = table.times(settings.time)
+    timestamps = table.times(settings.time)
     labels = _categories(settings, before, frame)
-    values = _values(settings, table, labels, stamps)
+    values = _values(settings, table, labels, timestamps)
     failures = {int(numbers[place]): cause for place, cause in table.faults.items()}
     if len(failures) == len(table.keys):
         raise _all_failed(keys, failures)
-    clock = _clock(settings, before, stamps.clock)
+    clock = _clock(settings, before, timestamps.clock)
     trait_labels, traits = _traits(settings, before, table, numbers, len(keys))
 
     numbers[list(table.faults)] = -1
     series = table.places = numbers[table.places]
-    usable = stamps[series >= 0] if failures else stamps
+    usable = timestamps[series >= 0] if failures else timestamps
     ends = [
         int(usable.local_times.min()),
         int(usable.local_times.max()),
@@ -66,8 +66,8 @@ def taken(
     ending = [before.place_of(name, "ended") for name in ended] if before else []
     core, faults = core.taking(
         series,
-        stamps.instants,
-        stamps.local_times,
+        timestamps.instants,
+        timestamps.local_times,
         values,
         traits,
         np.array(ending, np.int64),
@@ -82,7 +82,7 @@ def taken(
         threads,
     )
     for fault in faults:
-        failures[fault.series] = _cause(settings, fault, stamps, values, labels)
+        failures[fault.series] = _cause(settings, fault, timestamps, values, labels)
     if failures.keys() >= {places[key] for key in table.keys}:
         raise _all_failed(keys, failures)
 
@@ -127,9 +127,11 @@ def _categories(settings: Settings, before: Learnt | None, frame: Frame) -> Cate
     return found | {place: Category(Labels([NO_HOLIDAY])) for place in hidden}
 
 
-def _values(settings: Settings, table: LongFrame, labels: Categories, stamps: Timestamps) -> Floats:
+def _values(
+    settings: Settings, table: LongFrame, labels: Categories, timestamps: Timestamps
+) -> Floats:
     columns = [table.numbers(settings.target)] + [
-        table.labels(name, labels[place], stamps.instants)
+        table.labels(name, labels[place], timestamps.instants)
         if place in labels
         else table.numbers(name)
         for place, name in enumerate(settings.inputs)
@@ -192,13 +194,13 @@ def _possible_traits(settings: Settings, table: LongFrame) -> list[Any]:
 
 
 def _periods(
-    core: _core.panel.Panel, stamps: Timestamps, clock: Clock
+    core: _core.panel.Panel, timestamps: Timestamps, clock: Clock
 ) -> tuple[Integers, Integers]:
     """The instants and local times of every period that the panel's rows span."""
-    new, firsts = np.unique(stamps.instants, return_index=True)
+    new, firsts = np.unique(timestamps.instants, return_index=True)
     old_instants, old_local_times = core.periods()
     instants, places = np.unique(np.concatenate([old_instants, new]), return_index=True)
-    local_times = np.concatenate([old_local_times, stamps.local_times[firsts]])[places]
+    local_times = np.concatenate([old_local_times, timestamps.local_times[firsts]])[places]
     times, on_local_clock = _core.panel.periods_through(instants, local_times, clock.dates)
     found = (clock.instants(times), times) if on_local_clock else (times, clock.local_times(times))
     # Where a zone is known only by its offsets, a time that was given knows its own best.
@@ -211,12 +213,12 @@ def _periods(
 
 
 def _holidays(
-    settings: Settings, labels: Categories, span: tuple[int, int], stamps: Timestamps
+    settings: Settings, labels: Categories, span: tuple[int, int], timestamps: Timestamps
 ) -> tuple[int, list[float]]:
     """The first day, and by day the holidays' numbers for daily and for weekly rows."""
     if not (holidays := settings.forecaster.holidays):
         return 0, []
-    middle = int(np.median(stamps.local_times)) // _DAY
+    middle = int(np.median(timestamps.local_times)) // _DAY
     first = max(span[0] // _DAY, middle - _HOLIDAY_DAYS)
     last = min(span[1] // _DAY, middle + _HOLIDAY_DAYS) + 7 * (settings.forecaster.horizon + 1)
     names = np.array(
@@ -230,7 +232,7 @@ def _holidays(
 def _cause(
     settings: Settings,
     fault: _core.panel.Fault,
-    stamps: Timestamps,
+    timestamps: Timestamps,
     values: Floats,
     labels: Categories,
 ) -> InputError:
@@ -240,7 +242,7 @@ def _cause(
     if fault.row < 0:
         advice = "has times far beyond this series' last; correct them, or name it in ended="
         return InputError("frame", advice)
-    time, zero = stamps.clock.text(stamps.instants[fault.row]), settings.absent == "zero"
+    time, zero = timestamps.clock.text(timestamps.instants[fault.row]), settings.absent == "zero"
     if fault.kind == "twice":
         advice = "sum the rows of each period first" if zero else "give each time once"
         rows = Row("frame", fault.row), " and ", Row("frame", fault.other)

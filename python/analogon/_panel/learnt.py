@@ -12,8 +12,8 @@ from analogon._data import storage
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
 from analogon._data.labels import from_json, to_json
-from analogon._data.stamps import Clock, restored_clock
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import Clock, restored_clock
 from analogon._forecaster import categories
 from analogon._forecaster.categories import Categories
 from analogon._panel.failures import Failures, Key, name_of, rank

@@ -14,7 +14,7 @@ from analogon._data.errors import InputError
 from analogon._data.frames import read_frame
 from analogon._data.inputs import Floats, Integers, read_number
 from analogon._data.labels import Labels
-from analogon._data.stamps import INTEGERS, Timestamps, column_stamps, read_stamp
+from analogon._data.timestamps import INTEGERS, Timestamps, column_timestamps, read_timestamp
 from analogon._forecaster.categories import Category
 from analogon._panel.failures import Failures, Key
 
@@ -116,7 +116,7 @@ class LongFrame:
         if column.dtype.is_temporal() or column.dtype.is_integer():
             timed = ~_missing(column)
             if timed.all():
-                return column_stamps(column.to_native(), self.argument, name)
+                return column_timestamps(column.to_native(), self.argument, name)
             given, places = column[np.flatnonzero(timed)].to_native(), np.cumsum(timed) - 1
         else:
             keys, places = distinct(self.frame, [name])
@@ -126,7 +126,7 @@ class LongFrame:
         self._refuse(~timed, column, "give a date, an ISO 8601 string or a whole number")
         if not timed.any():
             return Timestamps(np.zeros_like(places), np.zeros_like(places), INTEGERS)
-        return column_stamps(given, self.argument, name)[places]
+        return column_timestamps(given, self.argument, name)[places]
 
     def numbers(self, name: Any) -> Floats:
         """A column of numbers."""
@@ -171,7 +171,7 @@ def _number(cell: Any) -> float:
 
 def _is_time(value: Any) -> bool:
     try:
-        read_stamp(value)
+        read_timestamp(value)
     except ValueError:
         return False
     return True

@@ -29,7 +29,7 @@ def roll(
     """`whole` has taken the frame. A series that failed there is left out."""
     table = LongFrame.grouped(frame, "frame", settings.ids)
     rows = Rows(table, table.times(settings.time))
-    outcomes, instants = table.numbers(settings.target), rows.stamps.instants
+    outcomes, instants = table.numbers(settings.target), rows.timestamps.instants
     numbers = np.array([whole.places[key] for key in table.keys])
     usable = ~np.isin(numbers, list(whole.failures))[table.places]
     # A series enters with its first outcome.

@@ -10,7 +10,7 @@ import narwhals as nw
 import numpy as np
 
 from analogon._data.inputs import Integers
-from analogon._data.stamps import Clock
+from analogon._data.timestamps import Clock
 from analogon._panel.long_frame import Frame
 
 NO_TIME = np.iinfo(np.int64).min  # NaT

@@ -15,7 +15,7 @@ from analogon import _core
 from analogon._data import storage
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import Timestamps
+from analogon._data.timestamps import Timestamps
 from analogon._forecaster.categories import Categories
 from analogon._forecaster.model import Forecaster
 from analogon._machine import thread_count

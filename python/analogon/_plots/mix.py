@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon._data.inputs import Floats
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 from analogon._plots import axes, literal
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ def positions(rows: Any, times: Any) -> Any:
     """Where these rows of a run lie on the x axis: their times, or else their numbers."""
     if times is None:
         return rows
-    stamps = read_stamps(times)
-    return stamps.clock.array(stamps.local_times)[rows]
+    timestamps = read_timestamps(times)
+    return timestamps.clock.array(timestamps.local_times)[rows]
 
 
 def weights_over_time(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analogon._data.inputs import Floats
-from analogon._data.stamps import INTEGERS, read_stamps
+from analogon._data.timestamps import INTEGERS, read_timestamps
 from analogon._plots import axes, literal
 from analogon._portfolio.arguments import Fee, fee_text
 
@@ -35,11 +35,11 @@ def _label(names: Sequence[Hashable] | None, place: int) -> str:
 def _abscissa(times: Any, rows: int) -> Any:
     if times is None or not rows:
         return np.arange(1, rows + 1)
-    stamps = read_stamps(times)
+    timestamps = read_timestamps(times)
     return (
-        stamps.local_times
-        if stamps.clock.kind == INTEGERS.kind
-        else stamps.local_times.view("M8[us]")
+        timestamps.local_times
+        if timestamps.clock.kind == INTEGERS.kind
+        else timestamps.local_times.view("M8[us]")
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from analogon._data.errors import REFIT, InputError, Message, Setting
 from analogon._data.inputs import Columns, Data, Floats, read_row, read_series, read_table
-from analogon._data.stamps import read_stamp
+from analogon._data.timestamps import read_timestamp
 
 NO_EXTRAS = np.empty((0, 0))
 _HIGHEST_CASH_RATE = 0.3  # a year
@@ -81,7 +81,7 @@ def check_same_time(quotes: Data, extras: list[Data]) -> None:
     for data in extras:
         if quotes.times is None or data.times is None:
             continue
-        if read_stamp(data.times[0])[0] != read_stamp(quotes.times[0])[0]:
+        if read_timestamp(data.times[0])[0] != read_timestamp(quotes.times[0])[0]:
             raise InputError(
                 data.argument,
                 f"is dated {data.times[0]}, and {quotes.argument} "

@@ -19,7 +19,7 @@ from analogon._data.inputs import (
     read_table,
     row_values,
 )
-from analogon._data.stamps import read_stamp
+from analogon._data.timestamps import read_timestamp
 from analogon._machine import thread_count
 from analogon._portfolio.arguments import (
     NO_DATES,
@@ -92,12 +92,12 @@ class Trader(SequentialModel[Core]):
             table = read_table(given, kind, self._columns)
             extras, more = self._extras.read(cash_returns, X, first=self._core is None)
             batch = gather(table, *more, time=time)
-            quotes, stamps = batch.arrays[0], batch.stamps
+            quotes, timestamps = batch.arrays[0], batch.timestamps
             # As in the rows that the core keeps, the extras come before the quotes.
             batch = replace(
                 batch, arrays=(np.column_stack([quotes[:, :0], *batch.arrays[1:]]), quotes)
             )
-            dates = stamps if stamps and stamps.clock.dates else None
+            dates = timestamps if timestamps and timestamps.clock.dates else None
             instants = dates.instants if dates else None
             stated = periods_per_year or self._periods_per_year
             with self._taking_with(table, extras), self._running(batch, progress) as plan:
@@ -178,8 +178,8 @@ class Trader(SequentialModel[Core]):
 
             def learn(absent: int) -> None:
                 instants, local_times = None, NO_DATES
-                if dated and (stamp := read_stamp(time))[2].dates:
-                    instants, local_times = np.array(stamp[:1]), np.array(stamp[1:2])
+                if dated and (timestamp := read_timestamp(time))[2].dates:
+                    instants, local_times = np.array(timestamp[:1]), np.array(timestamp[1:2])
                 self._check_cash(values, self._periods_per_year, instants)
                 finals = final_returns(delisted, quotes, self._known)
                 self._learn_row(kind, quotes, finals, values, local_times)

@@ -64,8 +64,8 @@ from analogon._core import Lock, allocation_limit
 from analogon._data import storage
 from analogon._data.inputs import Columns, Data
 from analogon._data.savable import Savable
-from analogon._data.stamps import restored_clock
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import restored_clock
 from analogon._sequential import locks
 from analogon._sequential.migration import migrated
 from analogon._sequential.rows import Core, DatedRows

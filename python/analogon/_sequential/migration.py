@@ -7,7 +7,7 @@ import numpy as np
 
 from analogon._data import storage
 from analogon._data.clock_changes import clock_changes, years_around
-from analogon._data.stamps import restored_clock
+from analogon._data.timestamps import restored_clock
 from analogon._sequential import portfolio_migration, stream_migration
 from analogon.experts import Prior
 

@@ -10,8 +10,8 @@ import numpy as np
 from analogon._data.batch import Batch, Plan, plan_for
 from analogon._data.errors import REFIT, REFIT_LATER, InputError, Message
 from analogon._data.inputs import Columns, Data, Floats, Integers, is_null
-from analogon._data.stamps import Clock, Timestamps, read_stamp
 from analogon._data.timeline import BETWEEN, TOO_FAR, TOO_OLD, Timeline, differing, with_undated
+from analogon._data.timestamps import Clock, Timestamps, read_timestamp
 from analogon._progress import Progress, reporting
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class DatedRows(Generic[Core]):
         if time is None:
             learn(0)
             return True
-        instant, local_time, clock = read_stamp(time)
+        instant, local_time, clock = read_timestamp(time)
         timeline, core = self._timeline_for(clock), self._core
         assert core is not None
         end = core.rows
@@ -101,8 +101,8 @@ class DatedRows(Generic[Core]):
             if row == TOO_FAR:
                 raise timeline.too_far(instant)
             sent = np.hstack([value for value in values if value is not None])[np.newaxis]
-            stamps = Timestamps(np.array([instant]), np.array([local_time]), clock)
-            self._sent_again(np.array([row]), stamps, sent)
+            timestamps = Timestamps(np.array([instant]), np.array([local_time]), clock)
+            self._sent_again(np.array([row]), timestamps, sent)
             return False
         finally:
             self._close(core, timeline, clock, end)
@@ -129,7 +129,7 @@ class DatedRows(Generic[Core]):
 
     def _row_of(self, time: Any) -> tuple[int, int]:
         """The instant of a time, and the row that the timeline would give it. Changes nothing."""
-        instant, local_time, clock = read_stamp(time)
+        instant, local_time, clock = read_timestamp(time)
         timeline, core = self._timeline_for(clock), self._core
         assert core is not None
         first, end = core.first_row, core.rows
@@ -144,7 +144,7 @@ class DatedRows(Generic[Core]):
         if time is None:
             return 0
         if self._timeline is None:
-            read_stamp(time)
+            read_timestamp(time)
             return 0
         instant, row = self._row_of(time)
         if row < (end := self._live.rows):
@@ -159,36 +159,40 @@ class DatedRows(Generic[Core]):
     def _running(self, batch: Batch, progress: Progress) -> Iterator[Plan]:
         """Yields what the core is to run. However the run ends, times and rows stay in step."""
         self._check_idle()
-        stamps, end, plan = batch.stamps, self._live.rows, Plan(batch.arrays)
-        timeline = self._timeline if stamps is None else self._timeline_for(stamps.clock)
+        timestamps, end, plan = batch.timestamps, self._live.rows, Plan(batch.arrays)
+        timeline = self._timeline if timestamps is None else self._timeline_for(timestamps.clock)
         try:
-            if stamps is not None and timeline is not None:
-                rows = timeline.plan(stamps, self._live.first_row, end)
+            if timestamps is not None and timeline is not None:
+                rows = timeline.plan(timestamps, self._live.first_row, end)
                 repeated = int(np.count_nonzero(rows < end))
                 self._check_gaps(int(rows[-1]) - end - (len(rows) - repeated - 1))
                 plan = plan_for(batch.arrays, repeated, rows[repeated:] - end)
                 self._timeline = timeline
             with reporting(progress, len(plan.arrays[0])) as watcher:
-                if stamps is not None and plan.repeated:
+                if timestamps is not None and plan.repeated:
                     sent = np.column_stack([a[:repeated] for a in batch.arrays if a is not None])
-                    self._sent_again(rows[:repeated], stamps[:repeated], sent)
-                if timeline and stamps and stamps.clock.zone is not None:
-                    self._expect(self._zoned(timeline, stamps.clock), *stamps.instants[[0, -1]])
+                    self._sent_again(rows[:repeated], timestamps[:repeated], sent)
+                if timeline and timestamps and timestamps.clock.zone is not None:
+                    self._expect(
+                        self._zoned(timeline, timestamps.clock), *timestamps.instants[[0, -1]]
+                    )
                 self._in_run = True
                 yield replace(plan, watcher=watcher)
         finally:
             self._in_run = False
             if timeline is not None:
-                self._close(self._live, timeline, stamps.clock if stamps else timeline.clock, end)
+                self._close(
+                    self._live, timeline, timestamps.clock if timestamps else timeline.clock, end
+                )
 
-    def _sent_again(self, rows: Integers, stamps: Timestamps, sent: Floats) -> None:
+    def _sent_again(self, rows: Integers, timestamps: Timestamps, sent: Floats) -> None:
         """Refuses periods sent again unless they are unchanged or too old to compare."""
         kept, placed = np.full(sent.shape, np.nan), with_undated(rows)
         kept[placed >= 0] = self._recall(placed[placed >= 0])
-        self._refuse_changes(rows, stamps, sent, kept)
+        self._refuse_changes(rows, timestamps, sent, kept)
 
     def _refuse_changes(
-        self, rows: Integers, stamps: Timestamps, sent: Floats, kept: Floats
+        self, rows: Integers, timestamps: Timestamps, sent: Floats, kept: Floats
     ) -> None:
         changed = differing(sent, kept)
         changed[rows == TOO_OLD] = False
@@ -198,8 +202,9 @@ class DatedRows(Generic[Core]):
             before = "a gap" if absent else self._shown(kept[at, column], column)
             name = self._column_name(column - sent.shape[1] + self._known.count)
             fault = (
-                f"{stamps.clock.text(stamps.instants[at])} was sent again with {name} changed from "
-                f"{before} to {self._shown(sent[at, column], column)}; a model cannot unlearn, so "
+                f"{timestamps.clock.text(timestamps.instants[at])} was sent again with {name} "
+                f"changed from {before} to {self._shown(sent[at, column], column)}; a model "
+                "cannot unlearn, so "
             )
             raise InputError("time", Message(fault, self._REMEDY))
 

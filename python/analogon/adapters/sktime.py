@@ -7,8 +7,8 @@ import numpy as np
 from analogon._arguments import Experts, HolidaySource, Limits, Names, Numbers
 from analogon._data.errors import InputError
 from analogon._data.inputs import Integers
-from analogon._data.stamps import INTEGERS, read_stamps
 from analogon._data.timeline import Timeline
+from analogon._data.timestamps import INTEGERS, read_timestamps
 from analogon._extras import require
 from analogon._forecaster.model import Forecaster
 from analogon.rules import Rule
@@ -128,10 +128,10 @@ class AnalogonForecaster(_Base):  # type: ignore[misc]
         """
         steps = np.array(fh.to_relative(self._end).to_numpy())
         ahead, count = steps > 0, max(1, int(steps.max()))
-        past = read_stamps(self._until_cutoff(y).index)
+        past = read_timestamps(self._until_cutoff(y).index)
         coming = Timeline.following(past, 7 * min(count, 10_000)) if ahead.any() else None
         if coming is not None:
-            wanted = read_stamps(fh.to_absolute_index(self._end)[ahead]).instants
+            wanted = read_timestamps(fh.to_absolute_index(self._end)[ahead]).instants
             if wanted.max() <= coming[-1] and (past.clock == INTEGERS or {*wanted} <= {*coming}):
                 steps[ahead] = np.searchsorted(coming, wanted) + 1
                 return steps, past.clock.in_kind(coming[: steps.max()], pd)

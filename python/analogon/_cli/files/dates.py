@@ -13,7 +13,7 @@ from analogon._cli.files.spelling import Spelling
 from analogon._data import date_patterns as patterns
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import DATES, ZONED, Clock, Timestamps
+from analogon._data.timestamps import DATES, ZONED, Clock, Timestamps
 
 DAY = 86_400_000_000  # microseconds
 _EARLIEST, _LATEST = np.array(["0100", "9000"], "M8[us]").view(np.int64)
@@ -194,7 +194,7 @@ def _ticks(times: pl.Series) -> Integers:
     return times.dt.epoch("us").to_numpy()
 
 
-def stamps_of(column: Column, times: pl.Series, zone: str | None) -> Timestamps:
+def timestamps_of(column: Column, times: pl.Series, zone: str | None) -> Timestamps:
     """The timestamps of datetimes. Local times are taken to be in `zone`, if one is given."""
     own: Any = getattr(times.dtype, "time_zone", None)
     if zone is not None:
@@ -225,13 +225,15 @@ def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Timestam
     column.refuse(cells.is_null(), "give it a date, or remove the row")
     times = _iso(cells) if cells.dtype == pl.String else cells
     if times is not None:
-        return stamps_of(column, times.cast(pl.Datetime) if times.dtype == pl.Date else times, zone)
+        return timestamps_of(
+            column, times.cast(pl.Datetime) if times.dtype == pl.Date else times, zone
+        )
     days, clocks = _split(cells)
     ticks, offsets = _clocks(column, clocks)
     local_times = _days(column, days, spelling.date_order, notes) + ticks
     if offsets is None:
-        return stamps_of(column, pl.Series(local_times).cast(pl.Datetime("us")), zone)
+        return timestamps_of(column, pl.Series(local_times).cast(pl.Datetime("us")), zone)
     instants = local_times - offsets
-    universal = stamps_of(column, pl.Series(instants).cast(pl.Datetime("us", "UTC")), zone)
+    universal = timestamps_of(column, pl.Series(instants).cast(pl.Datetime("us", "UTC")), zone)
     latest = int(offsets[np.argmax(instants)]) // 1_000_000
     return universal if zone else Timestamps(instants, local_times, Clock(ZONED, latest))

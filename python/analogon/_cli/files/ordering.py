@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from analogon._cli.files.column import Column, matches
-from analogon._cli.files.dates import DAY, is_clock, is_date, read_clocks, read_dates, stamps_of
+from analogon._cli.files.dates import DAY, is_clock, is_date, read_clocks, read_dates, timestamps_of
 from analogon._cli.files.kinds import Kind
 from analogon._cli.files.numbers import is_missing
 from analogon._cli.files.table import Table
@@ -17,7 +17,7 @@ from analogon._cli.words import counted, key, listed
 from analogon._data.date_patterns import RECENT_YEAR
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats, Integers
-from analogon._data.stamps import DATES, Timestamps
+from analogon._data.timestamps import DATES, Timestamps
 
 _DATE = re.compile(r".*date|date .*|(.* )?(time ?stamp|datetime)|(.* )?datum|fecha|ds|yyyymm(dd)?")
 _MOMENT = re.compile(r"time|zeit|epoch|month|monat|(fiscal )?year|yr|jahr")
@@ -146,17 +146,17 @@ def _numbered(table: Table, column: Column) -> Timestamps | Floats:
         zone, how = None, "a spreadsheet's day numbers, counted from 1900"
     else:
         plain = (values % 1).any() or max(-low, high) > 2**53
-        return values if plain else Times.counting("", values.astype(np.int64)).stamps
+        return values if plain else Times.counting("", values.astype(np.int64)).timestamps
     table.notes.append(f"Column {column.name!r} is read as {how}.")
     times = pl.Series(np.rint(ticks).astype(np.int64)).cast(pl.Datetime("us", zone))
-    return stamps_of(column, times, table.spelling.time_zone)
+    return timestamps_of(column, times, table.spelling.time_zone)
 
 
 def read_time(table: Table, column: Column) -> Timestamps | Floats:
     """Timestamps, or else times of day or numbers with fractions, which can only order the rows."""
     kind = table.kind(column.name) if column.name in table.names else Kind.DATE
     if (years := _fiscal_years(column)) is not None:
-        return Times.counting("", years.to_numpy()).stamps
+        return Times.counting("", years.to_numpy()).timestamps
     if (spelled := _decoded(column)) is None and kind == Kind.NUMBER:
         return _numbered(table, column)
     if kind == Kind.CLOCK and is_clock(column.cells).all(ignore_nulls=False):

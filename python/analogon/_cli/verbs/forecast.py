@@ -30,7 +30,7 @@ from analogon._cli.values import numbers_in
 from analogon._cli.words import counted
 from analogon._data.errors import InputError
 from analogon._data.inputs import Floats
-from analogon._data.stamps import read_stamps
+from analogon._data.timestamps import read_timestamps
 from analogon._plots import literal
 
 _RECORDED_ROWS = 2000  # whose past forecasts are kept; the second half of them is scored
@@ -260,7 +260,7 @@ def _times_ahead(series: Series, times: Any) -> pl.Series | None:
         series.job.notes.append("The times follow no regular calendar, so each row is one step.")
         return None
     own = series.times
-    return times_from(own.name, read_stamps(times).instants, own.stamps.clock).column()
+    return times_from(own.name, read_timestamps(times).instants, own.timestamps.clock).column()
 
 
 def _scores(run: Any, outcomes: Floats) -> dict[str, Any] | None:

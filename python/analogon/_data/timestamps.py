@@ -69,13 +69,13 @@ class Clock(NamedTuple):
             (_EPOCH + local_time * _MICROSECOND).replace(tzinfo=zone)
             for local_time in local_times.tolist()
         ]
-        return np.array([read_stamp(moment)[0] for moment in moments], np.int64)
+        return np.array([read_timestamp(moment)[0] for moment in moments], np.int64)
 
     def local_times(self, instants: Integers) -> Integers:
         """The readings of the local clock at these instants."""
         if self.zone is None:
             return instants
-        return np.array([read_stamp(self.value(at))[1] for at in instants.tolist()], np.int64)
+        return np.array([read_timestamp(self.value(at))[1] for at in instants.tolist()], np.int64)
 
     def in_kind(self, instants: Integers, library: Any) -> Any:
         """Times as an array, a pandas index or a series of another library."""
@@ -127,7 +127,9 @@ class Timestamps:
         return Timestamps(self.instants[rows], self.local_times[rows], self.clock)
 
 
-def read_stamp(time: Any, argument: str = "time", row: int | None = None) -> tuple[int, int, Clock]:
+def read_timestamp(
+    time: Any, argument: str = "time", row: int | None = None
+) -> tuple[int, int, Clock]:
     """One time as its instant, its local reading and its kind."""
     if isinstance(time, dt.datetime) and time == time:
         days = time.toordinal() - _EPOCH_DAY
@@ -146,7 +148,7 @@ def read_stamp(time: Any, argument: str = "time", row: int | None = None) -> tup
         local_time = (time.toordinal() - _EPOCH_DAY) * 86_400_000_000
         return local_time, local_time, DATES
     if type(time).__name__ == "Period":
-        local_time = read_stamp(time.start_time, argument, row)[0]
+        local_time = read_timestamp(time.start_time, argument, row)[0]
         return local_time, local_time, Clock("dates", period=time.freqstr)
     number: Any = time
     whole = isinstance(time, Integral) or (isinstance(time, float) and time.is_integer())
@@ -160,7 +162,7 @@ def _read_spelled(
 ) -> tuple[int, int, Clock]:
     try:
         if isinstance(time, str) and not (len(time) == 7 and time[4] == "-"):
-            return read_stamp(dt.datetime.fromisoformat(time.strip()))
+            return read_timestamp(dt.datetime.fromisoformat(time.strip()))
         given = np.datetime64(time)
         moment = given.astype("M8[us]")
         local_time = int(moment.view(np.int64))
@@ -178,12 +180,12 @@ def _microseconds(times: NDArray[Any], argument: str) -> Integers:
     if times.dtype.kind == "M":
         # The extremes are read singly, which refuses NaT and whatever would overflow.
         for row in (np.argmin(times), np.argmax(times)):
-            read_stamp(times[row], argument, int(row))
+            read_timestamp(times[row], argument, int(row))
         ticks = times.astype("M8[us]", copy=False).view(np.int64)
     return ticks
 
 
-def read_stamps(times: Any, argument: str = "time") -> Timestamps:
+def read_timestamps(times: Any, argument: str = "time") -> Timestamps:
     """An array, list, index or series of at least one time."""
     if isinstance(times, Timestamps):
         return times
@@ -195,7 +197,7 @@ def read_stamps(times: Any, argument: str = "time") -> Timestamps:
             period, index = index.freqstr, index.to_timestamp()
         if getattr(index, "tz", None) is not None:
             universal = index.tz_convert(None).to_numpy()
-            zone = None if is_null(index[-1]) else read_stamp(index[-1])[2].zone
+            zone = None if is_null(index[-1]) else read_timestamp(index[-1])[2].zone
             index = index.tz_localize(None)
         array = index.to_numpy()
     elif library in ("polars", "pyarrow"):
@@ -203,7 +205,7 @@ def read_stamps(times: Any, argument: str = "time") -> Timestamps:
 
         array, universal, zone = local_and_universal(times)
         if isinstance(zone, str) and zone[0] in "+-":
-            zone = read_stamp(f"2000-01-01T00:00{zone}")[2].zone
+            zone = read_timestamp(f"2000-01-01T00:00{zone}")[2].zone
     elif hasattr(times, "mask") and (masked := np.flatnonzero(times.mask)).size:
         raise InputError(argument, f"is masked; {_ADVICE}", masked[0])
     else:
@@ -222,20 +224,20 @@ def read_stamps(times: Any, argument: str = "time") -> Timestamps:
     )
 
 
-def column_stamps(times: Any, argument: str, column: Hashable) -> Timestamps:
-    """`read_stamps` for a column of a frame, which an error names."""
+def column_timestamps(times: Any, argument: str, column: Hashable) -> Timestamps:
+    """`read_timestamps` for a column of a frame, which an error names."""
     with about_column(argument, column, instead_of="time"):
-        return read_stamps(times)
+        return read_timestamps(times)
 
 
 def _read_singly(times: list[Any], argument: str) -> Timestamps:
-    stamps: list[tuple[int, int, Clock]] = []
+    timestamps: list[tuple[int, int, Clock]] = []
     try:
         for time in times:
-            stamps.append(read_stamp(time))
+            timestamps.append(read_timestamp(time))
     except ValueError:
-        read_stamp(times[len(stamps)], argument, len(stamps))
-    instants, local_times, clocks = zip(*stamps, strict=True)
+        read_timestamp(times[len(timestamps)], argument, len(timestamps))
+    instants, local_times, clocks = zip(*timestamps, strict=True)
     if len(kinds := {clock.kind for clock in clocks}) > 1:
         raise InputError(argument, f"mixes {' and '.join(sorted(kinds))}; give one kind")
     latest = clocks[instants.index(max(instants))]
