@@ -100,8 +100,8 @@ void triangular_solve() {
   report(
       "Triangular solve of a tile of 240", 20,
       [&] {
-        simd::loops<simd::CovarianceLoops>().whiten(factor.data(), 240, (tile = rows).data(), 240,
-                                                    240, 240);
+        simd::loops<simd::CovarianceLoops>().whiten({factor.data(), 1, 240}, (tile = rows).data(),
+                                                    240, 240, 240);
       },
       [&] {
         factor.transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(tile =

@@ -107,6 +107,13 @@ def test_false_positives_stay_below_the_level_on_few_rows(rows, curve):
     assert sum(run.decision == DIFFERENT for run in runs) <= 6
 
 
+def test_rows_that_pass_for_small_subjects_keep_some_noise(each_instruction_set):
+    found = an.compare_curves(*groups(101, rows=10, curve=lambda x: x))
+    assert found.dependence is not None
+    assert found.noise[0] > 1e-5
+    assert found.p_value.lower > 0.1
+
+
 def test_two_flat_curves_far_apart_differ_for_both_processes():
     for seed in range(10):
         x1, y1, x2, y2 = groups(seed, curve=np.zeros_like)

@@ -33,10 +33,12 @@ class LapackAlgebra final : public Algebra {
                 b.data, whole(b.stride), &beta, c.data, whole(c.stride));
   }
 
-  void add_square(double alpha, Block a, Block c) const override {
+  void add_square(Form form, double alpha, Block a, Block c) const override {
+    const bool across = form == Form::atb;
     double one = 1;
-    call_.dsyrk(flag('L'), flag('N'), whole(a.rows), whole(a.columns), &alpha, a.data,
-                whole(a.stride), &one, c.data, whole(c.stride));
+    call_.dsyrk(flag('L'), flag(across ? 'T' : 'N'), whole(c.rows),
+                whole(across ? a.rows : a.columns), &alpha, a.data, whole(a.stride), &one, c.data,
+                whole(c.stride));
   }
 
   bool cholesky(Block a) const override {
@@ -49,20 +51,36 @@ class LapackAlgebra final : public Algebra {
   // loop.
   void solve_transposed(Block factor, Block x) const override {
     if (x.rows < 8) return divide(factor, true, x);
-    constexpr Index kBlock = 240;
-    for (Index first = 0; first < x.columns; first += kBlock) {
-      const Block tile = x.column_range(first, std::min(kBlock, x.columns - first));
+    for (Index first = 0; first < x.columns; first += block_for(x)) {
+      const Block tile = x.column_range(first, std::min(block_for(x), x.columns - first));
       const Block band = factor.row_range(first, tile.columns);
       const Block diagonal = band.column_range(first, tile.columns);
       if (first > 0) {
         multiply(Form::abt, -1, x.column_range(0, first), band.column_range(0, first), 1, tile);
       }
       const Index done = simd::loops<simd::CovarianceLoops>().whiten(
-          diagonal.data, diagonal.stride, tile.data, tile.rows, tile.columns, tile.stride);
+          {diagonal.data, 1, diagonal.stride}, tile.data, tile.rows, tile.columns, tile.stride);
       if (done < tile.rows) divide(diagonal, true, tile.row_range(done, tile.rows - done));
     }
   }
-  void solve(Block factor, Block x) const override { divide(factor, false, x); }
+
+  // The same from the last column back: reversing the unknowns turns L' into a lower triangle.
+  void solve(Block factor, Block x) const override {
+    if (x.rows < 8) return divide(factor, false, x);
+    for (Index end = x.columns; end > 0; end -= block_for(x)) {
+      const Index size = std::min(block_for(x), end), rest = x.columns - end;
+      const Block tile = x.column_range(end - size, size);
+      const Block band = factor.column_range(end - size, size);
+      const Block diagonal = band.row_range(end - size, size);
+      if (rest > 0) {
+        multiply(Form::ab, -1, x.column_range(end, rest), band.row_range(end, rest), 1, tile);
+      }
+      const Index done = simd::loops<simd::CovarianceLoops>().whiten(
+          {&diagonal(size - 1, size - 1), -diagonal.stride, -1}, tile.column(size - 1), tile.rows,
+          size, -tile.stride);
+      if (done < tile.rows) divide(diagonal, false, tile.row_range(done, tile.rows - done));
+    }
+  }
 
   // The three steps of dsyevd, so that the job is heard between them and only the vectors that are
   // kept take the last.
@@ -90,6 +108,9 @@ class LapackAlgebra final : public Algebra {
   }
 
  private:
+  // The columns that our loop solves at a time. It takes a factor whole if that fits in the cache.
+  static Index block_for(Block x) { return x.columns <= 512 ? x.columns : 240; }
+
   void divide(Block factor, bool transposed, Block x) const {
     if (x.rows == 1) {
       call_.dtrsv(flag('L'), flag(transposed ? 'N' : 'T'), flag('N'), whole(x.columns), factor.data,

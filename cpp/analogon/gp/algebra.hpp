@@ -28,8 +28,8 @@ class Algebra {
 
   // c = alpha * product + beta * c. With beta = 0, c is not read.
   virtual void multiply(Form form, double alpha, Block a, Block b, double beta, Block c) const = 0;
-  // c += alpha a a', in the lower triangle at least.
-  virtual void add_square(double alpha, Block a, Block c) const = 0;
+  // c += alpha a a' or alpha a' a, in the lower triangle at least.
+  virtual void add_square(Form form, double alpha, Block a, Block c) const = 0;
   // Replaces the lower triangle by its Cholesky factor; false if it is not positive definite.
   virtual bool cholesky(Block a) const = 0;
   // x = x L^-T, and x = x L^-1, for the lower triangle L of `factor`.

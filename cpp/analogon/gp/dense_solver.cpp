@@ -288,7 +288,8 @@ class DenseSolver final : public Solver {
     kernel_.evaluate(features_of(band), features_of(band), tile);
     std::vector<double> priors(band.count);
     for (Index i = 0; i < band.count; ++i) priors[i] = tile(i, i) += noise_at(band.first + i);
-    if (band.first > 0) algebra().add_square(-1, rows_of(band).column_range(0, band.first), tile);
+    if (band.first > 0)
+      algebra().add_square(Form::abt, -1, rows_of(band).column_range(0, band.first), tile);
     if (!algebra().cholesky(tile)) return false;
     for (Index i = 0; i < band.count; ++i) {
       if (!(square(tile(i, i)) > kLeastPivot * priors[i])) return false;

@@ -27,8 +27,8 @@ class EigenAlgebra final : public Algebra {
     view(c) = alpha * result.array() + beta * view(c);
   }
 
-  void add_square(double alpha, Block a, Block c) const override {
-    multiply(Form::abt, alpha, a, a, 1, c);
+  void add_square(Form form, double alpha, Block a, Block c) const override {
+    multiply(form, alpha, a, a, 1, c);
   }
 
   bool cholesky(Block a) const override {

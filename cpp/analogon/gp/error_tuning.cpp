@@ -11,6 +11,7 @@ namespace {
 
 constexpr Index kMostSlopes = 4;
 constexpr Index kProfileKnots = 6;
+constexpr double kLift = 0.25;  // the log prior of a standard deviation s is kLift log s
 
 // The numbers of an ErrorModel that tuning moves, after those of the kernel and the noise.
 //
@@ -67,8 +68,8 @@ class ErrorSpace {
     double total = 0;
     Index v = 0;
     const auto lift = [&] {
-      total += at[v] / 4;
-      slopes[v++] += 0.25;
+      total += kLift * at[v];
+      slopes[v++] += kLift;
     };
     const auto normal = [&](double mean, double precision) {
       total -= precision * square(at[v] - mean) / 2;
@@ -160,9 +161,15 @@ class CorrelatedLikelihood final : public Objective {
     solver_ = method_.make(sample_, values_.kernel, values_.noises[0]);
     if (!solver_->learn(job_)) return -kInfinity;
     prior_slopes_.assign(at.size(), 0);
-    return value_ = likelihood_.emplace(sample_, *solver_).value +
-                    space_.length_prior(at, prior_slopes_) +
-                    errors_.prior(&at[space_.size()], &prior_slopes_[space_.size()]);
+    value_ = likelihood_.emplace(sample_, *solver_).value + space_.length_prior(at, prior_slopes_) +
+             errors_.prior(&at[space_.size()], &prior_slopes_[space_.size()]);
+    // With few rows a subject, deviations alone can fit them all. The noise is kept off 0 as they
+    // are, since rounding would settle the fit there.
+    if (const Index noise = space_.size() - 1; !errors_.persistent() && space_.moves_noise(0)) {
+      value_ += kLift * at[noise] / 2;
+      prior_slopes_[noise] += kLift / 2;
+    }
+    return value_;
   }
 
   std::vector<double> gradient() override {

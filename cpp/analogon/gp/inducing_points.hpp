@@ -10,7 +10,7 @@ namespace analogon::gp {
 
 class InducingPoints : public Solver {
  public:
-  static constexpr Index kBatch = 256;  // rows that are worked on together
+  static constexpr Index kBatch = 240;  // rows that are worked on together
 
   InducingPoints(const Sample& sample, const Kernel& kernel, double noise, Table points);
 

@@ -56,14 +56,21 @@ class InducingSolver final : public InducingPoints {
 
   // Let H = (G G' - K^-1) / 2 have the diagonal h, and T = (H - diag(h)) V. The gradient weighs
   // dk(X, U) by 2 T R^-1, dk(U, U) by -R^-T V' T R^-1, and the diagonal of dk(X, X) by h.
+  //
+  // The entries of h + D^-1 / 2 are positive, so S = V' (diag(h) + D^-1 / 2) V is a square, which
+  // takes half the time of a product. Then -2 V' T = 2 S - (V' G) (G' V) - (E - I) + (I - E^-1).
   std::vector<double> gradient(Block mix, Job& job) override {
-    const Matrix inverse = Matrix::identity(count_);
-    algebra().solve_transposed(posterior_, inverse);
-    algebra().solve(posterior_, inverse);
     const Matrix mixed = algebra().product(Form::atb, mix, weights_);
-    Slopes slopes =
-        sum_over<Slopes>(0, size_, count_, job, Differentiating{*this, mix, mixed, inverse});
-    add_points_gradient(slopes.inner, slopes.gradient);
+    Slopes slopes = sum_over<Slopes>(0, size_, count_, job, Differentiating{*this, mix, mixed});
+    const Matrix inner = Matrix::identity(count_);
+    algebra().solve_transposed(posterior_, inner);
+    algebra().solve(posterior_, inner);
+    algebra().multiply(Form::atb, -0.5, mixed, mixed, -0.5, inner);
+    slopes.square.add(-0.5, totals_.information);
+    view(inner).matrix() +=
+        Eigen::MatrixXd(view(slopes.square).matrix().selfadjointView<Eigen::Lower>());
+    view(inner).matrix().diagonal().array() += 0.5;
+    add_points_gradient(inner, slopes.gradient);
     return slopes.gradient;
   }
 
@@ -87,11 +94,11 @@ class InducingSolver final : public InducingPoints {
   };
 
   struct Slopes {
-    Matrix inner;  // -V' T
+    Matrix square;  // S
     std::vector<double> gradient;
 
     void add(const Slopes& other) {
-      inner.add(1, other.inner);
+      square.add(1, other.square);
       for (std::size_t p = 0; p < gradient.size(); ++p) gradient[p] += other.gradient[p];
     }
   };
@@ -133,7 +140,7 @@ class InducingSolver final : public InducingPoints {
       const Matrix targets = transpose_of(batch.targets);
       scale_rows(targets, scales);
       scale_rows(batch.v, scales);
-      algebra().add_square(1, transpose_of(batch.v), totals.information);
+      algebra().add_square(Form::atb, 1, batch.v, totals.information);
       algebra().multiply(Form::atb, 1, targets, batch.v, 1, totals.projected);
       algebra().multiply(Form::atb, 1, targets, targets, 1, totals.gram);
     }
@@ -142,8 +149,7 @@ class InducingSolver final : public InducingPoints {
   struct Differentiating {
     const InducingSolver& solver;
     Block mix;
-    Block mixed;    // G' V
-    Block inverse;  // E^-1
+    Block mixed;  // G' V
 
     Slopes zero() const {
       return {Matrix(solver.count_, solver.count_, 0.0),
@@ -151,20 +157,24 @@ class InducingSolver final : public InducingPoints {
     }
     void add(Index first, Index count, Slopes& slopes) const {
       const Batch batch(solver, first, count);
-      std::vector<double> precisions(count), h(count);
+      std::vector<double> precisions(count), h(count), raised(count);  // the last is h + D^-1 / 2
       view(precisions) = view(batch.diagonal).inverse();
       const Matrix g = algebra().product(Form::atb, batch.targets, mix);
       algebra().multiply(Form::abt, -1, batch.v, mixed, 1, g);
       scale_rows(g, precisions);
-      const Matrix t = algebra().product(Form::ab, batch.v, inverse);
-      scale_rows(t, precisions);  // K^-1 V
+      const Matrix t = Matrix::copy_of(batch.v);
+      scale_rows(t, precisions);
+      algebra().solve_transposed(solver.posterior_, t);
+      add_row_norms(t, 0.5, raised.data());
+      add_row_norms(g, 0.5, raised.data());
+      view(h) = view(raised) - view(precisions) / 2;
+      algebra().solve(solver.posterior_, t);  // K^-1 V
 
-      for (Index j = 0; j < t.columns; ++j) view(h) += view(t).col(j) * view(batch.v).col(j);
-      view(h) = (view(h) - 1) * view(precisions) / 2;
-      add_row_norms(g, 0.5, h.data());
       view(t) += 2 * (view(batch.v).colwise() * view(h));
       algebra().multiply(Form::ab, 1, g, mixed, -1, t);  // 2 T
-      algebra().multiply(Form::atb, -0.5, batch.v, t, 1, slopes.inner);
+      view(raised) = view(raised).sqrt();
+      scale_rows(batch.v, raised);
+      algebra().add_square(Form::atb, 1, batch.v, slopes.square);
       algebra().solve(solver.root_, t);
       solver.kernel_.add_gradient(batch.places, solver.points_, t, slopes.gradient);
       for (Index i = 0; i < count; ++i) {

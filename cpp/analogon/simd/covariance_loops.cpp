@@ -127,8 +127,11 @@ double weigh_products(const Pairs& pairs, Index f, const double* weights, Index 
 
 // Forward substitution for Width columns from `first`, held in registers, on a strip of rows.
 template <Index Vectors, Index Width>
-[[gnu::always_inline]] inline void substitute(const double* factor, Index factor_stride,
-                                              double* strip, Index stride, Index first) {
+[[gnu::always_inline]] inline void substitute(Triangle factor, double* strip, Index stride,
+                                              Index first) {
+  const auto entry = [factor](Index i, Index j) {
+    return factor.data[i * factor.row_step + j * factor.column_step];
+  };
   Doubles sums[Width][Vectors];
   for (Index j = 0; j < Width; ++j) {
     for (Index v = 0; v < Vectors; ++v) {
@@ -141,44 +144,41 @@ template <Index Vectors, Index Width>
       known[v] = Doubles::load_unaligned(strip + k * stride + v * kDoubles);
     }
     for (Index j = 0; j < Width; ++j) {
-      const Doubles weight(factor[first + j + k * factor_stride]);
+      const Doubles weight(entry(first + j, k));
       for (Index v = 0; v < Vectors; ++v) sums[j][v] = xsimd::fnma(known[v], weight, sums[j][v]);
     }
   }
 #pragma GCC unroll 8
   for (Index k = 0; k < Width; ++k) {
-    const double* column = factor + first + (first + k) * factor_stride;
-    const Doubles scale(1 / column[k]);
+    const Doubles scale(1 / entry(first + k, first + k));
     for (Index v = 0; v < Vectors; ++v) {
       sums[k][v] *= scale;
       sums[k][v].store_unaligned(strip + (first + k) * stride + v * kDoubles);
 #pragma GCC unroll 8
       for (Index j = k + 1; j < Width; ++j) {
-        sums[j][v] = xsimd::fnma(sums[k][v], Doubles(column[j]), sums[j][v]);
+        sums[j][v] = xsimd::fnma(sums[k][v], Doubles(entry(first + j, first + k)), sums[j][v]);
       }
     }
   }
 }
 
 template <Index Vectors>
-void whiten_strip(const double* factor, Index factor_stride, double* strip, Index columns,
-                  Index stride) {
+void whiten_strip(Triangle factor, double* strip, Index columns, Index stride) {
   constexpr Index kWidth = kDoubles == 8 ? 8 : 4;  // three quarters of the registers
   Index j = 0;
   for (; j + kWidth <= columns; j += kWidth) {
-    substitute<Vectors, kWidth>(factor, factor_stride, strip, stride, j);
+    substitute<Vectors, kWidth>(factor, strip, stride, j);
   }
-  for (; j < columns; ++j) substitute<Vectors, 1>(factor, factor_stride, strip, stride, j);
+  for (; j < columns; ++j) substitute<Vectors, 1>(factor, strip, stride, j);
 }
 
-Index whiten(const double* factor, Index factor_stride, double* tile, Index rows, Index columns,
-             Index stride) {
+Index whiten(Triangle factor, double* tile, Index rows, Index columns, Index stride) {
   Index done = 0;
   for (; done + 3 * kDoubles <= rows; done += 3 * kDoubles) {
-    whiten_strip<3>(factor, factor_stride, tile + done, columns, stride);
+    whiten_strip<3>(factor, tile + done, columns, stride);
   }
   for (; done + kDoubles <= rows; done += kDoubles) {
-    whiten_strip<1>(factor, factor_stride, tile + done, columns, stride);
+    whiten_strip<1>(factor, tile + done, columns, stride);
   }
   return done;
 }

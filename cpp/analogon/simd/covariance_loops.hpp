@@ -21,6 +21,13 @@ struct Pairs {
 };
 
 // A tile has a row for each a and a column for each b, and is column-major.
+// A view whose steps may be negative, so that it can also be a transposed and reversed factor.
+struct Triangle {
+  const double* data;
+  Index row_step;
+  Index column_step;
+};
+
 struct CovarianceLoops {
   // tile = variance * profile
   void (*evaluate)(Profile profile, const Pairs& pairs, double variance, double* tile,
@@ -33,8 +40,7 @@ struct CovarianceLoops {
   double (*weigh_products)(const Pairs& pairs, Index f, const double* weights, Index stride);
   // tile = tile L^-T, for the lower triangle L of `factor`, which should fit in the cache.
   // Returns how many rows it did: those that fill whole vectors.
-  Index (*whiten)(const double* factor, Index factor_stride, double* tile, Index rows,
-                  Index columns, Index stride);
+  Index (*whiten)(Triangle factor, double* tile, Index rows, Index columns, Index stride);
 };
 
 }  // namespace analogon::simd
