@@ -23,8 +23,8 @@ _NUMBER = r" *-?(?:[0-9]+(?:,[0-9]+)?|[0-9]{1,3}(?:[.,][0-9]{3})+[.,][0-9]+) *"
 
 
 def decoded(content: bytes, source: str, encoding: str | None) -> bytes:
-    """The text in UTF-8, with plain line ends."""
-    reach = int(np.frombuffer(content or b" ", np.int8).argmin()) + 200_000  # past a byte over 127
+    """The text in UTF-8, with plain line ends. chardet reads on past a byte that is not ASCII."""
+    reach = 200_000 + (0 if content.isascii() else int(np.frombuffer(content, np.int8).argmin()))
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=reach)["encoding"]
     name = encoding or found or "utf-8"
     try:
@@ -37,12 +37,12 @@ def decoded(content: bytes, source: str, encoding: str | None) -> bytes:
 
 
 def _sniffed(head: str) -> str:
-    lines = [line for line in head.split("\n")[:400] if line.strip() and line[0] != "#"]
+    lines = [line for line in head.split("\n", 400)[:400] if line.strip() and line[0] != "#"]
     top, *more = [at for at, line in enumerate(lines) if re.fullmatch(_NUMBER, line)] or [0]
     if top and 2 * len(more) + 2 >= len(lines) - top and not re.search("[,;\t|]", lines[top - 1]):
         return _ONE_COLUMN  # under one name, 12,5 is one number
     # The sniffer sees only the separators, or it favours any split that leaves types it knows.
-    lines = [re.sub(_CELL, "0", line[:2000])[:80] for line in lines[:5] + lines[5:][-40:]]
+    lines = [re.sub(_CELL, "0", line[:2000], count=80)[:80] for line in lines[:5] + lines[5:][-40:]]
     detector = require("clevercsv", "cli").Detector()
     dialect = detector.detect("\n".join(lines), ",;\t|", method="consistency")
     return (dialect and dialect.delimiter) or _ONE_COLUMN
@@ -77,15 +77,16 @@ def row_lengths(text: bytes, mark: str) -> Integers:
 def grid_of(text: bytes, mark: str, source: str) -> pl.DataFrame:
     """Every row, filled with nulls to the width of the widest."""
     marks = text.translate(None, bytes(set(range(256)) - set(f'{mark}\n"'.encode())))
-    marks = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")) + b"\n"
-    ends = np.flatnonzero(np.frombuffer(marks, np.uint8) == ord("\n"))
+    if quoted := b'"' in marks:
+        marks = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b""))
+    ends = np.flatnonzero(np.frombuffer(marks + b"\n", np.uint8) == ord("\n"))
     width = int(np.diff(ends, prepend=-1).max())
     check_size(source, cells=width * (len(ends) - 1), columns=width)
     schema = dict.fromkeys(map(str, range(width)), pl.String)
     read = partial(pl.read_csv, separator=mark, has_header=False, missing_columns="insert")
     try:
         with warnings.catch_warnings(action="ignore"):  # A quote inside a cell, as in 5", is text.
-            return read(text or b"\n", schema=schema, ignore_errors=True, extra_columns="raise")
+            return read(text or b"\n", schema=schema, ignore_errors=quoted, extra_columns="raise")
     except pl.exceptions.PolarsError:
         ends_cell = rf"\n\x{ord(mark):02x}"
         cells = rf'^(?:(?:"(?:[^"]|"")*"|[^"{ends_cell}][^{ends_cell}]*)?[{ends_cell}])*'

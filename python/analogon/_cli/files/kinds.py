@@ -20,19 +20,19 @@ class Kind(IntEnum):
     CLOCK = 5
 
 
+_TESTS = {Kind.MISSING: numbers.is_missing, Kind.CLOCK: dates.is_clock}  # the first to pass counts
+_TESTS |= {Kind.DATE: dates.is_date, Kind.NUMBER: numbers.is_number}
+
+
 def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
     """The kind of each cell of text."""
     kinds = np.where(cells.is_null().to_numpy(), Kind.EMPTY, Kind.NUMBER).astype(np.int8)
     plain = np.isfinite(cells.cast(pl.Float64, strict=False).to_numpy())
-    if len(others := np.flatnonzero(~plain & (kinds != Kind.EMPTY))):
-        rest = cells.gather(others)
-        tests = {
-            Kind.MISSING: numbers.is_missing(rest),
-            Kind.CLOCK: dates.is_clock(rest),
-            Kind.DATE: dates.is_date(rest),
-            Kind.NUMBER: numbers.is_number(rest),
-        }
-        kinds[others] = np.select([test.to_numpy() for test in tests.values()], [*tests], Kind.WORD)
+    others = np.flatnonzero(~plain & (kinds != Kind.EMPTY))
+    for kind, test in _TESTS.items():
+        if len(others):
+            passed = test(cells.gather(others)).to_numpy()
+            kinds[others], others = np.where(passed, kind, Kind.WORD), others[~passed]
     return kinds
 
 
