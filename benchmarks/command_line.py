@@ -102,6 +102,7 @@ def reading(data: Path) -> Iterator[Row]:
                 {"sep": ";", "decimal": ",", "date_format": european},
             ),
             ("5,000 x 501, plain CSV", hourly(5000, 500), {}, {}),
+            ("50,000 x 501, plain CSV", hourly(50_000, 500), {}, {}),
         ):
             write(frame, path, **ours)
             peer = partial(pd.read_csv, path, parse_dates=["date"], **theirs)

@@ -57,3 +57,17 @@ def test_a_curve_of_subjects_goes_on_from_its_state(cli):
     assert "Subjects: 15" in cli.text("gp in.csv --target weight --subject Chick --state s.npz")
     write(frame)
     assert "Subjects: 18" in cli.text("gp in.csv --state s.npz")
+
+
+def test_an_identifier_is_no_input_when_it_is_written_with_a_decimal_point(cli):
+    frame = chicks().rename(columns={"Chick": "id"}).astype({"id": float})
+    found = cli.json(f"gp {write(frame[['id', 'Time', 'weight']])}")
+    assert found["read"]["inputs"] == ["Time"]
+
+
+@pytest.mark.parametrize("row", [0, 50, 107])
+def test_a_spreadsheet_s_error_at_the_start_of_a_row_is_not_skipped_as_a_caption(cli, row):
+    frame = chicks()[["Time", "weight"]].astype(object)
+    frame.loc[row, "Time"] = "#DIV/0!"
+    assert f"row {row + 2}, column 'Time', is '#DIV/0!'" in cli.error(f"gp {write(frame)}")
+    assert cli.json("gp in.csv --missing '#DIV/0!'")["read"]["rows"] == 108

@@ -223,11 +223,9 @@ def read_dates(column: Column, spelling: Spelling, notes: list[str]) -> Timestam
     """A column of dates, with at least one cell and none missing."""
     cells, zone = column.cells, spelling.time_zone
     column.refuse(cells.is_null(), "give it a date, or remove the row")
-    times = _iso(cells) if cells.dtype == pl.String else cells
-    if times is not None:
-        return timestamps_of(
-            column, times.cast(pl.Datetime) if times.dtype == pl.Date else times, zone
-        )
+    cells = cells.cast(pl.Datetime) if cells.dtype == pl.Date else cells
+    if (times := _iso(cells) if cells.dtype == pl.String else cells) is not None:
+        return timestamps_of(column, times, zone)
     days, clocks = _split(cells)
     ticks, offsets = _clocks(column, clocks)
     local_times = _days(column, days, spelling.date_order, notes) + ticks

@@ -20,12 +20,12 @@ class Kind(IntEnum):
     CLOCK = 5
 
 
-_TESTS = {Kind.MISSING: numbers.is_missing, Kind.CLOCK: dates.is_clock}  # the first to pass counts
+_TESTS = {Kind.MISSING: numbers.is_missing, Kind.CLOCK: dates.is_clock}
 _TESTS |= {Kind.DATE: dates.is_date, Kind.NUMBER: numbers.is_number}
 
 
 def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
-    """The kind of each cell of text."""
+    """The kind of each cell of text. The first test that it passes counts."""
     kinds = np.where(cells.is_null().to_numpy(), Kind.EMPTY, Kind.NUMBER).astype(np.int8)
     plain = np.isfinite(cells.cast(pl.Float64, strict=False).to_numpy())
     others = np.flatnonzero(~plain & (kinds != Kind.EMPTY))
@@ -33,6 +33,8 @@ def kinds_of(cells: pl.Series) -> NDArray[np.int8]:
         if len(others):
             passed = test(cells.gather(others)).to_numpy()
             kinds[others], others = np.where(passed, kind, Kind.WORD), others[~passed]
+    # An error such as #DIV/0! is no caption: its row stays, to be refused.
+    kinds[others[cells.gather(others).str.contains("^#[A-Z/0]+[!?]$").to_numpy()]] = Kind.MISSING
     return kinds
 
 

@@ -93,9 +93,8 @@ def _is_time(table: Table, name: str) -> bool:
     if (named and coded) or _fiscal_years(column) is not None:
         return True
     if kind == Kind.WORD and some.dtype == pl.String:  # to pass these by might run time backwards
-        years = (
-            len(some) == some.n_unique() > 2 and some.str.contains(rf"\b{RECENT_YEAR}(\b|\D)").all()
-        )
+        years = some.str.contains(rf"\b{RECENT_YEAR}(\b|\D)").all()
+        years &= len(some) == some.n_unique() > 2
         return some.str.contains("[0-9]").any() if dated else years and name == table.names[0]
     if kind == Kind.CLOCK and named and is_clock(column.cells).all(ignore_nulls=False):
         steps = np.diff(read_clocks(column))  # they start again each day, and then order nothing

@@ -105,10 +105,9 @@ class Table:
             return name in self.unnamed
         if self.kind(name) != Kind.NUMBER:
             return True
-        cells = self.column(name).cells
-        values = cells.cast(pl.Int64, strict=False)
-        whole = values.null_count() == 0 and not cells.dtype.is_float()
-        return whole and ("id" in key(name) or (values.sort().diff() == 1).all())
+        values = self.column(name).cells.cast(pl.Float64, strict=False)
+        whole = (values % 1 == 0).all(ignore_nulls=False)
+        return bool(whole and ("id" in key(name) or (values.sort().diff() == 1).all()))
 
     # Reading them.
 
