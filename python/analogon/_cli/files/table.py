@@ -112,12 +112,13 @@ class Table:
     # Reading them.
 
     @cached_property
-    def _bare(self) -> dict[int, pl.Series]:
+    def _bare(self) -> dict[int, Floats]:
         """The columns that hold nothing but bare numbers, which one call reads on all threads."""
         texts = [c.alias(str(at)) for at, c in enumerate(self._cells) if c.dtype == pl.String]
         texts = [cells for cells in texts if _BARE.fullmatch(cells[0] or "")]
-        pairs = zip(pl.DataFrame(texts).cast(pl.Float64, strict=False), texts, strict=True)
-        return {int(v.name): v for v, t in pairs if v.null_count() == t.null_count() < len(t)}
+        cast = pl.LazyFrame(texts).cast(pl.Float64, strict=False)
+        pairs = zip(cast.collect(engine="streaming"), texts, strict=True)
+        return {int(v.name): v.to_numpy() for v, t in pairs if 0 < v.count() == t.count()}
 
     @cached_property
     def _convention(self) -> Convention:
@@ -136,8 +137,8 @@ class Table:
 
     def numbers(self, name: str, coded: bool = True) -> Floats:
         """A column's numbers, with NaN where one is missing. `coded` ones may hide a -999."""
-        bare = self._bare.get(self._place(name)) if self._convention.mark == "point" else None
-        if bare is None or np.isinf(values := bare.to_numpy()).any():
+        values = self._bare.get(self._place(name)) if self._convention.mark == "point" else None
+        if values is None or np.isinf(values).any():
             values = read_numbers(self.column(name), self._convention, self.notes)
         if coded and not self.spelling.missing and (code := code_among(values)) is not None:
             advice = f"that looks like a code for no value; give --missing {code:.12g}"

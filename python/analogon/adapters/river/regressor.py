@@ -1,6 +1,6 @@
 """A river regressor: `analogon.Forecaster`, mixed with experts that go by the row's features."""
 
-from math import nan
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
@@ -121,14 +121,14 @@ class Regressor(_Base):  # type: ignore[misc]
                 raise
             question.answer = self._for_forecaster(x, self._columns.names), issued
         issued = question.answer[1]
-        return 0.0 if np.isnan(issued).all() else float(self._combiner.predict(issued))
+        return 0.0 if all(map(isnan, issued.tolist())) else float(self._combiner.predict(issued))
 
     def _for_forecaster(self, x: Row, names: tuple[Any, ...]) -> Row:
         """The columns, and text if its experts take categories."""
-        text = self.experts == "auto"
-        return {name: x.get(name, 0.0) for name in names} | {
-            name: value for name, value in x.items() if text and isinstance(value, str)
-        }
+        row = {name: x.get(name, 0.0) for name in names}
+        if self.experts == "auto":
+            row |= {name: value for name, value in x.items() if isinstance(value, str)}
+        return row
 
     def _forecasts(self, x: Row, row: Tokens, before: list[Row]) -> Floats:
         """`before` are the rows between the last target and this one."""
