@@ -1,10 +1,10 @@
 #include "analogon/time/lattice.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <array>
 #include <cstdlib>
 #include <vector>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon {
 namespace {
@@ -15,8 +15,9 @@ constexpr std::array kGrains{kDay,         kHour,        15 * kMinute, 5 * kMinu
 bool mostly_within(std::span<const Index> local_times, Lattice lattice, Index distance) {
   Index spare = std::ssize(local_times) / 8;
   return std::ranges::all_of(local_times, [&](Index local_time) {
-    return std::abs(past_nearest(local_time - lattice.phase, lattice.grain)) <= distance ||
-           --spare >= 0;
+    // This has no branch, since irregular times would take it at random.
+    spare -= std::abs(past_nearest(local_time - lattice.phase, lattice.grain)) > distance ? 1 : 0;
+    return spare >= 0;
   });
 }
 
