@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "analogon/learn/outliers.hpp"
 #include "analogon/support/archive.hpp"
 #include "analogon/support/buffer.hpp"
 #include "analogon/support/parallel.hpp"
@@ -33,6 +34,16 @@ TEST_CASE("a buffer keeps its values as it grows from the heap into pages of its
   for (Index size = 1; size < 1'000'000; size *= 3) numbers.resize(size, size);
   const Buffer<Index> copied = numbers;
   for (Index size = 1; size < 1'000'000; size *= 3) CHECK(copied[size - 1] == size);
+}
+
+TEST_CASE("the extent of many values is that of adding them one by one") {
+  std::vector<double> values;
+  Extent slow;
+  for (int i = 0; i < 20; ++i) {
+    CHECK(Extent::of(values).low == slow.low);
+    CHECK(Extent::of(values).high == slow.high);
+    slow.add(values.emplace_back(i % 3 == 0 ? kMissing : i * (i % 2 - 0.5)));
+  }
 }
 
 TEST_CASE("parallel_for does each task once and hands back an exception") {

@@ -1,10 +1,10 @@
 #include "analogon/learn/outliers.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon {
 namespace {
@@ -65,8 +65,7 @@ double mean_of_known(Values values) {
 Doubt follow_new_level(std::span<double> series, const Excursions& found) {
   constexpr Index kCompared = 16;  // rows on each side
   const Values after = series.subspan(found.open_from);
-  Extent extent;
-  for (const double value : after) extent.add(value);
+  const Extent extent = Extent::of(after);
   Index from = found.open_from;
   for (Index known = 0; from > 0 && known < kCompared;) known += std::isnan(series[--from]) ? 0 : 1;
   const double jump = mean_of_known(after.first(std::min(std::ssize(after), kCompared))) -
@@ -82,13 +81,26 @@ bool believed(double excess, Index sightings) {
   return excess <= std::pow(kPerSighting, static_cast<double>(std::min<Index>(sightings - 1, 100)));
 }
 
+// Each lane keeps its own extent, so that no comparison waits for the one before.
+Extent Extent::of(Values values) {
+  constexpr std::size_t kLanes = 4;
+  std::array<Extent, kLanes> lanes;
+  for (; values.size() >= kLanes; values = values.subspan(kLanes)) {
+    for (std::size_t lane = 0; lane < kLanes; ++lane) lanes[lane].add(values[lane]);
+  }
+  Extent all;
+  for (const Extent& lane : lanes)
+    all = {std::min(all.low, lane.low), std::max(all.high, lane.high)};
+  for (const double value : values) all.add(value);
+  return all;
+}
+
 Doubt screen_outliers(std::span<double> series) {
   constexpr Index kMostSizes = 4;  // outliers of unlike sizes hide each other, and go in turns
   Doubt doubt;
   for (Index turn = 0; turn < kMostSizes; ++turn) {
     const double centre = typical_value(series);
-    Extent all;
-    for (const double value : series) all.add(value);
+    const Extent all = Extent::of(series);
     const double radius = std::max(all.high - centre, centre - all.low) / kBelievedAtOnce;
     const Excursions found(series, centre, radius);
     if (found.other_rows < kLeastOthers || !found.others.measures(radius)) break;

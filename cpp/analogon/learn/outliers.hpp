@@ -20,6 +20,8 @@ struct Extent {
   double low = kInfinity;
   double high = -kInfinity;
 
+  static Extent of(Values values);
+
   void add(double value) {  // NaN changes nothing
     low = value < low ? value : low;
     high = value > high ? value : high;

@@ -1,11 +1,11 @@
 #include "analogon/local/screen.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numeric>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon::local {
 namespace {

@@ -1,9 +1,9 @@
 #include "analogon/local/spread.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <algorithm>
 #include <cmath>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon::local {
 namespace {

@@ -1,10 +1,10 @@
 #include "analogon/match/quantizer.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon {
 namespace {

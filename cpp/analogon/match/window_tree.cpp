@@ -1,12 +1,11 @@
 #include "analogon/match/window_tree.hpp"
 
-#include "analogon/support/saved.hpp"
-
 #include <Eigen/Core>
 #include <algorithm>
 #include <numeric>
 
 #include "analogon/support/platform.hpp"
+#include "analogon/support/saved.hpp"
 
 namespace analogon {
 namespace {

@@ -1,8 +1,8 @@
 #include "analogon/forecast/experts/correction.hpp"
 
-#include "analogon/forecast/experts/registry.hpp"
-
 #include <numbers>
+
+#include "analogon/forecast/experts/registry.hpp"
 
 namespace analogon {
 namespace {

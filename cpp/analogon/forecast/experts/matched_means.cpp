@@ -1,8 +1,8 @@
 #include "analogon/forecast/experts/matched_means.hpp"
 
-#include "analogon/forecast/experts/registry.hpp"
-
 #include <numeric>
+
+#include "analogon/forecast/experts/registry.hpp"
 
 namespace analogon {
 namespace {

@@ -1,8 +1,8 @@
 #include "analogon/forecast/experts/smoothing.hpp"
 
-#include "analogon/forecast/experts/registry.hpp"
-
 #include <array>
+
+#include "analogon/forecast/experts/registry.hpp"
 
 namespace analogon {
 namespace {

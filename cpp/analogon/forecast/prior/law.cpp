@@ -1,10 +1,10 @@
 #include "analogon/forecast/prior/law.hpp"
 
-#include "analogon/support/order_statistics.hpp"
-
 #include <Eigen/Cholesky>
 #include <complex>
 #include <numbers>
+
+#include "analogon/support/order_statistics.hpp"
 
 namespace analogon::prior {
 namespace {

@@ -78,7 +78,7 @@ void Series::standardise(Index season) {
   constexpr Index kLeastConstant = 4;  // fewer equal values are no evidence of a constant
   constexpr double kLargest = 1e6;
   const auto latest = [&](Index count) { return Values(values_).last(std::min(rows(), count)); };
-  last_ = values_.back();
+  const double latest_value = last_ = values_.back();  // a copy, which no store can alias
   const Index recent = std::max<Index>(24, 3 * season);
   scale_ = spread_of(latest(recent), last_) + 0.1 * spread_of(latest(16 * recent), last_);
   if (scale_ == 0) scale_ = 0.1 * spread_of(values_, last_);
@@ -87,9 +87,10 @@ void Series::standardise(Index season) {
   const double inverse = scale_ > 1e-300 ? 1 / scale_ : 0;
   zero_ = std::clamp(-last_ * inverse, -kLargest, kLargest);
 
-  extent_ = {};
-  for (double& value : values_)
-    extent_.add(value = std::clamp((value - last_) * inverse, -kLargest, kLargest));
+  for (double& value : values_) {
+    value = std::min(std::max((value - latest_value) * inverse, -kLargest), kLargest);
+  }
+  extent_ = Extent::of(values_);
   fill_gaps(season);
   sums_.resize(values_.size() + 1);
   std::partial_sum(values_.begin(), values_.end(), sums_.begin() + 1);
