@@ -17,6 +17,7 @@ from analogon._cli.files.table import read_file
 from harness import Row, main, seconds
 
 CO2 = Path(__file__).resolve().parents[1] / "examples" / "co2.csv"
+PANDAS = f"pandas {pd.__version__}"
 # A child's peak memory starts from its parent's, so a small process stands between.
 LAUNCHER = """
 import resource, subprocess, sys, time
@@ -106,7 +107,7 @@ def reading(data: Path) -> Iterator[Row]:
         ):
             write(frame, path, **ours)
             peer = partial(pd.read_csv, path, parse_dates=["date"], **theirs)
-            yield Row(job, seconds(partial(read_all, path), 2), "pandas", seconds(peer, 2))
+            yield Row(job, seconds(partial(read_all, path), 2), PANDAS, seconds(peer, 2))
         memory = python("-c", READER, write(hourly(5_000_000, 1), path), repeats=1)[1]
         yield Row("5,000,000 x 2, plain CSV: peak memory", memory, unit="MB")
         long.write_parquet(path)
@@ -114,13 +115,13 @@ def reading(data: Path) -> Iterator[Row]:
         yield Row(
             "1,000,000 x 3, Parquet",
             seconds(partial(read_all, path), 2),
-            "pandas",
+            PANDAS,
             seconds(peer, 2),
         )
         long[:50_000].to_pandas().to_excel(path, index=False, engine="xlsxwriter")
         peer = partial(pd.read_excel, path, engine="calamine")
         yield Row(
-            "50,000 x 3, workbook", seconds(partial(read_all, path), 2), "pandas", seconds(peer, 2)
+            "50,000 x 3, workbook", seconds(partial(read_all, path), 2), PANDAS, seconds(peer, 2)
         )
 
 
