@@ -107,22 +107,20 @@ def reading(data: Path) -> Iterator[Row]:
         ):
             write(frame, path, **ours)
             peer = partial(pd.read_csv, path, parse_dates=["date"], **theirs)
-            yield Row(job, seconds(partial(read_all, path), 2), PANDAS, seconds(peer, 2))
+            yield Row(job, seconds(partial(read_all, path)), PANDAS, seconds(peer))
         memory = python("-c", READER, write(hourly(5_000_000, 1), path), repeats=1)[1]
         yield Row("5,000,000 x 2, plain CSV: peak memory", memory, unit="MB")
         long.write_parquet(path)
         peer = partial(pd.read_parquet, path)
         yield Row(
             "1,000,000 x 3, Parquet",
-            seconds(partial(read_all, path), 2),
+            seconds(partial(read_all, path)),
             PANDAS,
-            seconds(peer, 2),
+            seconds(peer),
         )
         long[:50_000].to_pandas().to_excel(path, index=False, engine="xlsxwriter")
         peer = partial(pd.read_excel, path, engine="calamine")
-        yield Row(
-            "50,000 x 3, workbook", seconds(partial(read_all, path), 2), PANDAS, seconds(peer, 2)
-        )
+        yield Row("50,000 x 3, workbook", seconds(partial(read_all, path)), PANDAS, seconds(peer))
 
 
 def growth(data: Path) -> Iterator[Row]:

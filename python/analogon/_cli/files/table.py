@@ -116,9 +116,9 @@ class Table:
         """The columns that hold nothing but bare numbers, which one call reads on all threads."""
         texts = [c.alias(str(at)) for at, c in enumerate(self._cells) if c.dtype == pl.String]
         texts = [cells for cells in texts if _BARE.fullmatch(cells[0] or "")]
-        cast = pl.LazyFrame(texts).cast(pl.Float64, strict=False)
-        pairs = zip(cast.collect(engine="streaming"), texts, strict=True)
-        return {int(v.name): v.to_numpy() for v, t in pairs if 0 < v.count() == t.count()}
+        cast = pl.LazyFrame(texts).cast(pl.Float64, strict=False).collect(engine="streaming")
+        read = zip(texts, cast, cast.to_numpy(order="fortran").T, strict=True)
+        return {int(t.name): values for t, v, values in read if 0 < v.count() == t.count()}
 
     @cached_property
     def _convention(self) -> Convention:
