@@ -71,3 +71,16 @@ def test_a_spreadsheet_s_error_at_the_start_of_a_row_is_not_skipped_as_a_caption
     frame.loc[row, "Time"] = "#DIV/0!"
     assert f"row {row + 2}, column 'Time', is '#DIV/0!'" in cli.error(f"gp {write(frame)}")
     assert cli.json("gp in.csv --missing '#DIV/0!'")["read"]["rows"] == 108
+
+
+@pytest.mark.parametrize("row", [0, 50, 107])
+@pytest.mark.parametrize("cell", ["inf", "-Infinity"])
+def test_an_infinity_at_the_start_of_a_row_is_not_skipped_as_a_caption(cli, row, cell):
+    frame = chicks()[["Time", "weight"]].astype(object)
+    frame.loc[row, "Time"] = cell
+    assert f"row {row + 2}, column 'Time', is '{cell}'" in cli.error(f"gp {write(frame)}")
+
+
+def test_a_column_may_be_called_inf(cli):
+    frame = chicks()[["Time", "weight"]].rename(columns={"Time": "inf"})
+    assert cli.json(f"gp {write(frame)}")["read"]["inputs"] == ["inf"]

@@ -64,7 +64,7 @@ class _Survey:
         self.fits = fits = ((kinds >= Kind.NUMBER) & self.valued & ~self.words).any(axis=1)
         every, lead = np.arange(len(kinds)), (kinds > 0).argmax(axis=1)
         leads = self._cells[lead * len(kinds) + every]
-        signs = _REMARK, _TOTAL, " ", "[0-9]", "^:?---+:?$"
+        signs = _REMARK, _TOTAL, " ", "[0-9]|(?i)^[-+]?inf(inity)?$", "^:?---+:?$"
         self.remark, total, spaced, digit, rule = (leads.str.contains(s).to_numpy() for s in signs)
         self.recurs = leads.is_duplicated().to_numpy()  # as a label does
         self.title = (self.fill == 1) & (lead <= self.left) & several
