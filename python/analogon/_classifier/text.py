@@ -8,7 +8,7 @@ import datetime as dt
 import re
 from collections.abc import Hashable, Mapping, Set
 from dataclasses import dataclass, replace
-from math import nan
+from math import isinf, nan
 from typing import Any
 
 import numpy as np
@@ -50,7 +50,9 @@ def plain_features(features: Mapping[Any, Any], argument: str) -> Tokens:
         if isinstance(value, str):
             tokens |= text_tokens(name, value)
         elif not isinstance(value, dt.date):
-            number = read_number(value, f"{argument}, feature {name!r},")
+            number = value
+            if type(value) is not float or isinf(value):  # other floats need no reading
+                number = read_number(value, f"{argument}, feature {name!r},")
             if abs(number) > _core.classify.LARGEST_INPUT:
                 raise InputError(argument, f"is {value!r}; {_TOO_LARGE}", column=name)
             tokens[name] = number if number == number else nan

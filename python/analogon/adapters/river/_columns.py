@@ -13,7 +13,6 @@ from analogon._data.errors import InputError
 from analogon.adapters.river._features import Row
 
 _PLAIN = frozenset((float, int, bool))
-_LARGEST = _core.classify.LARGEST_INPUT
 _JOINS = 0.9  # of the rows since the last review; a column stays while half of them have it
 _MOST_COLUMNS = 1000
 _SHORT_HISTORY = 1024  # rows
@@ -33,11 +32,8 @@ class OpenColumns:
 
     def plain(self, x: Row, *, check: bool = False) -> Tokens:
         """The row as numbers. Without `check`, an infinity is left for the core to refuse."""
-        if type(x) is dict and _PLAIN.issuperset(map(type, x.values())):
-            if not check:
-                return x
-            if all(abs(value) <= _LARGEST for value in x.values()):
-                return {name: float(value) for name, value in x.items()}
+        if not check and type(x) is dict and _PLAIN.issuperset(map(type, x.values())):
+            return x
         for name, value in x.items():
             if isinstance(value, str) and name not in self._texts and not is_words(value):
                 raise InputError("x", f"is {value!r}; {NUMBERS_AS_TEXT}", column=name)
