@@ -69,8 +69,9 @@ def tuned(n: int, d: int) -> Iterator[Row]:
     peer = GaussianProcessRegressor(1.0 * RBF(np.ones(d)) + WhiteKernel())
     with warnings.catch_warnings(action="ignore"):
         # Small fits get more rounds, to outlast the BLAS threads that spin after the last job.
-        time = seconds(lambda: model.fit(x, y), 100 if n < 100 else 3)
-        other = seconds(lambda: peer.fit(x, y), 1)
+        rounds = 100 if n < 100 else 3
+        time = seconds(lambda: model.fit(x, y), rounds)
+        other = seconds(lambda: peer.fit(x, y), rounds)
     yield Row(f"Fit with tuning, n = {n:,}, d = {d}", time, PEER, other)
     gain = model.log_likelihood_ - peer.log_marginal_likelihood_value_
     yield Row("Its log likelihood, less the peer's", round(gain, 3) + 0.0, unit="")
