@@ -20,7 +20,6 @@ struct Pairs {
   Index features;
 };
 
-// A tile has a row for each a and a column for each b, and is column-major.
 // A view whose steps may be negative, so that it can also be a transposed and reversed factor.
 struct Triangle {
   const double* data;
@@ -28,6 +27,7 @@ struct Triangle {
   Index column_step;
 };
 
+// A tile has a row for each a and a column for each b, and is column-major.
 struct CovarianceLoops {
   // tile = variance * profile
   void (*evaluate)(Profile profile, const Pairs& pairs, double variance, double* tile,
